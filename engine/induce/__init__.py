@@ -1,0 +1,33 @@
+"""induce: every explanation that fits some labelled cases, and what follows from them."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from induce.api import from_data, load, parse
+    from induce.errors import InduceError, LimitError
+    from induce.learners.registry import learn
+    from induce.model.problem import Problem
+
+__all__ = ["InduceError", "LimitError", "Problem", "from_data", "learn", "load", "parse"]
+
+# Imported on first use, so that the command line starts quickly.
+_HOMES = {
+    "InduceError": "errors",
+    "LimitError": "errors",
+    "Problem": "model.problem",
+    "from_data": "api",
+    "learn": "learners.registry",
+    "load": "api",
+    "parse": "api",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'induce' has no attribute {name!r}")
+    return getattr(import_module(f"induce.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

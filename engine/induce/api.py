@@ -1,0 +1,69 @@
+"""Reading problems, for Python and for the command line."""
+
+import os
+from dataclasses import replace
+from typing import Any
+
+from induce.errors import InduceError
+from induce.model.problem import Problem
+
+
+def load(
+    path: str | os.PathLike[str],
+    *,
+    language: str | None = None,
+    tolerate: int | None = None,
+    **table_options: Any,
+) -> Problem:
+    """Read a `.concept` file or a table. `language` and `tolerate` replace what a file says.
+
+    The table options are `label`, `positive`, `ignore`, `nominal`, `numeric`, `header` and
+    `encoding`.
+    """
+    path = os.fspath(path)
+    if path.lower().endswith(".concept"):
+        from induce.read.concept import load_concept
+
+        problem = load_concept(path, **table_options)
+    else:
+        from induce.read.table import load_table
+
+        problem = load_table(path, **table_options)
+    return _finished(problem, language, tolerate)
+
+
+def parse(text: str, *, language: str | None = None, tolerate: int | None = None) -> Problem:
+    """Read a problem from the text of a `.concept` file."""
+    from induce.read.concept import parse_concept
+
+    return _finished(parse_concept(text), language, tolerate)
+
+
+def from_data(
+    instances: Any,
+    labels: Any,
+    *,
+    language: str | None = None,
+    tolerate: int | None = None,
+    **options: Any,
+) -> Problem:
+    """Build a problem from a data frame, an array or a list of mappings, and their labels."""
+    from induce.read.frames import frame_problem
+
+    return _finished(frame_problem(instances, labels, **options), language, tolerate)
+
+
+def _finished(problem: Problem, language: str | None, tolerate: int | None) -> Problem:
+    if language is not None:
+        from induce.read.concept import with_language
+
+        problem = with_language(problem, language)
+    if tolerate is not None:
+        if not isinstance(tolerate, int) or tolerate < 0:
+            raise InduceError(f"`tolerate` takes a number of examples, not `{tolerate}`")
+        problem = replace(problem, tolerate=tolerate)
+    if problem.background or problem.condition_places:
+        from induce.logic.conditions import prepare
+
+        problem = prepare(problem)
+    return problem

@@ -1,0 +1,1 @@
+"""The `induce` command: one module for each subcommand."""

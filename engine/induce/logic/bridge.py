@@ -1,0 +1,85 @@
+"""The one place that talks to SWI-Prolog, through pyswip.
+
+Every query runs to its end under one lock, and terms cross as text (see `terms`). So the bridge
+is safe with any text, from any thread and after a fork.
+"""
+
+import os
+import sys
+import threading
+from functools import cache
+from typing import Any
+
+from induce import limits
+from induce.errors import InduceError, LimitError
+from induce.files import folder
+from induce.logic.terms import Term, Text, decode, encode
+
+INSTALL_HELP = (
+    "install SWI-Prolog 9.0.4 or newer: `sudo apt install swi-prolog-nox`, "
+    "`brew install swi-prolog`, or see https://www.swi-prolog.org/download/stable"
+)
+
+_lock = threading.RLock()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=lambda: _lock.acquire(),
+        after_in_parent=lambda: _lock.release(),
+        after_in_child=lambda: globals().update(_lock=threading.RLock()),
+    )
+
+
+class PrologFault(RuntimeError):
+    """One of induce's own rules failed or threw: a bug, never the user's doing."""
+
+
+def call(module: str, predicate: str, *arguments: Term) -> Term:
+    """Call `prolog/<module>.pl`'s predicate with one more argument, and return that argument.
+
+    Prolog may throw `refused(Message)` or `limit(Message)` to raise an error for the user.
+    """
+    goal = encode((":", module, (predicate, *arguments)))
+    with _lock:
+        _load(module)
+        reply = _query(f"bridge:answer({goal}, Reply)")["Reply"]
+    match decode(reply.decode()):
+        case ("true", answer):
+            return answer
+        case ("thrown", ("refused", message)):
+            raise InduceError(str(message))
+        case ("thrown", ("limit", message)):
+            raise LimitError(str(message))
+        case outcome:
+            raise PrologFault(f"{module}:{predicate}: {outcome}")
+
+
+def _query(goal: str) -> dict[str, Any]:
+    answers = _prolog().query(goal, maxresult=1)
+    try:
+        answer: dict[str, Any] = next(answers)
+    finally:
+        answers.close()
+    return answer
+
+
+@cache
+def _load(module: str) -> None:
+    if module != "bridge":
+        _load("bridge")
+    path = Text(folder("prolog") / f"{module}.pl")
+    _query(encode(("load_files", path, [("if", "not_loaded"), ("imports", [])])))
+
+
+@cache
+def _prolog() -> Any:
+    exit_function = sys.exit
+    try:
+        from pyswip import Prolog
+    except Exception as error:  # pyswip raises no ImportError when the library is missing
+        raise InduceError("SWI-Prolog was not found", note=str(error), help=INSTALL_HELP) from None
+    finally:
+        sys.exit = exit_function
+    # Prolog's collector thread would hang a forked child.
+    stack = encode(("set_prolog_flag", "stack_limit", limits.PROLOG_STACK_BYTES))
+    list(Prolog.query(f"set_prolog_gc_thread(false), {stack}"))
+    return Prolog

@@ -1,0 +1,1 @@
+"""The problem model: attributes, rows, hypotheses and problems. It imports no other layer."""

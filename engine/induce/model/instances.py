@@ -1,0 +1,112 @@
+"""Single instances, as users write them and get them back."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from induce.errors import InduceError, did_you_mean, one_of
+from induce.model.attributes import Attribute
+from induce.model.hypotheses import Json, quoted
+from induce.model.problem import Problem
+from induce.model.rows import Rows
+
+# Values by attribute name (those left out are unknown) or in order; for objects, a list of those.
+Instance = Mapping[str, Any] | Sequence[Any]
+
+
+def encode(problem: Problem, instances: Iterable[Instance]) -> Rows:
+    """Return instances as rows of the given attributes."""
+    layout = problem.given * problem.language.count
+    cells = (
+        [a.encode(value) for a, value in zip(layout, _values(problem, instance), strict=True)]
+        for instance in instances
+    )
+    return Rows.of(layout, cells)
+
+
+def widened(problem: Problem, instance: Instance) -> Problem:
+    """Return the problem with the new values of `instance` added to its open domains."""
+    attributes, width = list(problem.attributes), len(problem.given)
+    for column, value in enumerate(_values(problem, instance)):
+        old = attributes[column % width]
+        cell = old.encode(value)
+        if old.open and cell == len(old.values):
+            attributes[column % width] = replace(old, values=(*old.values, str(value).strip()))
+        elif old.kind == "integer" and cell % 1 > 0:
+            attributes[column % width] = replace(old, kind="real")
+
+    def moved(rows: Rows) -> Rows:
+        columns = []
+        for i, column in enumerate(rows.columns):
+            old, new = problem.layout[i], attributes[i % len(attributes)]
+            columns.append(column.astype(new.dtype))
+            if old.open:
+                columns[i][column == len(old.values)] = len(new.values)
+        return Rows(tuple(columns))
+
+    return replace(
+        problem,
+        attributes=tuple(attributes),
+        examples=moved(problem.examples),
+        queries=moved(problem.queries),
+    )
+
+
+def instance_json(problem: Problem, rows: Rows, row: int) -> Json:
+    """Return a row by attribute name, unknown values left out; for objects, a list of those."""
+    objects = [
+        {a.name: value for a, value in part if value is not None}
+        for part in _objects(problem, rows, row)
+    ]
+    return objects if problem.language.family == "objects" else objects[0]
+
+
+def instance_text(problem: Problem, rows: Rows, row: int, named: bool = False) -> str:
+    """Write a row as a `.concept` file does, or with the attributes' names."""
+    objects = [
+        ", ".join(
+            (f"{quoted(a.name)} = " if named else "")
+            + ("?" if value is None else quoted(a.spell(value)))
+            for a, value in part
+        )
+        for part in _objects(problem, rows, row)
+    ]
+    return f"({') ('.join(objects)})" if problem.language.family == "objects" else objects[0]
+
+
+def _objects(problem: Problem, rows: Rows, row: int) -> list[list[tuple[Attribute, Any]]]:
+    cells = iter(rows.cells(row))
+    return [
+        [(a, a.decode(next(cells))) for a in problem.given] for _ in range(problem.language.count)
+    ]
+
+
+def _values(problem: Problem, instance: Instance) -> list[Any]:
+    if problem.language.family != "objects":
+        return _object_values(problem.given, instance)
+    count = problem.language.count
+    if not isinstance(instance, list | tuple) or len(instance) != count:
+        raise InduceError(f"an instance of this problem is a list of {count} objects")
+    return [value for part in instance for value in _object_values(problem.given, part)]
+
+
+def _object_values(attributes: Sequence[Attribute], instance: Instance) -> list[Any]:
+    names = [attribute.name for attribute in attributes]
+    if hasattr(instance, "items"):
+        loose = {name.casefold(): name for name in names}
+        values = dict.fromkeys(names)
+        for key, value in instance.items():
+            name = key if key in values else loose.get(str(key).strip().casefold())
+            if name is None:
+                raise InduceError(
+                    f"`{key}` is not an attribute",
+                    note=f"expected {one_of(names)}",
+                    help=did_you_mean(str(key), names),
+                )
+            values[name] = value
+        return list(values.values())
+    if isinstance(instance, str) or not hasattr(instance, "__len__") or len(instance) != len(names):
+        raise InduceError(
+            f"an instance is a mapping from attribute to value, or a list of {len(names)} values"
+        )
+    return list(instance)

@@ -1,0 +1,145 @@
+"""A learning problem: what a `.concept` file or a table says."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from induce.errors import Place
+from induce.model.attributes import Attribute
+from induce.model.rows import Rows
+
+Family = Literal["conjunctive", "dnf", "objects", "unbiased", "clauses", "custom"]
+
+
+@dataclass(frozen=True)
+class Language:
+    """A `language` statement. `count` is the number of objects in an instance."""
+
+    family: Family = "conjunctive"
+    sets: bool = False
+    max: int | None = None
+    terms: int = 1
+    count: int = 1
+
+    def __str__(self) -> str:
+        words = [
+            self.family,
+            f"terms={self.terms}" if self.family == "dnf" else "",
+            f"count={self.count}" if self.family == "objects" else "",
+            "sets" if self.sets else "",
+            "" if self.max is None else f"max={self.max}",
+        ]
+        return " ".join(filter(None, words))
+
+
+class Snippet(NamedTuple):
+    """Prolog text from a user's file, unread, with the place where it starts."""
+
+    text: str
+    place: Place
+
+
+class Mode(NamedTuple):
+    """`has_car(+train, -car)`: each argument is a sign (`+`, `-` or `=`) and a type."""
+
+    name: str
+    arguments: tuple[tuple[str, str], ...]
+    place: Place
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a problem came from, for messages and for saving answers."""
+
+    path: str | None = None  # the file that the user named
+    examples_path: str | None = None  # the file that holds the examples
+    table: Mapping[str, Any] | None = None  # the options that `path` was read with, if a table
+    summary: str = ""  # how a table was read
+    notices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Attributes, labelled examples and a bias.
+
+    `labels` holds positions in `classes`. Unless the problem has `several` classes there are two,
+    the negative one first. Attributes of kind `condition` come last. In `language clauses` there
+    are no attributes, and `atoms` takes the place of `examples`.
+    """
+
+    name: str
+    attributes: tuple[Attribute, ...]
+    examples: Rows
+    labels: NDArray[np.integer[Any]]
+    classes: tuple[str, ...] = ("negative", "positive")
+    several: bool = False
+    language: Language = Language()
+    class_languages: Mapping[str, Language] = field(default_factory=dict)
+    tolerate: int = 0
+    queries: Rows = Rows()
+    background: tuple[Snippet, ...] = ()
+    condition_places: Mapping[str, Place] = field(default_factory=dict)
+    abducibles: tuple[tuple[str, int], ...] = ()
+    modes: tuple[Mode, ...] = ()
+    atoms: tuple[Snippet, ...] = ()
+    query_atoms: tuple[Snippet, ...] = ()
+    lines: NDArray[np.integer[Any]] | None = None  # each example's line in its file, 0 if none
+    origin: Origin = field(default_factory=Origin)
+
+    @cached_property
+    def positive(self) -> NDArray[np.bool_]:
+        """Flag the positive examples of a problem with one concept."""
+        flags: NDArray[np.bool_] = self.labels == 1
+        return flags
+
+    @cached_property
+    def given(self) -> tuple[Attribute, ...]:
+        """The attributes whose values the user gives: all but the background's conditions."""
+        return tuple(a for a in self.attributes if a.kind != "condition")
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        """Each attribute's column, by name."""
+        return {attribute.name: i for i, attribute in enumerate(self.attributes)}
+
+    @property
+    def layout(self) -> tuple[Attribute, ...]:
+        """The attribute of each column of the examples."""
+        return self.attributes * self.language.count
+
+    def take(self, which: NDArray[Any] | Sequence[int]) -> "Problem":
+        """Return the problem with only the examples chosen by numbers or flags."""
+        which = np.asarray(which)
+        which = np.flatnonzero(which) if which.dtype == bool else which.astype(np.intp)
+        return replace(
+            self,
+            examples=self.examples.take(which),
+            labels=self.labels[which],
+            atoms=tuple(self.atoms[i] for i in which) if self.atoms else (),
+            lines=None if self.lines is None else self.lines[which],
+        )
+
+    def plus(self, rows: Rows, label: int) -> "Problem":
+        """Return the problem with more examples, all of one class, in the same domains."""
+        return replace(
+            self,
+            examples=self.examples + rows,
+            labels=np.append(self.labels, np.full(len(rows), label)),
+            lines=None if self.lines is None else np.append(self.lines, np.zeros(len(rows), int)),
+        )
+
+    def against_rest(self, label: int) -> "Problem":
+        """Return the problem of telling one class from all the others."""
+        name = self.classes[label]
+        return replace(
+            self,
+            labels=(self.labels == label).astype(np.int8),
+            classes=(f"not {name}", name),
+            several=False,
+            language=self.class_languages.get(name, self.language),
+            class_languages={},
+        )

@@ -1,0 +1,30 @@
+"""A progress bar on standard error, for work that turns out to be long."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+_QUIET_SECONDS = 0.7
+
+
+@contextmanager
+def progress(title: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+    """Yield a function to call with each amount of work done. Only a terminal shows the bar."""
+    due, done, bar = time.monotonic() + _QUIET_SECONDS, 0, None
+
+    def advance(amount: int) -> None:
+        nonlocal done, bar
+        done += amount
+        if bar is not None:
+            bar.update(amount)
+        elif time.monotonic() > due and sys.stderr.isatty():
+            from tqdm import tqdm
+
+            bar = tqdm(desc=title, total=total, initial=done, leave=False, unit="")
+
+    try:
+        yield advance
+    finally:
+        if bar is not None:
+            bar.close()

@@ -1,0 +1,1 @@
+"""Readers that turn `.concept` files, tables and data frames into problems."""

@@ -1,0 +1,1 @@
+"""Version spaces: several algorithms behind the one protocol in `space`."""

@@ -1,0 +1,124 @@
+:- module(generality,
+          [ more_general/3,             % +Domains, +General, +Specific
+            wider/3,                    % +Domain, +Wide, +Narrow
+            must_cover/3,               % +Domains, +Hypothesis, +Instance
+            extremes/4                  % +End, +Domains, +Hypotheses, -Extremes
+          ]).
+:- use_module(library(lists), [member/2]).
+:- autoload(library(apply), [maplist/3, maplist/4, include/3, exclude/3, foldl/4]).
+:- use_module(coverage).
+
+/** <module> Which of two hypotheses is more general
+
+One hypothesis is more general than another, or equal to it, when it covers
+every instance that the other does (Mitchell 1997, section 2.3.2). Everything
+here follows from admits/3.
+*/
+
+%!  more_general(+Domains, +General, +Specific) is semidet.
+%
+%   True when General covers every instance that Specific covers.
+
+more_general(_, _, bottom) :-
+    !.
+more_general(Domains, General, or(Terms)) :-
+    !,
+    forall(member(Term, Terms), more_general(Domains, General, Term)).
+more_general(Domains, all(Wide), all(Narrow)) :-
+    !,
+    maplist(wider, Domains, Wide, Narrow).
+more_general(Domains, or(Terms), Term) :-
+    !,
+    within(Domains, Terms, Term).
+more_general(Domains, objects(Generals), objects(Specifics)) :-
+    % Hall's condition: any N of the general terms hold N specific ones between them.
+    forall(part(Generals, Some),
+           ( include(within(Domains, Some), Specifics, Held),
+             length(Some, Needed),
+             length(Held, Count),
+             Count >= Needed )).
+
+part([], []).
+part([X|Xs], [X|Ys]) :- part(Xs, Ys).
+part([_|Xs], Ys) :- part(Xs, Ys).
+
+%!  wider(+Domain, +Wide, +Narrow) is semidet.
+%
+%   True when the constraint Wide admits every value that Narrow admits.
+
+wider(_, Wide, Narrow) :-
+    ( Wide == any ; Wide == Narrow ),
+    !.
+wider(Domain, Wide, Narrow) :-
+    forall(admitted_sample(Domain, Narrow, [Wide], Value), admits(Domain, Wide, Value)).
+
+admitted_sample(Domain, Constraint, Others, Value) :-
+    (   domain_values(Domain, _)
+    ->  true
+    ;   sample(Domain, [Constraint|Others], Value)
+    ),
+    admits(Domain, Constraint, Value).
+
+%   within(+Domains, +Terms, +Term): Terms cover Term between them. Split Term
+%   on one attribute at a time, and keep the terms that admit each part.
+
+within(Domains, Terms, all(Constraints)) :-
+    findall(Row, member(all(Row), Terms), Rows),
+    rows_cover(Domains, Constraints, Rows).
+
+rows_cover(Domains, Constraints, Rows) :-
+    member(Row, Rows),
+    maplist(wider, Domains, Row, Constraints),
+    !.
+rows_cover([Domain|Domains], [Constraint|Constraints], Rows) :-
+    Rows = [_, _|_],
+    findall(Head, member([Head|_], Rows), Heads),
+    findall(Tails,
+            ( admitted_sample(Domain, Constraint, Heads, Value),
+              findall(Tail, ( member([Head|Tail], Rows), once(admits(Domain, Head, Value)) ), Tails)
+            ),
+            Parts),
+    sort(Parts, Distinct),
+    forall(member(Tails, Distinct), rows_cover(Domains, Constraints, Tails)).
+
+%!  must_cover(+Domains, +Hypothesis, +Instance) is semidet.
+%
+%   True when Hypothesis covers Instance for every way of filling its gaps.
+
+must_cover(Domains, Hypothesis, Instance) :-
+    (   ground(Instance)
+    ->  covers(Domains, Hypothesis, Instance)
+    ;   fillings(Instance, Fillings),
+        more_general(Domains, Hypothesis, Fillings)
+    ).
+
+%   fillings(+Instance, -Hypothesis): Hypothesis covers just the fillings of Instance.
+
+fillings(objects(Objects), objects(Terms)) :-
+    !,
+    maplist(fillings, Objects, Terms).
+fillings(Values, all(Constraints)) :-
+    maplist(exactly, Values, Constraints).
+
+exactly(Value, any) :- var(Value), !.
+exactly(Value, range(closed(Value), closed(Value))) :- number(Value), !.
+exactly(Value, eq(Value)).
+
+%!  extremes(+End, +Domains, +Hypotheses, -Extremes) is det.
+%
+%   Extremes are the most `general` or the most `specific` of Hypotheses.
+%   Of several that cover the same instances, the first stays.
+
+extremes(End, Domains, Hypotheses, Extremes) :-
+    foldl(keep_extreme(End, Domains), Hypotheses, [], Extremes).
+
+keep_extreme(End, Domains, New, Old, Kept) :-
+    (   member(Other, Old),
+        beyond(End, Domains, Other, New)
+    ->  Kept = Old
+    ;   exclude(beyond(End, Domains, New), Old, Rest),
+        Kept = [New|Rest]
+    ).
+
+beyond(general, Domains, One, Other) :- more_general(Domains, One, Other).
+beyond(specific, Domains, One, Other) :- more_general(Domains, Other, One).
