@@ -10,7 +10,7 @@ from induce.errors import InduceError
 
 
 def folder(name: str) -> Path:
-    """Return the `prolog` or `grammar` folder: in the checkout if this is one, else in the wheel."""
+    """Return the `prolog` or `grammar` folder: in the wheel, or else in the checkout."""
     package = Path(__file__).resolve().parent
     return package / name if (package / name).is_dir() else package.parents[1] / name
 

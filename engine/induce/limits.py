@@ -11,7 +11,25 @@ INTEGER = 2**53  # the largest magnitude that is held exactly
 NESTING = 100
 TERMS = 20
 OBJECTS = 5
+CONCEPT_BYTES = 128 * 2**20  # of a `.concept` file, or of a Prolog file that it names
+CONCEPT_WORDS = 2_500_000  # words and signs outside its examples, queries and background
+REPORTED_ERRORS = 10  # mistakes in one file, before reading stops
 LISTED = 1_000  # members of S or G, unless the user asks for another number
+
+# Version spaces. Past these, counts and votes are estimated and lists are partial.
+DIAGRAM_WORDS = 2**27  # memory traffic in building one decision diagram
+DIAL_CELLS = 2**28  # choices of constraint times examples
+VOTE_STEPS = 2**31  # distinct instances times the size of the diagram
+FORMULAS = 2**20  # kinds of `dnf` or `objects` hypothesis
+LISTING_STEPS = 200_000  # steps of search without a new member of G
+SIZE_DIGITS = 1_000
+
+# Version spaces. Past these, the work is refused.
+SOLVER_CONFLICTS = 300_000  # for one question to the SAT solver
+ADVICE_CONFLICTS = 5_000  # the same, for work that may be left undone
+ENUMERATED = 200_000  # hypotheses that `enumeration` and `list-then-eliminate` go through
+BOUNDARY = 2_000  # members of S or G in `candidate-elimination`
+FILLINGS = 500_000  # ways of filling gaps, where each has to be tried
 
 # Prolog.
 PROLOG_STACK_BYTES = 512 * 2**20
