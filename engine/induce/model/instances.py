@@ -75,10 +75,11 @@ def instance_text(problem: Problem, rows: Rows, row: int, named: bool = False) -
 
 
 def _objects(problem: Problem, rows: Rows, row: int) -> list[list[tuple[Attribute, Any]]]:
-    cells = iter(rows.cells(row))
-    return [
-        [(a, a.decode(next(cells))) for a in problem.given] for _ in range(problem.language.count)
-    ]
+    typed = problem.query_spellings if rows is problem.queries else {}
+    cells = zip(problem.given * problem.language.count, rows.cells(row), strict=False)
+    pairs = [(a, typed.get((row, i), a.decode(cell))) for i, (a, cell) in enumerate(cells)]
+    width = len(problem.given)
+    return [pairs[i * width : (i + 1) * width] for i in range(problem.language.count)]
 
 
 def _values(problem: Problem, instance: Instance) -> list[Any]:

@@ -80,7 +80,9 @@ class Problem:
     language: Language = Language()
     class_languages: Mapping[str, Language] = field(default_factory=dict)
     tolerate: int = 0
-    queries: Rows = Rows()
+    queries: Rows = field(default_factory=Rows)
+    # The queries' values that no example has, as typed, by row and column.
+    query_spellings: Mapping[tuple[int, int], str] = field(default_factory=dict)
     background: tuple[Snippet, ...] = ()
     condition_places: Mapping[str, Place] = field(default_factory=dict)
     abducibles: tuple[tuple[str, int], ...] = ()

@@ -1,0 +1,1 @@
+"""The parts of the `.concept` reader. `induce.read.concept` puts them together."""

@@ -1,0 +1,173 @@
+"""Adds a file's own examples and queries to a problem."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, partial
+from itertools import count
+
+import numpy as np
+from lark import Token
+from numpy.typing import NDArray
+
+from induce import limits
+from induce.errors import InduceError, LimitError, one_of
+from induce.model.attributes import UNKNOWN, Attribute, Column, folded
+from induce.model.problem import Problem
+from induce.model.rows import Rows
+from induce.read.dsl.bias import class_label
+from induce.read.dsl.numbers import Spelling, plain_numbers
+from induce.read.dsl.rows import Cells, atoms
+from induce.read.dsl.source import Source, unquoted
+from induce.read.dsl.syntax import terminal
+
+
+def with_atoms(
+    source: Source, problem: Problem, examples: list[Token], queries: list[Token]
+) -> Problem:
+    found = list(atoms(source, examples, labelled=True))
+    return replace(
+        problem,
+        atoms=tuple(atom for _, atom in found),
+        labels=np.array([sign == "+" for sign, _ in found], np.int8),
+        lines=np.array([atom.place.line for _, atom in found], np.int64),
+        query_atoms=tuple(atom for _, atom in atoms(source, queries, labelled=False)),
+    )
+
+
+def with_rows(
+    source: Source, problem: Problem, examples: list[Token], queries: list[Token]
+) -> Problem:
+    """Add the rows of some blocks to those, if any, that came from a table."""
+    given = Cells(source, problem, "class_example" if problem.several else "example", examples)
+    asked = Cells(source, problem, "query", queries)
+    labels = _labels(problem, given)
+    width, attributes = len(problem.attributes), []
+    columns: dict[tuple[Cells, int], Column] = {}
+    for position, attribute in enumerate(problem.attributes):
+        own = range(position, len(problem.layout), width)
+        if attribute.open:
+            attribute = _widened(source, attribute, (given.columns[column] for column in own))
+        parts = {(cells, i): _column(attribute, cells, i) for cells in (given, asked) for i in own}
+        if attribute.numeric:
+            text = ",".join(",".join(c.columns[i]) for c, i in parts if c.columns[i])
+            spelling = Spelling(text, np.concatenate([*parts.values()]), attribute.spelling)
+            attribute = replace(attribute, spelling=spelling)
+        attributes.append(attribute)
+        columns |= parts
+    source.check()
+
+    layout = list(enumerate(attributes * problem.language.count))
+    earlier = Rows(tuple(problem.examples.columns[i].astype(a.dtype) for i, a in layout))
+    lines = given.lines
+    if len(earlier):  # lines count in the table, which does not hold the file's own examples
+        lines = np.zeros(len(earlier) + len(labels), np.int64)
+        lines[: len(earlier)] = 0 if problem.lines is None else problem.lines
+    return replace(
+        problem,
+        attributes=tuple(attributes),
+        examples=earlier + Rows(tuple(columns[given, i] for i, _ in layout)),
+        labels=np.concatenate([problem.labels, labels]),
+        lines=lines,
+        queries=Rows(tuple(columns[asked, i] for i, _ in layout)),
+        query_spellings={
+            (int(row), i): unquoted(asked.columns[i][row].strip())
+            for i, attribute in layout
+            if attribute.open
+            for row in np.flatnonzero(columns[asked, i] == len(attribute.values))
+        },
+    )
+
+
+def cell(attribute: Attribute, word: str) -> float:
+    """Return the cell for a word as it is typed: only a bare `?` is unknown."""
+    if word == "?":
+        return math.nan if attribute.numeric else UNKNOWN
+    text = unquoted(word)
+    if text.strip() in ("", "?") and text not in attribute.codes:
+        if attribute.open:
+            return len(attribute.values)
+        raise InduceError(
+            f"`{word}` is not a value of attribute `{attribute.name}`",
+            note=f"expected {'a number' if attribute.numeric else one_of(attribute.values)}",
+            help="write `?`, without quotes, for an unknown value",
+        )
+    return attribute.encode(re.sub("[−–]", "-", text) if attribute.numeric else text)
+
+
+def _checked_cell(attribute: Attribute, word: str) -> float:
+    number = cell(attribute, _well_formed(word, "VALUE"))
+    if attribute.kind == "integer" and number % 1 > 0:
+        raise InduceError(
+            f"`{word}` is not a value of attribute `{attribute.name}`",
+            note="expected a whole number",
+            help=f"declare `{attribute.name}: real`",
+        )
+    return number
+
+
+def _column(attribute: Attribute, cells: Cells, column: int) -> Column:
+    words = cells.columns[column]
+    if attribute.numeric and (numbers := plain_numbers(attribute, ",".join(words))) is not None:
+        return numbers
+    return _each_once(cells, column, partial(_checked_cell, attribute)).astype(attribute.dtype)
+
+
+def _labels(problem: Problem, cells: Cells) -> Column:
+    classes = Attribute("class", values=problem.classes)
+
+    def label(word: str) -> int:
+        if problem.several:
+            return class_label(classes, unquoted(_well_formed(word, "NAME")))
+        return word == "+"
+
+    return _each_once(cells, None, label).astype(classes.dtype)
+
+
+def _each_once(
+    cells: Cells, column: int | None, read: Callable[[str], float]
+) -> NDArray[np.float64]:
+    """Read each distinct word of a column, or of the labels. A mistake is reported once."""
+    words = cells.labels if column is None else cells.columns[column]
+    kinds: dict[str, int] = defaultdict(count().__next__)
+    kind = np.fromiter(map(kinds.__getitem__, words), np.intp, len(words))
+    meanings, refused = np.zeros(len(kinds)), set()
+    for i, word in enumerate(map(str.strip, kinds)):
+        try:
+            meanings[i] = 0 if word in refused else read(word)
+        except InduceError as error:
+            refused.add(word)
+            cells.blame(int(np.argmax(kind == i)), column, error)
+    return meanings[kind]
+
+
+def _widened(source: Source, attribute: Attribute, columns: Iterable[list[str]]) -> Attribute:
+    """Add the examples' new values to an open domain, in sorted order."""
+    spellings: dict[str, set[str]] = defaultdict(set)
+    for word in map(str.strip, set().union(*columns)):
+        with suppress(InduceError):  # reported when the column is read
+            if cell(attribute, word) == len(attribute.values):
+                text = unquoted(word)
+                if text not in dict(attribute.groups):
+                    spellings[folded(text)].add(text)
+    new = sorted(max(same) for same in spellings.values())
+    for same in sorted(sorted(same) for same in spellings.values() if len(same) > 1):
+        others = " and ".join(f"`{text}`" for text in same[:-1])
+        source.notices.append(f"attribute `{attribute.name}`: read {others} as `{same[-1]}`")
+    if len(attribute.values) + len(new) > limits.VALUES:
+        raise LimitError(f"attribute `{attribute.name}` has more than {limits.VALUES:,} values")
+    return replace(attribute, values=(*attribute.values, *new))
+
+
+@cache
+def _pattern(name: str) -> re.Pattern[str]:
+    return re.compile(terminal(name))
+
+
+def _well_formed(word: str, name: str) -> str:
+    if not _pattern(name).fullmatch(word):
+        raise InduceError(f"cannot read `{word}`")  # the parser will say why
+    return word

@@ -1,0 +1,171 @@
+"""Cuts the lines of `examples` and `queries` into cells, or into Prolog atoms.
+
+The parser takes some 100 µs for a row, so rows of the usual shape are cut all at once, by their
+commas. Every other row goes to the parser, which reads it or says what is wrong.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import compress
+
+import numpy as np
+from lark import Token
+
+from induce import limits
+from induce.errors import InduceError, one_of
+from induce.model.problem import Problem, Snippet
+from induce.read.dsl.source import Node, Source
+from induce.read.dsl.syntax import parse_line
+
+_GAP = r"[^\S\n]*+"
+_SIGN = r"\+|[-−–—](?!\.?[0-9])"
+_LABELS = {"example": f"({_SIGN})", "class_example": r"([^:,\n]*+):", "query": "()"}
+_QUOTE_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*+"|[“”„][^“”„"\n]*+[“”]|#.*')
+_ESCAPES = {ord(sign): f"\\u{ord(sign):04x}" for sign in ",:()"}
+_ATOM = r"""((?:[^\s#'"]++|0'.|'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|['"]|\s++(?=[^#]))*+)"""
+
+
+def inside(block: Token) -> tuple[int, str]:
+    """Return the line of a block's `{`, and the text between its braces, in the same columns."""
+    start = block.index("{")
+    before = block[:start]
+    column = start - before.rindex("\n") if "\n" in before else start + (block.column or 1)
+    return (block.line or 1) + before.count("\n"), " " * column + block[start + 1 : -1]
+
+
+class Cells:
+    """The rows of some blocks as unread words: `labels`, and a list for each column."""
+
+    def __init__(self, source: Source, problem: Problem, rule: str, blocks: list[Token]) -> None:
+        self.source, self.problem, self.rule = source, problem, rule
+        self._blocks = [inside(block) for block in blocks]
+        self._reported: list[str] = []
+        self.labels: list[str] = []
+        self.lines = np.zeros(0, np.int64)
+        rows: list[str] = []
+        for first, text in self._blocks:
+            rows += self._cut(first, text)
+        width = len(problem.layout)
+        cells = ",".join(rows).split(",") if rows else []
+        self.columns = [cells[column::width] for column in range(width)]
+
+    def blame(self, row: int, column: int | None, error: InduceError) -> None:
+        """Report an error about a cell, or a label; unless the row is not even well formed."""
+        with self.source.reporting():
+            label, cells = self._parse(int(self.lines[row]))
+            raise error.at(self.source.place(label[0] if column is None else cells[column]))
+
+    def _cut(self, first: int, text: str) -> Iterator[str]:
+        """Return the values of each row, with commas between them and nowhere else."""
+        if any(sign in text for sign in '#"“”„'):
+            tame = cache(_tame)
+            text = _QUOTE_OR_COMMENT.sub(lambda match: tame(match[0]), text)
+        labels, rows, others = map(list, zip(*self._shape().findall(text), strict=True))
+        if self.problem.language.family == "objects":
+            rows = re.sub(r"\)[^(\n]*+\(", ",", "\n".join(rows)).split("\n")
+            rows = [row[1:-1] for row in rows]
+        for i in compress(range(len(others)), others):
+            try:
+                label, cells = self._parse(first + i)
+                labels[i], rows[i] = "".join(map(_tame, label)), ",".join(map(_tame, cells))
+            except InduceError as error:
+                self._misfit(error)
+        self.labels += compress(labels, rows)
+        kept = np.fromiter(map(bool, rows), np.bool_, len(rows))
+        self.lines = np.append(self.lines, first + np.flatnonzero(kept))
+        return filter(None, rows)
+
+    def _shape(self) -> re.Pattern[str]:
+        """Match any line: its label and values if it has the usual shape, else all of it."""
+        commas, count = len(self.problem.attributes) - 1, self.problem.language.count
+        row = rf"([^\s,][^,\n]*+(?:,[^,\n]*+){{{commas}}}+),?"
+        if self.problem.language.family == "objects":
+            part = rf"\([^,()\n]++(?:,[^,()\n]*+){{{commas}}}+\)"
+            row = rf"({part}(?:{_GAP},?{_GAP}{part}){{{count - 1}}}+)"
+        return re.compile(rf"^{_GAP}(?:{_LABELS[self.rule]}{_GAP}{row}{_GAP}$|(.*))", re.MULTILINE)
+
+    def _misfit(self, error: InduceError) -> None:
+        """Report a row, unless an earlier one had the same mistake: a missing attribute, say."""
+        if error.message not in self._reported:
+            self.source.report(error)
+        self._reported.append(error.message)
+        if len(self._reported) > 10 * limits.REPORTED_ERRORS:
+            self.source.check()
+
+    def _parse(self, line: int) -> tuple[list[Token], list[Token]]:
+        """Parse one line, and return its label (if any) and its values."""
+        first, text = next(block for block in reversed(self._blocks) if block[0] <= line)
+        text = text.split("\n", line - first + 1)[line - first]
+        tree = parse_line(self.source, self.rule, text, line)
+        label = [child for child in tree.children if isinstance(child, Token)]
+        return label, row_values(self.source, self.problem, tree)
+
+
+def row_values(source: Source, problem: Problem, row: Node) -> list[Token]:
+    """Return the values of a parsed row, if there is one for each attribute of each object."""
+    parts = row_objects(source, problem, row)
+    names = [attribute.name for attribute in problem.given]
+    for part in parts:
+        if len(part) == len(names):
+            continue
+        message = f"expected {_some(len(names), 'value')}, found {len(part)}"
+        text = source.place(part[0]).source
+        if len(part) < len(names):
+            note = f"no value follows for {one_of(names[len(part) :], 4)}"
+            help = "write `?` for an unknown value"
+            if re.search("[;|，、]", text):
+                help = "separate the values with `,`"
+            raise source.error(part[-1], message, note, help)
+        help = "quote a value that holds a comma, or declare the missing attribute"
+        if re.search(r"\d,\d", text) and any(a.numeric for a in problem.given):
+            help = "a number cannot hold a comma: write 2.5, or 1000"
+        raise source.error(part[len(names)], message, f"the last attribute is `{names[-1]}`", help)
+    return [value for part in parts for value in part]
+
+
+def row_objects(source: Source, problem: Problem, row: Node) -> list[list[Token]]:
+    """Return the words of each object in a parsed row, if it has as many as the language says."""
+    parts = [child.children for child in row.children if not isinstance(child, Token)]
+    first = source.place(parts[0][0])
+    bracketed = first.source[: first.column - 1].rstrip().endswith("(")
+    count = problem.language.count
+    if problem.language.family != "objects":
+        if bracketed:
+            help = f"leave them out, or declare `language objects count={len(parts)}`"
+            raise InduceError("parentheses are only for objects", first, help=help)
+    elif len(parts) != count or not bracketed:
+        found = f", found {len(parts)}" if bracketed else " in parentheses"
+        help = "an instance reads `(large, red) (small, blue)`"
+        raise source.error(parts[-1][0], f"expected {_some(count, 'object')}{found}", help=help)
+    return parts
+
+
+def atoms(source: Source, blocks: Sequence[Token], labelled: bool) -> Iterator[tuple[str, Snippet]]:
+    """Yield the sign and the unread atom on each line of `language clauses`."""
+    shape = re.compile(rf"\s*+({_SIGN if labelled else ''})?\s*+{_ATOM}")
+    for first, text in map(inside, blocks):
+        for line, row in enumerate(text.split("\n"), first):
+            match = shape.match(row)
+            assert match is not None
+            sign, atom = match[1] or "", match[2].removesuffix(".").rstrip()
+            if not (sign or atom):
+                continue
+            place = source.span(line, match.start(2) + 1, len(atom))
+            if atom and (sign or not labelled):
+                yield sign, Snippet(atom, place)
+            else:
+                help = "an example reads `+ eastbound(t1)` or `- eastbound(t6)`"
+                lack = "atom" if sign else "label"
+                source.report(InduceError(f"this example has no {lack}", place, help=help))
+
+
+def _tame(word: str) -> str:
+    """Drop a comment, and write a quoted word so that it holds none of the signs that cut rows."""
+    if word[0] in "“”„":
+        word = '"' + word[1:-1].replace("\\", "\\\\") + '"'
+    return word.translate(_ESCAPES) if word[0] == '"' else "" if word[0] == "#" else word
+
+
+def _some(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"

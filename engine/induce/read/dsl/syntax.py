@@ -1,0 +1,88 @@
+"""Runs `grammar/concept.lark` over a text."""
+
+import re
+from functools import cache
+
+from lark import Lark, Token, UnexpectedInput
+
+from induce import files, limits
+from induce.errors import LimitError
+from induce.read.dsl.mistakes import Stop, diagnose, spoils_one_line
+from induce.read.dsl.source import Node, Source
+
+
+@cache
+def _parser(start: str) -> Lark:
+    """Build the parser for one rule. Most runs need only that of `file`."""
+    grammar = (files.folder("grammar") / "concept.lark").read_text(encoding="utf-8")
+    return Lark(grammar, parser="lalr", start=start)
+
+
+def terminal(name: str) -> str:
+    """Return the regular expression of one of the terminals of `file`."""
+    return _parser("file").get_terminal(name).pattern.to_regexp()
+
+
+def parse_file(source: Source) -> Node:
+    """Parse a whole file. After a mistake that spoils only its line, look for more."""
+    text = source.text
+    while True:
+        outcome = _attempt(source, "file", text, 1)
+        if not isinstance(outcome, Stop):
+            source.check()
+            return outcome
+        source.report(diagnose(source, outcome))
+        if not spoils_one_line(source, outcome):
+            source.check()
+        lines = text.split("\n", outcome.line)
+        lines[outcome.line - 1] = ""
+        text = "\n".join(lines)
+
+
+def parse_line(source: Source, rule: str, text: str, line: int = 1) -> Node:
+    """Parse `text`, which is all or part of a line of the source, in its own columns."""
+    outcome = _attempt(source, rule, text, line)
+    if isinstance(outcome, Stop):
+        raise diagnose(source, outcome)
+    return outcome
+
+
+def _attempt(source: Source, rule: str, text: str, first_line: int) -> Node | Stop:
+    """Feed the parser token by token, so that input past a limit is refused when it is met."""
+    parser = _parser(rule).parse_interactive(text + "\n")
+    taken: list[Token] = []
+    brackets: list[Token] = []
+    attributes = 0
+    try:
+        for token in parser.lexer_thread.lex(parser.parser_state):
+            token.line += first_line - 1
+            parser.feed_token(token)
+            taken.append(token)
+            if token.type in ("LPAR", "_OPEN"):
+                brackets.append(token)
+                _within(source, token, len(brackets) - 1, limits.NESTING, "levels of groups")
+            elif token.type in ("RPAR", "RBRACE"):
+                brackets.pop()
+            elif token.type == "COLON":
+                attributes += 1
+                _within(source, taken[-2], attributes, limits.ATTRIBUTES, "attributes")
+                commas = source.lines[token.line - 1].count(",")
+                _within(source, taken[-2], commas + 1, limits.VALUES, "values in one attribute")
+            _within(source, token, len(taken), limits.CONCEPT_WORDS, "words outside the examples")
+        tree: Node = parser.feed_eof(taken[-1])
+        return tree
+    except UnexpectedInput as error:
+        refused = getattr(error, "token", None)
+        offset = (
+            len(text) if refused is not None and refused.type == "$END" else error.pos_in_stream
+        )
+        offset = min(offset or 0, len(text))
+        line = first_line + text.count("\n", 0, offset)
+        column = offset - text.rfind("\n", 0, offset)
+        rest = re.compile(".*").match(text, offset)
+        return Stop(rule, line, column, rest[0] if rest else "", parser.accepts(), taken, brackets)
+
+
+def _within(source: Source, token: Token, number: int, limit: int, what: str) -> None:
+    if number > limit:
+        raise LimitError(f"there are more than {limit:,} {what}", source.place(token))
