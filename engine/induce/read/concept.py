@@ -6,8 +6,7 @@ from typing import Any
 
 from lark import Token
 
-from induce import limits
-from induce.errors import InduceError, LimitError, did_you_mean, one_of
+from induce.errors import InduceError, did_you_mean, one_of
 from induce.model.attributes import Attribute
 from induce.model.instances import Instance
 from induce.model.problem import Problem
@@ -33,8 +32,7 @@ def load_concept(path: str | os.PathLike[str], **table_options: Any) -> Problem:
 
 def parse_concept(text: str) -> Problem:
     """Read the text of a `.concept` file. Paths in it start from the working directory."""
-    if len(text) > limits.CONCEPT_BYTES:
-        raise LimitError(f"the text is larger than {limits.CONCEPT_BYTES // 2**20} MiB")
+    paths.check_size("the text", len(text))
     return Reader(Source("<text>", text), "", None, {}).problem()
 
 
@@ -43,7 +41,7 @@ def with_language(problem: Problem, text: str) -> Problem:
 
     It replaces every language of the problem, unless it ends in `for` and one class.
     """
-    source = Source("--language", text.strip())
+    source = Source("--language", text.strip().removeprefix("language "))
     return biased(source, problem, parse_line(source, "language_option", source.text).children[0])
 
 

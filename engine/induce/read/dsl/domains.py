@@ -14,7 +14,7 @@ from induce.read.dsl.numbers import Spelling
 from induce.read.dsl.source import Node, Source
 
 OPEN_MARKS = ("...", "…")
-RANGE = re.compile(r"[-+]?[\d.]*\d\.\.[-+]?[\d.]+")
+RANGE = re.compile(r"[-+]?\d+(\.\d+)?\.\.[-+]?\d+(\.\d+)?")
 
 
 def read_attributes(source: Source, nodes: list[Node]) -> tuple[Attribute, ...]:

@@ -3,11 +3,10 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, partial
-from itertools import count
+from functools import partial
 
 import numpy as np
 from lark import Token
@@ -20,9 +19,9 @@ from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.read.dsl.bias import class_label
 from induce.read.dsl.numbers import Spelling, plain_numbers
-from induce.read.dsl.rows import Cells, atoms
+from induce.read.dsl.rows import Cells, Words, atoms
 from induce.read.dsl.source import Source, unquoted
-from induce.read.dsl.syntax import terminal
+from induce.read.dsl.syntax import is_a
 
 
 def with_atoms(
@@ -50,10 +49,10 @@ def with_rows(
     for position, attribute in enumerate(problem.attributes):
         own = range(position, len(problem.layout), width)
         if attribute.open:
-            attribute = _widened(source, attribute, (given.columns[column] for column in own))
+            attribute = _widened(source, attribute, (given.words[column] for column in own))
         parts = {(cells, i): _column(attribute, cells, i) for cells in (given, asked) for i in own}
         if attribute.numeric:
-            text = ",".join(",".join(c.columns[i]) for c, i in parts if c.columns[i])
+            text = ",".join(cells.numbers[i] for cells, i in parts if len(cells.lines))
             spelling = Spelling(text, np.concatenate([*parts.values()]), attribute.spelling)
             attribute = replace(attribute, spelling=spelling)
         attributes.append(attribute)
@@ -74,12 +73,19 @@ def with_rows(
         lines=lines,
         queries=Rows(tuple(columns[asked, i] for i, _ in layout)),
         query_spellings={
-            (int(row), i): unquoted(asked.columns[i][row].strip())
+            (row, i): text
             for i, attribute in layout
             if attribute.open
-            for row in np.flatnonzero(columns[asked, i] == len(attribute.values))
+            for row, text in _unseen(attribute, asked.words[i], columns[asked, i])
         },
     )
+
+
+def _unseen(attribute: Attribute, words: Words, column: Column) -> Iterator[tuple[int, str]]:
+    """Yield each row that holds a value outside the domain, and that value."""
+    distinct, kinds = list(words.distinct), words.kinds()
+    for row in np.flatnonzero(column == len(attribute.values)).tolist():
+        yield row, unquoted(distinct[kinds[row]].strip())
 
 
 def cell(attribute: Attribute, word: str) -> float:
@@ -95,6 +101,8 @@ def cell(attribute: Attribute, word: str) -> float:
             note=f"expected {'a number' if attribute.numeric else one_of(attribute.values)}",
             help="write `?`, without quotes, for an unknown value",
         )
+    if attribute.open and any(text == group for group, _ in attribute.groups):
+        attribute = replace(attribute, open=False)  # a group is never a new value
     return attribute.encode(re.sub("[−–]", "-", text) if attribute.numeric else text)
 
 
@@ -110,9 +118,10 @@ def _checked_cell(attribute: Attribute, word: str) -> float:
 
 
 def _column(attribute: Attribute, cells: Cells, column: int) -> Column:
-    words = cells.columns[column]
-    if attribute.numeric and (numbers := plain_numbers(attribute, ",".join(words))) is not None:
-        return numbers
+    if attribute.numeric and len(cells.lines):
+        if (numbers := plain_numbers(attribute, cells.numbers[column])) is not None:
+            return numbers
+        cells.words[column].extend(cells.numbers[column].split(","))
     return _each_once(cells, column, partial(_checked_cell, attribute)).astype(attribute.dtype)
 
 
@@ -131,28 +140,24 @@ def _each_once(
     cells: Cells, column: int | None, read: Callable[[str], float]
 ) -> NDArray[np.float64]:
     """Read each distinct word of a column, or of the labels. A mistake is reported once."""
-    words = cells.labels if column is None else cells.columns[column]
-    kinds: dict[str, int] = defaultdict(count().__next__)
-    kind = np.fromiter(map(kinds.__getitem__, words), np.intp, len(words))
-    meanings, refused = np.zeros(len(kinds)), set()
-    for i, word in enumerate(map(str.strip, kinds)):
+    words = cells.labels if column is None else cells.words[column]
+    kinds, meanings, refused = words.kinds(), np.zeros(len(words.distinct)), set()
+    for i, word in enumerate(map(str.strip, words.distinct)):
         try:
             meanings[i] = 0 if word in refused else read(word)
         except InduceError as error:
             refused.add(word)
-            cells.blame(int(np.argmax(kind == i)), column, error)
-    return meanings[kind]
+            cells.blame(int(np.argmax(kinds == i)), column, error)
+    return meanings[kinds]
 
 
-def _widened(source: Source, attribute: Attribute, columns: Iterable[list[str]]) -> Attribute:
+def _widened(source: Source, attribute: Attribute, columns: Iterable[Words]) -> Attribute:
     """Add the examples' new values to an open domain, in sorted order."""
     spellings: dict[str, set[str]] = defaultdict(set)
-    for word in map(str.strip, set().union(*columns)):
+    for word in {word.strip() for column in columns for word in column.distinct}:
         with suppress(InduceError):  # reported when the column is read
             if cell(attribute, word) == len(attribute.values):
-                text = unquoted(word)
-                if text not in dict(attribute.groups):
-                    spellings[folded(text)].add(text)
+                spellings[folded(unquoted(word))].add(unquoted(word))
     new = sorted(max(same) for same in spellings.values())
     for same in sorted(sorted(same) for same in spellings.values() if len(same) > 1):
         others = " and ".join(f"`{text}`" for text in same[:-1])
@@ -162,12 +167,7 @@ def _widened(source: Source, attribute: Attribute, columns: Iterable[list[str]])
     return replace(attribute, values=(*attribute.values, *new))
 
 
-@cache
-def _pattern(name: str) -> re.Pattern[str]:
-    return re.compile(terminal(name))
-
-
 def _well_formed(word: str, name: str) -> str:
-    if not _pattern(name).fullmatch(word):
+    if not is_a(name, word):
         raise InduceError(f"cannot read `{word}`")  # the parser will say why
     return word

@@ -137,11 +137,10 @@ def _bracket(source: Source, stop: Stop, place: Place) -> InduceError | None:
     if stop.expected & {"_OPEN", "ROWS", "PROLOG"} and not stop.found:
         return InduceError(f"expected `{{` after `{stop.last}`", place, help=_sample(stop, place))
     ended = not stop.rest and stop.line == len(source.lines) and stop.taken[-1:] != [stop.last]
-    if stop.in_block and (ended or _STATEMENT.match(place.source)):
-        if stop.brackets[0].line != stop.line or ended:
-            return unclosed(
-                source, stop.brackets[0], f"add `}}` before line {stop.line}" * (not ended)
-            )
+    if stop.in_block and ended:
+        return unclosed(source, stop.brackets[0])
+    if stop.in_block and _STATEMENT.match(place.source) and stop.brackets[0].line != stop.line:
+        return unclosed(source, stop.brackets[0], f"add `}}` before line {stop.line}")
     if "RPAR" in stop.expected and (stop.found in ("", "}") or stop.last.line != stop.line):
         place = source.place(stop.brackets[-1])
         return InduceError("this `(` is never closed", place, help="add `)` after its last item")
@@ -213,11 +212,8 @@ def _separator(source: Source, stop: Stop, place: Place) -> InduceError | None:
     if "COLON" in stop.expected and ":" not in stop.rest:
         return None
     both = f"{shortened(last)} {found}"
-    quote = (
-        ""
-        if '"' in both
-        else f'quote {"a name" if last.type == "NAME" else "a value"} that holds a space: `"{both}"`'
-    )
+    what = "a name" if last.type == "NAME" else "a value"
+    quote = "" if '"' in both else f'quote {what} that holds a space: `"{both}"`'
     if "COMMA" not in stop.expected:
         return InduceError(f"`{found}` is one word too many", place, help=quote)
     if stop.in_block and stop.rest[len(found) :].startswith(":"):

@@ -1,7 +1,7 @@
 """Opens a `.concept` file, and the files that it names.
 
 A stranger's file chooses those names, and what is read can end up in a message or an exported
-page. So it may name only what is plainly a table or Prolog, and nothing hidden, wherever links lead.
+page. So, wherever links lead, it may name only what is plainly a table or Prolog, and not hidden.
 """
 
 import os
@@ -23,15 +23,16 @@ _VAGUE = (".txt", ".data", ".dat")  # these could hold anything: only in the fil
 def read_bytes(path: str) -> bytes:
     try:
         with open(path, "rb") as stream:
-            content = b"" if _too_large(stream.fileno()) else stream.read(limits.CONCEPT_BYTES + 1)
-            if _too_large(stream.fileno()) or len(content) > limits.CONCEPT_BYTES:
-                raise LimitError(
-                    f"`{path}` is larger than {limits.CONCEPT_BYTES // 2**20} MiB",
-                    help='keep many examples in a table: `examples from "runs.csv"`',
-                )
-            return content
+            content = stream.read(limits.CONCEPT_BYTES + 1)
     except (OSError, ValueError) as error:
         raise _unreadable(path, error) from None
+    check_size(f"`{path}`", len(content))
+    return content
+
+
+def check_size(what: str, size: int) -> None:
+    if size > limits.CONCEPT_BYTES:
+        raise LimitError(f"{what} is larger than {limits.CONCEPT_BYTES // 2**20} MiB")
 
 
 def decoded(path: str, content: bytes, encoding: str | None) -> str:
@@ -61,10 +62,8 @@ def named_file(source: Source, folder: str, token: Token, suffixes: Collection[s
             kind = "a table" if suffixes == TABLES else "a Prolog file"
             help = f"so that no other file can be read this way, it must end in {one_of(suffixes)}"
             raise source.error(token, f"{shown} is not named like {kind}", help=help)
-        if any(
-            part.startswith(".") and part != ".."
-            for part in Path(os.path.relpath(target, home)).parts
-        ):
+        steps = Path(os.path.relpath(target, home)).parts
+        if any(step.startswith(".") and step != ".." for step in steps):
             help = "a `.concept` file may not read hidden files or folders; copy it beside this one"
             raise source.error(token, f"{shown} is hidden", help=help)
         if not stat.S_ISREG(target.stat().st_mode):
@@ -72,10 +71,6 @@ def named_file(source: Source, folder: str, token: Token, suffixes: Collection[s
     except (OSError, ValueError) as error:
         raise _unreadable(path, error).at(source.place(token)) from None
     return path
-
-
-def _too_large(descriptor: int) -> bool:
-    return os.fstat(descriptor).st_size > limits.CONCEPT_BYTES
 
 
 def _unreadable(path: str, error: Exception) -> InduceError:

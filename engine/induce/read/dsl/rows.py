@@ -5,12 +5,14 @@ commas. Every other row goes to the parser, which reads it or says what is wrong
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import compress
+from itertools import compress, count
 
 import numpy as np
 from lark import Token
+from numpy.typing import NDArray
 
 from induce import limits
 from induce.errors import InduceError, one_of
@@ -18,12 +20,13 @@ from induce.model.problem import Problem, Snippet
 from induce.read.dsl.source import Node, Source
 from induce.read.dsl.syntax import parse_line
 
+_BATCH = 10_000  # cells that are cut at a time, so that they stay in the cache
 _GAP = r"[^\S\n]*+"
 _SIGN = r"\+|[-−–—](?!\.?[0-9])"
 _LABELS = {"example": f"({_SIGN})", "class_example": r"([^:,\n]*+):", "query": "()"}
-_QUOTE_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*+"|[“”„][^“”„"\n]*+[“”]|#.*')
+_QUOTE_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|[“”„][^“”„"\n]*+[“”]|#.*')
 _ESCAPES = {ord(sign): f"\\u{ord(sign):04x}" for sign in ",:()"}
-_ATOM = r"""((?:[^\s#'"]++|0'.|'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|['"]|\s++(?=[^#]))*+)"""
+_ATOM = r"""((?:[^\s#'"]++|0'.|'(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?|\s++(?=[^#]))*+)"""
 
 
 def inside(block: Token) -> tuple[int, str]:
@@ -34,21 +37,45 @@ def inside(block: Token) -> tuple[int, str]:
     return (block.line or 1) + before.count("\n"), " " * column + block[start + 1 : -1]
 
 
+class Words:
+    """A column of unread words, each distinct one held once."""
+
+    def __init__(self) -> None:
+        self.distinct: dict[str, int] = defaultdict(count().__next__)
+        self._kinds = [np.zeros(0, np.int32)]
+
+    def extend(self, words: Sequence[str]) -> None:
+        self._kinds.append(np.fromiter(map(self.distinct.__getitem__, words), np.int32, len(words)))
+
+    def kinds(self) -> NDArray[np.int32]:
+        """Return each row's position in `distinct`."""
+        return np.concatenate(self._kinds)
+
+
 class Cells:
-    """The rows of some blocks as unread words: `labels`, and a list for each column."""
+    """The rows of some blocks, unread. Numbers seldom repeat, so their columns stay text."""
 
     def __init__(self, source: Source, problem: Problem, rule: str, blocks: list[Token]) -> None:
         self.source, self.problem, self.rule = source, problem, rule
         self._blocks = [inside(block) for block in blocks]
         self._reported: list[str] = []
-        self.labels: list[str] = []
-        self.lines = np.zeros(0, np.int64)
-        rows: list[str] = []
-        for first, text in self._blocks:
-            rows += self._cut(first, text)
+        self._lines: list[int] = []
+        self.labels = Words()
+        rows = [row for first, text in self._blocks for row in self._cut(first, text)]
+        self.lines = np.array(self._lines, np.int64)
+
         width = len(problem.layout)
-        cells = ",".join(rows).split(",") if rows else []
-        self.columns = [cells[column::width] for column in range(width)]
+        self.words = [Words() for _ in range(width)]
+        numbers: dict[int, list[str]] = {i: [] for i, a in enumerate(problem.layout) if a.numeric}
+        step = max(100, _BATCH // width)
+        for start in range(0, len(rows), step):
+            cells = ",".join(rows[start : start + step]).split(",")
+            for column, words in enumerate(self.words):
+                if column in numbers:
+                    numbers[column].append(",".join(cells[column::width]))
+                else:
+                    words.extend(cells[column::width])
+        self.numbers = {column: ",".join(pieces) for column, pieces in numbers.items()}
 
     def blame(self, row: int, column: int | None, error: InduceError) -> None:
         """Report an error about a cell, or a label; unless the row is not even well formed."""
@@ -71,18 +98,17 @@ class Cells:
                 labels[i], rows[i] = "".join(map(_tame, label)), ",".join(map(_tame, cells))
             except InduceError as error:
                 self._misfit(error)
-        self.labels += compress(labels, rows)
-        kept = np.fromiter(map(bool, rows), np.bool_, len(rows))
-        self.lines = np.append(self.lines, first + np.flatnonzero(kept))
+        self.labels.extend(list(compress(labels, rows)))
+        self._lines += compress(count(first), rows)
         return filter(None, rows)
 
     def _shape(self) -> re.Pattern[str]:
         """Match any line: its label and values if it has the usual shape, else all of it."""
-        commas, count = len(self.problem.attributes) - 1, self.problem.language.count
+        commas, more = len(self.problem.attributes) - 1, self.problem.language.count - 1
         row = rf"([^\s,][^,\n]*+(?:,[^,\n]*+){{{commas}}}+),?"
         if self.problem.language.family == "objects":
             part = rf"\([^,()\n]++(?:,[^,()\n]*+){{{commas}}}+\)"
-            row = rf"({part}(?:{_GAP},?{_GAP}{part}){{{count - 1}}}+)"
+            row = rf"({part}(?:{_GAP},?{_GAP}{part}){{{more}}}+)"
         return re.compile(rf"^{_GAP}(?:{_LABELS[self.rule]}{_GAP}{row}{_GAP}$|(.*))", re.MULTILINE)
 
     def _misfit(self, error: InduceError) -> None:
@@ -129,15 +155,15 @@ def row_objects(source: Source, problem: Problem, row: Node) -> list[list[Token]
     parts = [child.children for child in row.children if not isinstance(child, Token)]
     first = source.place(parts[0][0])
     bracketed = first.source[: first.column - 1].rstrip().endswith("(")
-    count = problem.language.count
+    wanted = problem.language.count
     if problem.language.family != "objects":
         if bracketed:
             help = f"leave them out, or declare `language objects count={len(parts)}`"
             raise InduceError("parentheses are only for objects", first, help=help)
-    elif len(parts) != count or not bracketed:
+    elif len(parts) != wanted or not bracketed:
         found = f", found {len(parts)}" if bracketed else " in parentheses"
         help = "an instance reads `(large, red) (small, blue)`"
-        raise source.error(parts[-1][0], f"expected {_some(count, 'object')}{found}", help=help)
+        raise source.error(parts[-1][0], f"expected {_some(wanted, 'object')}{found}", help=help)
     return parts
 
 

@@ -136,11 +136,14 @@ class Reader:
 
     def _background(self) -> tuple[Snippet, ...]:
         readers = {"background": self._inline_prolog, "background_from": self._prolog_file}
-        snippets = []
+        snippets: list[Snippet] = []
+        size = 0
         for statement in self.order:
             if statement.data in readers:
                 with self.source.reporting():
                     snippets.append(readers[statement.data](statement.children[0]))
+                    size += len(snippets[-1].text)
+                    paths.check_size("the background", size)
         return tuple(snippets)
 
     def _inline_prolog(self, block: Token) -> Snippet:
@@ -163,6 +166,7 @@ class Reader:
     def _check_company(self, problem: Problem) -> None:
         """Report each statement that lacks another, or cannot stand beside another."""
         family = problem.language.family
+        only_abduces = problem.abducibles and not self._parts("examples") + self._parts("queries")
 
         def refuse(kind: str, message: str, help: str = "") -> None:
             if statements := self.statements[kind]:
@@ -177,10 +181,9 @@ class Reader:
                 refuse("language", "language `clauses` needs `modes`", help)
         elif problem.modes:
             refuse("modes", "`modes` go with language `clauses`", "add `language clauses`")
-        elif not (problem.attributes or self.statements["examples_from"]):
-            if self._parts("examples") or self._parts("queries") or not problem.abducibles:
-                help = "declare them, as in `attributes { sky: sunny, rainy }`, or read a table"
-                refuse("concept", f"concept `{problem.name}` has no attributes", help)
+        elif not (problem.attributes or self.statements["examples_from"] or only_abduces):
+            help = "declare them, as in `attributes { sky: sunny, rainy }`, or read a table"
+            refuse("concept", f"concept `{problem.name}` has no attributes", help)
         if family == "objects":
             refuse("examples_from", "objects cannot come from a table", "write them in `examples`")
         if not problem.background:

@@ -14,18 +14,26 @@ from induce.read.dsl.source import Node, Source
 @cache
 def _parser(start: str) -> Lark:
     """Build the parser for one rule. Most runs need only that of `file`."""
-    grammar = (files.folder("grammar") / "concept.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", start=start)
+    grammar = files.folder("grammar") / ("concept.lark" if start == "file" else "rows.lark")
+    return Lark.open(str(grammar), parser="lalr", start=start)
 
 
-def terminal(name: str) -> str:
-    """Return the regular expression of one of the terminals of `file`."""
-    return _parser("file").get_terminal(name).pattern.to_regexp()
+@cache
+def _terminal(name: str) -> re.Pattern[str]:
+    return re.compile(_parser("file").get_terminal(name).pattern.to_regexp())
+
+
+def is_a(terminal: str, text: str) -> bool:
+    """Tell whether a text is one word of a kind, such as a `VALUE` or a `NAME`."""
+    return _terminal(terminal).fullmatch(text) is not None
 
 
 def parse_file(source: Source) -> Node:
     """Parse a whole file. After a mistake that spoils only its line, look for more."""
     text = source.text
+    if text.count("\n") > limits.CONCEPT_LINES:
+        message = f"`{source.file}` has more than {limits.CONCEPT_LINES:,} lines"
+        raise LimitError(message, help='keep many examples in a table: `examples from "runs.csv"`')
     while True:
         outcome = _attempt(source, "file", text, 1)
         if not isinstance(outcome, Stop):

@@ -1,0 +1,1 @@
+"""Writes problems and classifiers in forms that other programs read."""

@@ -1,0 +1,224 @@
+"""Writes a problem as a `.concept` file, and adds examples to such a file."""
+
+import codecs
+import json
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from induce import files
+from induce.errors import InduceError, printable, width
+from induce.model.attributes import NUMBER, Attribute, Column
+from induce.model.problem import Mode, Problem
+from induce.model.rows import Rows
+from induce.read.dsl import paths
+from induce.read.dsl.domains import OPEN_MARKS, RANGE
+from induce.read.dsl.source import QUOTES, Source
+from induce.read.dsl.syntax import is_a, parse_file
+
+_WIDEST_COLUMN = 24  # longer values stick out, and do not widen every row
+_BLOCK_EDGE = re.compile(r"^[^\S\n]*\}(?=[^\S\n]*(#|$))|^\w+ *\{(?= *$)", re.MULTILINE)
+
+
+def concept_text(problem: Problem) -> str:
+    """Return a file that reads as the same problem, with its examples and background inline."""
+    parts = (
+        [f"concept {_word(problem.name)}"],
+        _block("attributes", [f"{_word(a.name, 'NAME')}: {_domain(a)}" for a in problem.given]),
+        [*_bias(problem)],
+        _block("modes", [_mode(mode) for mode in problem.modes]),
+        *(_background(snippet.text) for snippet in problem.background),
+        _listed("conditions", [_word(name, "WORD") for name in problem.condition_places]),
+        _listed("abducibles", [f"{_word(name, 'WORD')}/{n}" for name, n in problem.abducibles]),
+        [*_legend(problem), *_block("examples", _examples(problem))],
+        _block("queries", _queries(problem)),
+    )
+    return "\n\n".join("\n".join(lines) for lines in parts if lines) + "\n"
+
+
+def append_example(
+    path: str | os.PathLike[str],
+    problem: Problem,
+    row: Rows,
+    label: int,
+    encoding: str | None = None,
+) -> None:
+    """Add one example at the end of a file's examples, and keep every other byte."""
+    path = os.fspath(path)
+    if any(
+        a.open and c[0] == len(a.values) for a, c in zip(problem.layout, row.columns, strict=False)
+    ):
+        raise InduceError("an example cannot be saved with a value that has no name")
+    (values,) = _rows(problem, row, {})
+    content = paths.read_bytes(path)
+    paths.decoded(path, content, encoding)  # explains a wrong encoding
+    codec = _exact_codec(content, encoding)
+    text = _with_line(path, content.decode(codec), f"{_label(problem, label)} {values}")
+    try:
+        content = text.encode(codec)
+    except UnicodeError:
+        raise InduceError(f"`{values}` cannot be written in {encoding}") from None
+    with files.replacing(path) as stream:
+        stream.write(content)
+
+
+def _exact_codec(content: bytes, encoding: str | None) -> str:
+    """Return the codec that leaves a byte order mark in the text, and so writes it back as is."""
+    name = codecs.lookup(encoding or "utf-8").name.removesuffix("-sig")
+    if name in ("utf-16", "utf-32"):
+        return name + ("-be" if content.startswith("\ufeff".encode(f"{name}-be")) else "-le")
+    return name
+
+
+def _with_line(path: str, text: str, example: str) -> str:
+    blocks = [
+        s.children[0] for s in parse_file(Source(path, text)).children if s.data == "examples"
+    ]
+    pieces = re.split(r"(\r\n|\r|\n)", text)  # each line, then its end
+    end = pieces[1] if len(pieces) > 1 else "\n"
+    if not blocks:
+        return text + end * bool(pieces[-1]) + end.join(["", *_block("examples", [example]), ""])
+    at, column = 2 * (blocks[-1].end_line - 1), blocks[-1].end_column - 2
+    before, brace = pieces[at][:column], pieces[at][column:]
+    if before.strip():
+        pieces[at] = f"{before}{end}  {example}{end}{brace}"
+    else:
+        above = pieces[at - 2]
+        indent = above.removesuffix(above.lstrip()) if "{" not in above and above.strip() else "  "
+        pieces[at] = f"{indent}{example}{end}{pieces[at]}"
+    return "".join(pieces)
+
+
+def _word(text: str, terminal: str = "VALUE") -> str:
+    """Quote a name or value unless it can stand bare wherever it may be needed."""
+    syntax = text in ("?", *OPEN_MARKS) or text.startswith(QUOTES) or RANGE.fullmatch(text)
+    if not syntax and is_a(terminal, text) and is_a("MEMBER", text):
+        return text
+    quoted = json.dumps(text, ensure_ascii=False)
+    return re.sub("[\x7f-\x9f\u2028\u2029]", lambda sign: f"\\u{ord(sign[0]):04x}", quoted)
+
+
+def _block(keyword: str, lines: Sequence[str]) -> list[str]:
+    return [f"{keyword} {{", *(f"  {line}" for line in lines), "}"] if lines else []
+
+
+def _listed(keyword: str, words: Sequence[str]) -> list[str]:
+    return [f"{keyword} {', '.join(words)}"] if words else []
+
+
+def _domain(attribute: Attribute) -> str:
+    if attribute.numeric:
+        ends = [
+            _number(attribute, end) for end in (attribute.low, attribute.high) if end is not None
+        ]
+        return f"{attribute.kind} {'..'.join(end.removesuffix('.') for end in ends)}".rstrip()
+    if attribute.kind == "ordered":
+        return " < ".join(map(_word, attribute.values))
+    ancestry: dict[str, list[str]] = {value: [] for value in attribute.values}
+    for group, leaves in sorted(attribute.groups, key=lambda group: -len(group[1])):
+        for leaf in leaves:
+            ancestry[leaf].append(group)
+    text = ", ".join(_members(attribute.values, ancestry, 0) + ["..."] * attribute.open)
+    return f'"{text}"' if text.lower() in ("integer", "real") else text
+
+
+def _members(values: Sequence[str], ancestry: Mapping[str, list[str]], depth: int) -> list[str]:
+    """Write the values and groups at one depth of a taxonomy."""
+    below: dict[str, list[str]] = defaultdict(list)
+    for value in values:
+        below[[*ancestry[value], value][depth]].append(value)
+    return [
+        _word(name)
+        + ("" if name in ancestry else f"({', '.join(_members(leaves, ancestry, depth + 1))})")
+        for name, leaves in below.items()
+    ]
+
+
+def _bias(problem: Problem) -> Iterator[str]:
+    if problem.several:
+        yield from _listed("classes", [_word(name) for name in problem.classes])
+    yield f"language {problem.language}"
+    for name, language in problem.class_languages.items():
+        yield f"language {language} for {_word(name)}"
+    if problem.tolerate:
+        yield f"tolerate {problem.tolerate}"
+
+
+def _mode(mode: Mode) -> str:
+    arguments = ", ".join(flow + _word(kind, "WORD") for flow, kind in mode.arguments)
+    return _word(mode.name, "WORD") + (f"({arguments})" if arguments else "")
+
+
+def _background(text: str) -> list[str]:
+    """Write Prolog as a block. A comment sign disarms each line that looks like a block's edge."""
+    return ["background {", _BLOCK_EDGE.sub(r"\g<0> %", text).removesuffix("\n"), "}"]
+
+
+def _legend(problem: Problem) -> list[str]:
+    """Say what the signs stand for, if a table had its own words for them."""
+    if problem.several or problem.classes == Problem.classes:
+        return []
+    negative, positive = map(printable, problem.classes)
+    return [f"# + is {positive}, - is {negative}"]
+
+
+def _label(problem: Problem, label: int) -> str:
+    return f"{_word(problem.classes[label], 'NAME')}:" if problem.several else "-+"[label]
+
+
+def _examples(problem: Problem) -> list[str]:
+    names = _padded([_label(problem, label) for label in range(len(problem.classes))])
+    rows = [atom.text for atom in problem.atoms] or _rows(problem, problem.examples, {})
+    return [
+        f"{names[label]} {row}" for label, row in zip(problem.labels.tolist(), rows, strict=True)
+    ]
+
+
+def _queries(problem: Problem) -> list[str]:
+    atoms = [atom.text for atom in problem.query_atoms]
+    return atoms or _rows(problem, problem.queries, problem.query_spellings)
+
+
+def _rows(problem: Problem, rows: Rows, typed: Mapping[tuple[int, int], str]) -> list[str]:
+    """Write rows with their columns lined up."""
+    layout, count = problem.given * problem.language.count, len(problem.given)
+    columns = [_words(a, column) for a, column in zip(layout, rows.columns, strict=False)]
+    for (row, column), text in typed.items():
+        columns[column][row] = _word(text)
+    opening, closing = ("(", ")") if problem.language.family == "objects" else ("", "")
+    for i, words in enumerate(columns):
+        before = opening if i % count == 0 else ""
+        after = closing if (i + 1) % count == 0 else ","
+        distinct = list(dict.fromkeys(words))
+        cells = dict(zip(distinct, _padded([before + w + after for w in distinct]), strict=True))
+        columns[i] = list(map(cells.__getitem__, words))
+    return [" ".join(cells).rstrip(" ") for cells in zip(*columns, strict=True)]
+
+
+def _words(attribute: Attribute, column: Column) -> list[str]:
+    cells, kinds = np.unique(column, return_inverse=True)
+    words = [_value(attribute, cell) for cell in cells.tolist()]
+    return list(map(words.__getitem__, kinds.tolist()))
+
+
+def _value(attribute: Attribute, cell: float) -> str:
+    value = attribute.decode(cell)
+    if value is None:
+        return "?"
+    return _word(value) if isinstance(value, str) else _number(attribute, cell)
+
+
+def _number(attribute: Attribute, cell: float) -> str:
+    """Spell a number as its file did, if this language reads it that way too."""
+    number = attribute.number(cell)
+    text = attribute.spell(number)
+    return text if NUMBER.fullmatch(text) and float(text) == cell else repr(number)
+
+
+def _padded(words: Sequence[str]) -> list[str]:
+    widths = list(map(width, words))
+    widest = max((cells for cells in widths if cells <= _WIDEST_COLUMN), default=0)
+    return [word + " " * (widest - cells) for word, cells in zip(words, widths, strict=True)]
