@@ -32,5 +32,10 @@ ENUMERATED = 200_000  # hypotheses that `enumeration` and `list-then-eliminate` 
 BOUNDARY = 2_000  # members of S or G in `candidate-elimination`
 FILLINGS = 500_000  # ways of filling gaps, where each has to be tried
 
+# Tables.
+TABLE_BYTES = 16 * 2**30
+TABLE_COLUMNS = 20_000
+TABLE_CELLS = 10**9
+
 # Prolog.
 PROLOG_STACK_BYTES = 512 * 2**20
