@@ -1,0 +1,182 @@
+"""Problems and instances from CSV, TSV, ARFF, Parquet and spreadsheet files."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from induce.errors import InduceError
+from induce.model.attributes import Attribute
+from induce.model.problem import Origin, Problem
+from induce.model.rows import Rows
+from induce.read.tables.cells import Table, Words, as_text, name_key
+from induce.read.tables.columns import Reader
+from induce.read.tables.formats import read_table
+from induce.read.tables.header import Hints
+from induce.read.tables.labels import Labels, labels_of
+from induce.read.tables.numbering import numbering
+from induce.read.tables.problems import (
+    Choices,
+    Names,
+    check_tabular,
+    listed,
+    matched,
+    problem_of,
+    read_attributes,
+)
+
+
+def load_table(
+    path: str | os.PathLike[str],
+    *,
+    label: str | int | None = None,
+    positive: object = None,
+    ignore: Names = None,
+    nominal: Names = None,
+    numeric: Names = None,
+    header: bool | None = None,
+    encoding: str | None = None,
+    declared: Sequence[Attribute] = (),
+    classes: Sequence[str] | None = None,
+) -> Problem:
+    """Read a table as a problem. The attributes and classes that are `declared` decide."""
+    path = os.fspath(path)
+    options: dict[str, Any] = {
+        "label": label,
+        "positive": positive,
+        "ignore": listed(ignore) or None,
+        "nominal": listed(nominal) or None,
+        "numeric": listed(numeric) or None,
+        "header": header,
+        "encoding": encoding,
+    }
+    options = {name: value for name, value in options.items() if value is not None}
+    table = read_table(path, encoding, hints_from(options, declared, classes or ()))
+    notices = list(table.notices)
+    choices = Choices.of(table, *map(options.get, ("ignore", "nominal", "numeric")))
+    target = label_position(table, label, choices.ignore)
+    free = [i for i in range(len(table.columns)) if i != target and i not in choices.ignore]
+    if table.header is None and len(declared) < len(free):
+        free = _useful(table, free, choices, notices)
+    positions = matched(table, declared, free) if declared else []
+    if target in positions:
+        raise InduceError(
+            f"column `{table.names[target]}` cannot be both an attribute and the label",
+            help="name the column that holds the labels with `label`",
+        )
+    rest = sorted(set(free) - set(positions))
+    rest = _useful(table, rest, choices, notices, bool(declared))
+    found = read_attributes(
+        table, dict(zip(positions, declared, strict=True)), rest, choices, notices
+    )
+    labels = _labels(Reader(table, target, notices), positive, classes)
+    problem = problem_of(os.path.splitext(os.path.basename(path))[0], table, found, labels, notices)
+    summary = _summary(problem, table, target)
+    return replace(problem, origin=Origin(path, path, options, summary, problem.origin.notices))
+
+
+def read_instances(problem: Problem, path: str | os.PathLike[str], **options: Any) -> Rows:
+    """Read a table's rows as instances of a problem. The options are `header` and `encoding`."""
+    table, positions = open_instances(problem, os.fspath(path), options)
+    return encode_instances(problem, table, positions)
+
+
+def open_instances(problem: Problem, path: str, options: dict[str, Any]) -> tuple[Table, list[int]]:
+    """Read a table of instances, and find the column of each of the problem's attributes."""
+    check_tabular(problem)
+    given = problem.given
+    hints = hints_from({"header": options.get("header")}, given, problem.classes)
+    table = read_table(path, options.get("encoding"), hints)
+    every = range(len(table.columns))
+    if table.header is not None:
+        return table, matched(table, given, every)
+    if len(every) > len(given) and all(a.name in table.names for a in given):
+        return table, [table.names.index(a.name) for a in given]  # laid out as the examples were
+    filled = [i for i in every if not _empty(table, i)]
+    if len(filled) == len(given) + 1 and _holds_labels(problem, table, filled[-1]):
+        filled.pop()
+    return table, matched(table, given, every if len(every) == len(given) else filled)
+
+
+def encode_instances(problem: Problem, table: Table, positions: Sequence[int]) -> Rows:
+    pairs = zip(positions, problem.given, strict=True)
+    return Rows(tuple(Reader(table, i, []).encoded(attribute) for i, attribute in pairs))
+
+
+def hints_from(
+    options: dict[str, Any], attributes: Sequence[Attribute], classes: Sequence[str]
+) -> Hints:
+    """Gather what helps to tell a header from a row of data."""
+    names = [n for o in ("label", "ignore", "nominal", "numeric") for n in listed(options.get(o))]
+    values = [value for attribute in attributes for value in attribute.values[:100]]
+    values += [*classes, as_text(options.get("positive"))]
+    return Hints(options.get("header"), names + [a.name for a in attributes], values)
+
+
+def label_position(table: Table, label: str | int | None, ignored: frozenset[int]) -> int:
+    """Return the column named by `label`, or else the last that is not empty."""
+    if label is not None:
+        return table.position(label)
+    kept = [i for i in reversed(range(len(table.columns))) if i not in ignored]
+    if not kept:
+        raise InduceError(f"{table.title} has no column for the labels")
+    named = [i for i in kept if table.header and table.header[i].strip()]
+    return next((i for i in kept if not _empty(table, i)), (named or kept)[0])
+
+
+def _empty(table: Table, position: int) -> bool:
+    cells = table.columns[position]
+    if isinstance(cells, Words):
+        return not any(text.strip() for text in cells.texts)
+    gaps = cells.holding("")
+    return not len(cells) or (gaps is not None and bool(gaps.all()))
+
+
+def _useful(
+    table: Table, positions: list[int], choices: Choices, notices: list[str], others: bool = False
+) -> list[int]:
+    """Leave out the columns that are empty or only number the rows, unless they are asked for."""
+    kept = []
+    for i in positions:
+        name, named = table.names[i], bool(table.header and table.header[i].strip())
+        if i in choices.nominal or i in choices.numeric:
+            kept.append(i)
+        elif _empty(table, i) and not ((named and not len(table)) or i in table.declared):
+            notices += [f"column `{name}` is empty, so it is left out"] * named
+        elif (others or len(positions) > 1) and numbering(table, i):
+            notices.append(
+                f"column {f'`{name}`' if named else i + 1} only numbers the rows,"
+                " so it is left out; --numeric or --nominal keeps it"
+            )
+        else:
+            kept.append(i)
+    return kept
+
+
+def _labels(reader: Reader, positive: object, classes: Sequence[str] | None) -> Labels:
+    own = reader.table.declared.get(reader.position)
+    if classes:
+        label, codes = reader.declared(Attribute(reader.name, values=tuple(classes)))
+        if positive is None:
+            return Labels(codes, tuple(classes), several=True)
+    else:
+        label, codes = reader.declared(own) if isinstance(own, Attribute) else reader.label()
+    return labels_of(label, codes, positive, merge=True)
+
+
+def _holds_labels(problem: Problem, table: Table, position: int) -> bool:
+    labels = {name_key(text) for text in table.columns[position].words().texts} - {"", "?"}
+    return labels <= {*map(name_key, problem.classes), "+", "-", "yes", "no"}
+
+
+def _summary(problem: Problem, table: Table, target: int) -> str:
+    count = len(problem.labels)
+    parts = [f"{count:,} row{'s' * (count != 1)}" + (", no header" if table.header is None else "")]
+    if problem.several:
+        parts.append(f"label `{table.names[target]}` with {len(problem.classes):,} classes")
+    else:
+        parts.append(f"label `{table.names[target]}`, positive `{problem.classes[1]}`")
+    numeric = [f"`{a.name}`" for a in problem.attributes if a.numeric]
+    more = f" and {len(numeric) - 6:,} more" if len(numeric) > 6 else ""
+    parts.append(f"numeric: {', '.join(numeric[:6])}{more}" if numeric else "no numeric columns")
+    return "; ".join(parts)

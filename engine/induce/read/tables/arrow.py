@@ -1,0 +1,116 @@
+"""Arrow arrays as cells. Buffers cross by hand, because Arrow's own bridges import pandas."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from induce import limits
+from induce.errors import InduceError
+from induce.model.attributes import Column
+from induce.read.tables.cells import Cells, Numbers, Words, as_text, code_type
+from induce.read.tables.numbers import NO_NUMBER
+
+
+def from_numpy(values: Column) -> Any:
+    buffer = pa.py_buffer(np.ascontiguousarray(values))
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, buffer])
+
+
+def from_texts(texts: Sequence[str]) -> Any:
+    data = [text.encode() for text in texts]
+    offsets = np.cumsum([0, *map(len, data)], dtype=np.int64)
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(data))]
+    return pa.Array.from_buffers(pa.large_string(), len(data), buffers)
+
+
+def to_numpy(array: Any, dtype: Any, null: float) -> Column:
+    """Return an array of numbers as `dtype`, with `null` for its nulls."""
+    if isinstance(array, pa.ChunkedArray):
+        parts = [to_numpy(chunk, dtype, null) for chunk in array.chunks]
+        return np.concatenate([np.empty(0, dtype), *parts])
+    if not len(array):
+        return np.empty(0, dtype)
+    validity, data = array.buffers()
+    rows = slice(array.offset, array.offset + len(array))
+    values = np.frombuffer(data, array.type.to_pandas_dtype(), rows.stop)[rows].astype(dtype)
+    if array.null_count:
+        values[np.unpackbits(np.frombuffer(validity, np.uint8), bitorder="little")[rows] == 0] = (
+            null
+        )
+    return values
+
+
+def words_of(array: Any) -> Words:
+    """Return any column as words, empty for null."""
+    if isinstance(array, pa.ChunkedArray):
+        if pa.types.is_dictionary(array.type):
+            return Words.joined([words_of(chunk) for chunk in array.chunks])
+        array = array.chunk(0) if array.num_chunks == 1 else array.combine_chunks()
+    if pa.types.is_dictionary(array.type):  # it may list values that no row holds
+        return encoded_words(array).take(np.ones(len(array), np.bool_))
+    return encoded_words(array.dictionary_encode())
+
+
+def encoded_words(array: Any) -> Words:
+    """Return a dictionary-encoded array as words."""
+    texts = array.dictionary.to_pylist()
+    if not (texts and isinstance(texts[0], str)) or array.dictionary.null_count:
+        texts = list(map(as_text, texts))
+    if array.null_count and "" not in texts:
+        texts.append("")
+    null = texts.index("") if array.null_count else 0
+    return Words(texts, to_numpy(array.indices, code_type(len(texts)), null))
+
+
+def typed_cells(name: str, array: Any) -> Cells:
+    """Return a column of any type: numbers if it is typed so, else words."""
+    kind = array.type
+    if pa.types.is_decimal(kind) or pa.types.is_float16(kind):
+        return text_cells(array.cast(pa.large_string()), decimal_comma=False)
+    if pa.types.is_floating(kind):
+        return Numbers(to_numpy(array, kind.to_pandas_dtype(), np.nan))
+    if pa.types.is_integer(kind) and not array.null_count:
+        return Numbers(to_numpy(array, kind.to_pandas_dtype(), 0))
+    if pa.types.is_integer(kind):
+        values = to_numpy(array, np.float64, np.nan)
+        return words_of(array) if (np.abs(values) >= limits.INTEGER).any() else Numbers(values)
+    try:
+        plain = pa.types.is_temporal(kind) or "binary" in str(kind) or "view" in str(kind)
+        return words_of(array.cast(pa.large_string()) if plain else array)
+    except (pa.ArrowNotImplementedError, pa.ArrowInvalid):  # lists, structures, raw bytes
+        if not pa.types.is_nested(kind) and "binary" not in str(kind):
+            raise InduceError(f"column `{name}` holds `{kind}`, which cannot be read") from None
+        return Words.of(list(map(as_text, array.to_pylist())))
+
+
+def text_cells(texts: Any, decimal_comma: bool) -> Cells:
+    """Return a column with many spellings: as numbers if they plainly are, else as words."""
+    for reading in (_padded,) if decimal_comma else (_bare, _padded):
+        try:
+            values = to_numpy(reading(texts, decimal_comma).cast(pa.float64()), np.float64, np.nan)
+        except pa.ArrowInvalid:
+            continue
+        if not np.isinf(values).any():
+            return Numbers(values, texts)
+    return words_of(texts)
+
+
+def _bare(texts: Any, decimal_comma: bool) -> Any:
+    texts.slice(0, 100).cast(pa.float64())  # a failure is slow to come from a whole column
+    return texts
+
+
+def _padded(texts: Any, decimal_comma: bool) -> Any:
+    import pyarrow.compute as pc
+
+    def plain(texts: Any) -> Any:
+        texts = pc.utf8_trim_whitespace(texts)
+        if decimal_comma:  # a point may separate thousands: leave that to the reading of words
+            texts = pc.replace_substring(pc.replace_substring(texts, ".", "_"), ",", ".")
+        gaps = pc.is_in(pc.ascii_lower(texts), from_texts(sorted(NO_NUMBER)).cast(texts.type))
+        return pc.if_else(gaps, pa.nulls(1, texts.type)[0], texts)
+
+    plain(texts.slice(0, 100)).cast(pa.float64())
+    return plain(texts)

@@ -1,0 +1,238 @@
+"""A table before its columns mean anything.
+
+A column of `Words` holds each spelling once, so the work on a value is never repeated for a row.
+"""
+
+import re
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from induce import limits
+from induce.bits import Flags
+from induce.errors import InduceError, LimitError, Place, did_you_mean, one_of
+from induce.model.attributes import Attribute, Column
+
+GAPS = frozenset({"", "?"})
+_DEFUSED = re.compile(r"'\s*(?=[-+=@])")
+
+
+def tidy(text: str) -> str:
+    """Return a cell without its padding, or the apostrophe that kept it from being a formula."""
+    text = text.strip()
+    defused = text.startswith("'") and _DEFUSED.match(text)
+    return text[defused.end() :] if defused else text
+
+
+def name_key(name: str) -> str:
+    """Return what is left of a column's name when padding and letter case do not count."""
+    from unicodedata import normalize
+
+    return normalize("NFC", tidy(name)).casefold()
+
+
+def as_text(value: object) -> str:
+    """Spell a typed value as a text file would."""
+    if isinstance(value, str):
+        return str(value)
+    if isinstance(value, bool | np.bool_):
+        return "true" if value else "false"
+    if isinstance(value, float | np.floating):
+        return "" if value != value else str(value + 0).removesuffix(".0")
+    return "" if value is None else str(value)
+
+
+def code_type(count: int) -> np.dtype[Any]:
+    """The smallest signed type that numbers `count` things."""
+    return np.min_scalar_type(-count - 1)
+
+
+def factorized(values: Sequence[Hashable]) -> tuple[list[Any], Column]:
+    """Return the distinct values, and the position of each value among them."""
+    distinct = list(dict.fromkeys(values))
+    position = dict(zip(distinct, range(len(distinct)), strict=True)).__getitem__
+    return distinct, np.fromiter(map(position, values), code_type(len(distinct)), len(values))
+
+
+@dataclass(frozen=True, eq=False)
+class Words:
+    """A column of text: the spellings that occur in it, and each row's position among them."""
+
+    texts: list[str]
+    codes: Column
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> "Words":
+        return cls(*factorized(texts))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Words"]) -> "Words":
+        """Put columns end to end."""
+        if len(parts) == 1:
+            return parts[0]
+        texts, moved = factorized([text for part in parts for text in part.texts])
+        starts = np.cumsum([0, *(len(part.texts) for part in parts)])
+        codes = [moved[start:].take(part.codes) for start, part in zip(starts, parts, strict=False)]
+        return cls(texts, np.concatenate([moved[:0], *codes]))
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def words(self) -> "Words":
+        return self
+
+    def spread(self, cells: Sequence[float] | Column, dtype: Any) -> Column:
+        """Turn a cell for each spelling into a cell for each row."""
+        return np.asarray(cells, dtype).take(self.codes)
+
+    def respelled(self, change: Callable[[str], str]) -> "Words":
+        texts = list(map(change, self.texts))
+        if texts == self.texts:
+            return self
+        texts, moved = factorized(texts)
+        return Words(texts, moved.take(self.codes))
+
+    def holding(self, text: str) -> Flags | None:
+        """Flag the rows that hold `text`, padded or not. None says that no row does."""
+        flags = [spelling.strip() == text for spelling in self.texts]
+        return self.spread(flags, np.bool_) if any(flags) else None
+
+    def row_of(self, text: str) -> int:
+        """Return the first row that holds a spelling."""
+        return int(np.argmax(self.codes == self.texts.index(text)))
+
+    def take(self, rows: Flags) -> "Words":
+        codes = self.codes[rows]
+        used = np.zeros(len(self.texts), np.bool_)
+        used[codes] = True
+        moved = (np.cumsum(used) - 1).astype(codes.dtype)
+        return Words([self.texts[i] for i in np.flatnonzero(used).tolist()], moved.take(codes))
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    """A column of numbers, NaN where there is none. `texts` spells every row, in Arrow."""
+
+    values: Column
+    texts: Any = None
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def words(self) -> Words:
+        if self.texts is not None:
+            from induce.read.tables.arrow import words_of
+
+            return words_of(self.texts)
+        distinct, codes = np.unique(self.values, return_inverse=True)
+        return Words(list(map(as_text, distinct.tolist())), codes)
+
+    def holding(self, text: str) -> Flags | None:
+        """Flag the empty cells, if `text` is empty."""
+        flags: Flags = self.values != self.values
+        return flags if not text and flags.any() else None
+
+    def take(self, rows: Flags) -> "Numbers":
+        if self.texts is None:
+            return Numbers(self.values[rows])
+        from induce.read.tables.arrow import from_numpy
+
+        return Numbers(self.values[rows], self.texts.take(from_numpy(np.flatnonzero(rows))))
+
+
+Cells = Words | Numbers
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Columns of cells. `path` is None for data in memory, which is taken as it is."""
+
+    path: str | None
+    header: Sequence[str] | None
+    columns: Sequence[Cells]
+    lines: NDArray[np.integer[Any]] | None = None
+    separator: str = ""
+    decimal_comma: bool = False
+    declared: Mapping[int, Attribute | Literal["numeric"]] = field(default_factory=dict)
+    notices: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.columns[0]) if self.columns else 0
+
+    @property
+    def title(self) -> str:
+        """What messages call the table."""
+        return "the data" if self.path is None else f"`{self.path}`"
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Each column's name. One without is called by its position."""
+        header = self.header or [""] * len(self.columns)
+        if self.path is not None:
+            header = [" ".join(tidy(name).splitlines()) for name in header]
+        return [name or f"column{i}" for i, name in enumerate(header, 1)]
+
+    def find(self, name: str) -> int | None:
+        """Return the column with a name, in any letter case."""
+        found = self._by_key.get(name_key(name), [])
+        found = [i for i in found if self.names[i] == name] or found
+        if len(found) > 1:
+            raise InduceError(
+                f"columns {found[0] + 1} and {found[1] + 1} of {self.title}"
+                f" are both named `{name}`",
+                help="rename one of them",
+            )
+        return found[0] if found else None
+
+    def position(self, column: str | int) -> int:
+        """Return the column that a user means: by name, or else by number.
+
+        The columns of a file count from 1, and those of data in memory from 0.
+        """
+        name = str(column)
+        found = self.find(name)
+        if found is None and re.fullmatch(r"[0-9]{1,9}", name):
+            found = int(name) - (self.path is not None)
+        if found is None or not 0 <= found < len(self.columns):
+            raise InduceError(
+                f"{self.title} has no column `{name}`",
+                note=f"expected {one_of(self.names)}",
+                help=did_you_mean(name, self.names),
+            )
+        return found
+
+    def located(self, error: InduceError, row: int) -> InduceError:
+        """Return an error with the place of a row."""
+        if self.path is not None and self.lines is not None:
+            return error.at(Place(self.path, int(self.lines[row])))
+        where = f"row {row + (self.path is not None):,} of {self.title}"
+        return type(error)(f"{error.message}, in {where}", None, error.note, error.help)
+
+    def without_rows(self, cells: Iterable[str]) -> "Table":
+        """Return the table without the rows that hold just these cells."""
+        flags = np.ones(len(self), np.bool_)
+        for column, text in zip(self.columns, cells, strict=True):
+            holding = column.holding(text.strip())
+            if holding is None or not (flags := flags & holding).any():
+                return self
+        lines = None if self.lines is None else self.lines[~flags]
+        return replace(self, columns=[column.take(~flags) for column in self.columns], lines=lines)
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for i, name in enumerate(self.names):
+            found.setdefault(name_key(name), []).append(i)
+        return found
+
+
+def check_size(title: str, rows: int, columns: int) -> None:
+    """Refuse a table that is past the limits."""
+    if columns > limits.TABLE_COLUMNS:
+        raise LimitError(f"{title} has {columns:,} columns; the limit is {limits.TABLE_COLUMNS:,}")
+    if rows * columns > limits.TABLE_CELLS:
+        raise LimitError(f"{title} has more than {limits.TABLE_CELLS:,} cells, which is the limit")

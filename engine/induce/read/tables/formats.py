@@ -1,0 +1,151 @@
+"""Opens a table of any format: Parquet, Excel and ARFF here, and all else as delimited text."""
+
+import io
+import os
+import re
+import stat
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from importlib import import_module
+from itertools import chain
+from typing import Any, BinaryIO, Literal
+
+import numpy as np
+
+from induce import limits
+from induce.errors import InduceError, LimitError, Place
+from induce.model.attributes import Attribute
+from induce.read.tables.cells import Table, as_text, check_size
+from induce.read.tables.delimited import decoded, read_delimited
+from induce.read.tables.header import Hints
+from induce.read.tables.records import Layout, layout_of
+
+
+def read_table(path: str, encoding: str | None, hints: Hints) -> Table:
+    """Read a file's cells."""
+    reader = _READERS.get(os.path.splitext(path)[1].lower(), read_delimited)
+    try:
+        with _opened(path) as stream:
+            if stream.seek(0, io.SEEK_END) > limits.TABLE_BYTES:
+                raise LimitError(f"`{path}` is over {limits.TABLE_BYTES // 2**30} GiB, the limit")
+            stream.seek(0)
+            return reader(path, stream, encoding, hints)
+    except OSError as error:
+        raise InduceError(f"cannot read `{path}`: {error.strerror or error}") from None
+
+
+def is_delimited(path: str) -> bool:
+    return os.path.splitext(path)[1].lower() not in _READERS
+
+
+def _opened(path: str) -> BinaryIO:
+    mode = os.stat(path).st_mode if "\0" not in path else 0
+    if stat.S_ISREG(mode):
+        return open(path, "rb")
+    if not stat.S_ISFIFO(mode):
+        raise InduceError(f"cannot read `{path}`: it is not a file")
+    with open(path, "rb") as pipe:
+        return io.BytesIO(pipe.read())
+
+
+def _library(module: str, package: str, files: str) -> Any:
+    try:
+        return import_module(module)
+    except ImportError:
+        raise InduceError(
+            f"reading {files} files needs the library `{package}`",
+            help=f"install it with `pip install {package}`",
+        ) from None
+
+
+def _parquet(path: str, stream: BinaryIO, encoding: str | None, hints: Hints) -> Table:
+    import pyarrow as pa
+    from pyarrow import parquet
+
+    from induce.read.tables.arrow import typed_cells
+
+    try:
+        file = parquet.ParquetFile(stream)
+        check_size(f"`{path}`", file.metadata.num_rows, file.metadata.num_columns)
+        texts = [f.name for f in file.schema_arrow if str(f.type) in ("string", "large_string")]
+        file = parquet.ParquetFile(stream, metadata=file.metadata, read_dictionary=texts)
+        names = [n for n in file.schema_arrow.names if not n.startswith("__index_level_")]
+        table = Table(path, names, [])
+        for name in names:
+            table.find(name)
+        columns = [typed_cells(name, file.read([name]).column(0)) for name in names]
+    except (pa.ArrowException, UnicodeError) as error:
+        raise InduceError(f"cannot read `{path}` as Parquet", note=str(error)) from None
+    return replace(table, columns=columns).without_rows([""] * len(names))
+
+
+def _workbook(path: str, stream: BinaryIO, encoding: str | None, hints: Hints) -> Table:
+    calamine = _library("python_calamine", "python-calamine", "spreadsheet")
+    try:
+        book = calamine.CalamineWorkbook.from_filelike(stream)
+        shown = calamine.SheetVisibleEnum.Visible
+        names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == shown]
+        sheet = next((s for s in map(book.get_sheet_by_name, names) if s.width > 1), None)
+    except calamine.CalamineError as error:
+        raise InduceError(f"cannot read `{path}` as a workbook", note=str(error)) from None
+    if sheet is None:
+        if not names or not (sheet := book.get_sheet_by_name(names[0])).width:
+            raise InduceError(f"`{path}` is empty")
+    check_size(f"`{path}`", sheet.height, sheet.width)
+    records = ((n, list(map(as_text, row))) for n, row in enumerate(sheet.iter_rows(), 1))
+    layout = layout_of(path, records, hints)
+    table = layout.gather(chain(layout.body, records))
+    if len(names) == 1:
+        return table
+    return replace(table, notices=(f"only sheet `{sheet.name}` is read", *table.notices))
+
+
+_ARFF_NUMBER = re.compile(r"(?i)^(\s*@attribute\s.*\s)(?:numeric|real|integer)\s*$")
+_ARFF_DATE = re.compile(r"""(?i)^(\s*@attribute\s+(?:'.*?'|".*?"|\S+)\s+)date\b.*$""")
+
+
+def _arff(path: str, stream: BinaryIO, encoding: str | None, hints: Hints) -> Table:
+    arff = _library("arff", "liac-arff", "ARFF")
+    declared: dict[int, Attribute | Literal["numeric"]] = {}
+    line = 0
+
+    def lines(text: Iterable[str]) -> Iterator[str]:
+        """Have numbers and dates read as strings, which keeps their spelling and every digit."""
+        nonlocal line
+        count = 0
+        for line, content in enumerate(text, 1):  # noqa: B007
+            content = content.strip()
+            if content[:10].lower() == "@attribute":
+                content = re.sub(r"""\s+%[^'"}]*$""", "", content).replace("\t", " ")
+                if _ARFF_NUMBER.match(content):
+                    declared[count] = "numeric"
+                content = _ARFF_DATE.sub(r"\1string", _ARFF_NUMBER.sub(r"\1string", content))
+                count += 1
+            yield content.replace("\t", " ", 1) if content[:1] == "@" else content
+
+    with decoded(path, stream, encoding) as text:
+        try:
+            found = arff.load(lines(text), return_type=arff.DENSE_GEN)
+            names = [name for name, _ in found["attributes"]]
+            layout = Layout(path, ",", names, len(names), [], (), decimal_comma=False)
+            table = layout.gather((line, list(map(as_text, row))) for row in found["data"])
+        except UnicodeError:
+            raise
+        except (arff.ArffException, ValueError, IndexError) as error:
+            problem = getattr(error, "message", None) or "Invalid layout"
+            problem = re.sub(r",? (at|in) line %d", "", problem).rstrip(".")
+            raise InduceError(
+                "this line is not valid ARFF", Place(path, max(line, 1)), note=problem
+            ) from None
+    for i, (name, kind) in enumerate(found["attributes"]):
+        if isinstance(kind, list):
+            declared[i] = Attribute(name, values=tuple(dict.fromkeys(filter(None, kind))))
+    return replace(table, declared=declared, lines=np.asarray(table.lines))
+
+
+_READERS = {
+    ".parquet": _parquet,
+    ".pq": _parquet,
+    ".arff": _arff,
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), _workbook),
+}

@@ -1,0 +1,87 @@
+"""Whether a table's first row names its columns or is already data."""
+
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+from math import prod
+from typing import Literal, NamedTuple
+
+from induce.read.tables.cells import GAPS, name_key
+from induce.read.tables.labels import OPPOSITES
+from induce.read.tables.numbers import NO_NUMBER, is_number
+
+_PAIRS = [*OPPOSITES, ("off", "on"), ("fail", "pass"), ("failed", "passed"), ("f", "t")]
+_ANSWERS = {word for pair in _PAIRS for word in pair}
+
+
+class Hints(NamedTuple):
+    """What the user has said: `header` itself, or names and values that the table holds."""
+
+    header: bool | None = None
+    names: Collection[str] = ()
+    values: Collection[str] = ()
+
+
+class _Sign(NamedTuple):
+    """What one cell of the first row suggests, and the chance of such a cell in a row of data."""
+
+    kind: Literal["name", "new", "value", "nothing"]
+    chance: float = 1.0
+
+
+def is_header(first: Sequence[str], rest: Sequence[Sequence[str]], hints: Hints) -> bool | None:
+    """Judge the first row by the rows after it. None says that it cannot be told.
+
+    The cells of a row of data recur in their columns, or are numbers above numbers.
+    """
+    if hints.header is not None:
+        return hints.header
+    cells = [name_key(cell) for cell in first]
+    values = {name_key(value) for value in hints.values}
+    others = [row for row in rest if row != first]  # joined files repeat their header
+    columns = list(zip(*others, strict=True)) or [()] * len(cells)
+    signs = [_sign(cell, column, values) for cell, column in zip(cells, columns, strict=True)]
+    names, new, recurring = (sum(s.kind == k for s in signs) for k in ("name", "new", "value"))
+    mentioned = {name_key(name) for name in hints.names} - values
+    if any(cell in mentioned and not is_number(cell) for cell in cells):
+        return True
+    chance = prod(sign.chance for sign in signs)
+    counted = _count_up([c for c, sign in zip(cells, signs, strict=True) if sign.kind == "value"])
+    if names:
+        return True if names + new >= recurring or counted else None
+    if not recurring:
+        labels = {name_key(cell) for cell in columns[-1]}
+        only_failure = len(others) > 1 and len(labels) == 1 and signs[-1].kind == "new"
+        return None if only_failure or len(others) < len(rest) else True
+    if new >= 2 * recurring and chance < 0.001:
+        return True
+    if counted and (new or (recurring > 2 and cells[0] == "0")):
+        return None
+    return False if recurring > new or (recurring == new and chance > 0.01) else None
+
+
+def _sign(cell: str, column: Sequence[str], values: Collection[str]) -> _Sign:
+    below = {name_key(text) for text in set(column)} - GAPS
+    known = below - NO_NUMBER
+    numeric = bool(known) and all(map(is_number, known))
+    if not cell:
+        return _Sign("nothing")
+    if cell in below or cell in values or cell == "?" or (numeric and cell in NO_NUMBER):
+        return _Sign("value")
+    if is_number(cell) and any(map(is_number, known) if below else [True]):
+        return _Sign("value")
+    if any(cell in pair and below and below < set(pair) for pair in _PAIRS):
+        return _Sign("value")
+    if numeric or (below and below <= _ANSWERS and len(max(below, key=len)) > 1):
+        return _Sign("name")
+    if len(below) in (0, len(column)):
+        return _Sign("nothing")
+    return _Sign("new", len(below) / (len(column) + 1))
+
+
+def _count_up(cells: Sequence[str]) -> bool:
+    """Say whether cells run as names do: `0, 1, 2`, `2021, 2022` or `a, b, c`."""
+    if all(cell.isascii() and cell.isdigit() and len(cell) < 9 for cell in cells):
+        steps = list(map(int, cells))
+    else:
+        steps = [ord(cell) if len(cell) == 1 else -9 for cell in cells]
+    return len(steps) > 1 and all(b == a + 1 for a, b in pairwise(steps))

@@ -1,0 +1,61 @@
+"""Columns that only number the rows."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from induce.model.attributes import Column
+from induce.read.tables.cells import Cells, Numbers, Table, name_key
+
+_IDENTIFIER = re.compile(r"|#|id|idx|index|row|rowid|unnamed: \d+|.*[ _.-]id")
+_COUNTER = re.compile(r"(row|run|case|example|sample|test|trial|s)?[ _.]*(no|nr|num|number|#)?\.?")
+_NUMBERED = re.compile(r"(\D{0,20}?)([0-9]{1,15})")
+
+
+class Numbering(NamedTuple):
+    """Row numbers such as `1, 2, 3` or `D1, D2, D3`."""
+
+    prefix: str
+    last: int
+
+
+def numbering(table: Table, position: int) -> Numbering | None:
+    """Return how a column numbers the rows, if it does. The order of the rows does not matter.
+
+    The less its name says, the more is asked of its cells.
+    """
+    name = name_key(table.header[position]) if table.header else None
+    identifier = name is not None and _IDENTIFIER.fullmatch(name)
+    counter = name is not None and _COUNTER.fullmatch(name)
+    if not (identifier or counter or position == 0) or len(table) < (1 if identifier else 2):
+        return None
+    found = _numbers(table.columns[position])
+    if found is None:
+        return None
+    prefix, numbers = found[0], np.sort(found[1])
+    steps = np.diff(numbers)
+    if identifier:
+        numbered = (steps > 0).all()
+    else:
+        from_start = numbers[0] in (0, 1) and len(numbers) >= (5 if prefix else 4)
+        numbered = (steps == 1).all() and (counter or from_start)
+    return Numbering(prefix, int(numbers[-1])) if numbered else None
+
+
+def _numbers(cells: Cells) -> tuple[str, Column] | None:
+    if isinstance(cells, Numbers):
+        return ("", cells.values) if (cells.values == np.floor(cells.values)).all() else None
+    texts = [text.strip() for text in cells.texts if text.strip()]
+    gaps = cells.holding("")
+    if len(texts) + (0 if gaps is None else int(gaps.sum())) < len(cells) or not texts:
+        return None
+    prefixes, numbers = set(), []
+    for text in texts:
+        if not (found := _NUMBERED.fullmatch(text)):
+            return None
+        prefixes.add(found[1])
+        numbers.append(int(found[2]))
+    if len(prefixes) > 1 or 2 * len(numbers) <= len(cells):
+        return None
+    return prefixes.pop(), np.array(numbers)

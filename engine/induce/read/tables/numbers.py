@@ -1,0 +1,136 @@
+"""Numbers as people write them."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from induce.model.attributes import NUMBER, Column
+
+NO_NUMBER = frozenset({"", "?", "none", "null", "na", "n/a", "#n/a", "nan"})
+MOST_CODES = 12  # a column with more values is not taken for versions or codes
+
+_GROUPS = r"[-+−]?(?:[1-9]\d{{0,2}}(?:[{0}'’ \u00a0\u202f]\d{{3}})+|\d+|(?=[{1}]\d))"
+_NOTATIONS = {  # by decimal mark
+    mark: re.compile(_GROUPS.format(group, mark) + rf"(?:[{mark}]\d*)?(?:[eE][-+]?\d+)?", re.ASCII)
+    for mark, group in (".,", ",.")
+}
+_PLAIN = {
+    mark: str.maketrans(f"{mark}−", ".-", f"{group}'’ \u00a0\u202f") for mark, group in (".,", ",.")
+}
+_VERSION = re.compile(r"(\d+)\.(\d+)")
+
+
+class AmbiguousNumber(Exception):
+    """A column in which the comma may mark decimals or thousands."""
+
+
+def is_number(text: str) -> bool:
+    """Say whether a cell is a number in any notation."""
+    return any(notation.fullmatch(text) for notation in _NOTATIONS.values())
+
+
+def writes_decimal_commas(cells: Iterable[str]) -> bool:
+    """Say whether some cells show that the comma marks decimals, and none that the point does."""
+    readings = {
+        tuple(mark for mark, notation in _NOTATIONS.items() if notation.fullmatch(text.strip()))
+        for text in set(cells)
+    }
+    return (",",) in readings and (".",) not in readings
+
+
+def plain_numbers(texts: Sequence[str], decimal_comma: bool) -> list[str] | None:
+    """Respell a column's cells as Python writes numbers, or return None if they are not numbers.
+
+    A cell that stands for no number becomes empty.
+    """
+    known = []
+    for text in texts:
+        if text.casefold() in NO_NUMBER:
+            continue
+        if not (NUMBER.fullmatch(text) or is_number(text)):
+            return None
+        known.append(text)
+    if not decimal_comma and all(map(NUMBER.fullmatch, known)):
+        table = {}
+    else:
+        marks = [m for m, notation in _NOTATIONS.items() if all(map(notation.fullmatch, known))]
+        if len(marks) == 2 and not decimal_comma and (found := [t for t in known if "," in t]):
+            raise AmbiguousNumber(found[0])
+        if not marks:
+            return _mixed_marks(texts, known)
+        table = _PLAIN[marks[-1] if decimal_comma else marks[0]]
+    return ["" if text.casefold() in NO_NUMBER else text.translate(table) for text in texts]
+
+
+def _mixed_marks(texts: Sequence[str], known: Sequence[str]) -> list[str] | None:
+    """Read a column that was typed with both marks, if no cell can be read in two ways."""
+    plain = {}
+    for text in known:
+        readings = {text.translate(_PLAIN[m]) for m, n in _NOTATIONS.items() if n.fullmatch(text)}
+        if len(readings) > 1:
+            raise AmbiguousNumber(text)
+        plain[text] = readings.pop()
+    return [plain.get(text, "") for text in texts]
+
+
+def look_like_codes(texts: Collection[str]) -> bool:
+    """Say whether numbers are rather codes (`007`) or versions (`3.9` beside `3.10`)."""
+    if len(texts) > MOST_CODES:
+        return False
+    if any(re.fullmatch(r"0\d+", text) for text in texts):
+        return True
+    versions = [found.groups() for found in map(_VERSION.fullmatch, texts) if found]
+    for major in {major for major, _ in versions}:
+        minors = [minor for other, minor in versions if other == major]
+        early = [minor for minor in minors if len(minor) == 1]
+        late = [minor for minor in minors if len(minor) == 2 and minor[0] != "0"]
+        if len(early) + len(late) < len(minors) or not early or not late:
+            continue
+        follows_on = major != "0" and max(early) >= "7" and max(late) < "20"
+        if follows_on or any(minor.endswith("0") for minor in late):
+            return True
+    return False
+
+
+def number_order(text: str) -> tuple[float, str]:
+    return float(text), text
+
+
+def version_order(text: str) -> tuple[list[float], str]:
+    parts = _VERSION.fullmatch(text)
+    return [float(part) for part in (parts.groups() if parts else [text])], text
+
+
+@dataclass(eq=False)
+class Spelling:
+    """How a file spells its numbers. The index is built when one is first asked for."""
+
+    numbers: Column
+    texts: Any  # a list or an Arrow array, with a spelling for each of `numbers`
+
+    def __call__(self, number: float) -> str | None:
+        if number not in self._found:
+            self._found[number] = self._look_up(number)
+        return self._found[number]
+
+    @cached_property
+    def _found(self) -> dict[float, str | None]:
+        return {}
+
+    @cached_property
+    def _index(self) -> tuple[Column, Column]:
+        order = np.argsort(self.numbers)
+        return order, self.numbers[order]
+
+    def _look_up(self, number: float) -> str | None:
+        if len(self._found) < 20:  # a report asks for few, and a scan is cheaper than a sort
+            rows = np.flatnonzero(self.numbers == number)
+        else:
+            order, numbers = self._index
+            rows = order[numbers.searchsorted(number) : numbers.searchsorted(number, "right")]
+        texts = {str(self.texts[row]).strip().replace(",", ".") for row in rows.tolist()}
+        return min(texts, key=lambda text: (len(text), text), default=None)
