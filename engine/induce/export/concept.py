@@ -94,7 +94,7 @@ def _with_line(path: str, text: str, example: str) -> str:
 
 def _word(text: str, terminal: str = "VALUE") -> str:
     """Quote a name or value unless it can stand bare wherever it may be needed."""
-    syntax = text in ("?", *OPEN_MARKS) or text.startswith(QUOTES) or RANGE.fullmatch(text)
+    syntax = text in ("?", *OPEN_MARKS) or text.startswith((*QUOTES, "[")) or RANGE.fullmatch(text)
     if not syntax and is_a(terminal, text) and is_a("MEMBER", text):
         return text
     quoted = json.dumps(text, ensure_ascii=False)

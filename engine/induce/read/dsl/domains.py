@@ -59,6 +59,8 @@ def _named(source: Source, name: str, domain: Node) -> Attribute:
     if members == [first] and RANGE.fullmatch(first):
         help = f"write `integer {first}` or `real {first}`"
         raise source.error(first, "a range needs its kind of number", help=help)
+    if first.startswith("[") and "]" not in first and values and values[-1].endswith("]"):
+        raise source.error(first, "a list of values takes no brackets", help="delete `[` and `]`")
     kind: Kind = "ordered" if ordered else "nominal"
     return Attribute(name, kind, tuple(values), tuple(groups), is_open)
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from induce import limits
 from induce.errors import InduceError, LimitError, one_of
-from induce.model.attributes import UNKNOWN, Attribute, Column, folded
+from induce.model.attributes import NUMBER, UNKNOWN, Attribute, Column, folded
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.read.dsl.bias import class_label
@@ -22,6 +22,8 @@ from induce.read.dsl.numbers import Spelling, plain_numbers
 from induce.read.dsl.rows import Cells, Words, atoms
 from induce.read.dsl.source import Source, unquoted
 from induce.read.dsl.syntax import is_a
+
+_TYPES = ("int", "float", "double", "number", "numeric", "continuous")  # of other languages
 
 
 def with_atoms(
@@ -101,12 +103,19 @@ def cell(attribute: Attribute, word: str) -> float:
             note=f"expected {'a number' if attribute.numeric else one_of(attribute.values)}",
             help="write `?`, without quotes, for an unknown value",
         )
-    if attribute.open and any(text == group for group, _ in attribute.groups):
-        attribute = replace(attribute, open=False)  # a group is never a new value
-    return attribute.encode(re.sub("[−–]", "-", text) if attribute.numeric else text)
+    code = attribute.encode(re.sub("[−–]", "-", text) if attribute.numeric else text)
+    if attribute.groups and code == len(attribute.values) and text in dict(attribute.groups):
+        return replace(attribute, open=False).encode(text)  # a group is never a new value
+    return code
 
 
 def _checked_cell(attribute: Attribute, word: str) -> float:
+    mistyped = len(attribute.values) == 1 and attribute.values[0].lower() in _TYPES
+    if mistyped and not attribute.open and NUMBER.fullmatch(word):
+        raise InduceError(
+            f"attribute `{attribute.name}` has only the value `{attribute.values[0]}`",
+            help=f"declare `{attribute.name}: integer` or `{attribute.name}: real`",
+        )
     number = cell(attribute, _well_formed(word, "VALUE"))
     if attribute.kind == "integer" and number % 1 > 0:
         raise InduceError(

@@ -99,7 +99,8 @@ def spoils_one_line(source: Source, stop: Stop) -> bool:
     if not whole or stop.expected & {"_CONCEPT", "_OPEN", "ROWS", "PROLOG"}:
         return False
     if stop.in_block:
-        return not _STATEMENT.match(line) and ":" in line + ":" * (_block(stop) == "modes")
+        earlier = (token for token in reversed(stop.taken) if token.line != stop.line)
+        return not _STATEMENT.match(line) and next(earlier).type != "_MORE"
     return bool(_STATEMENT.match(line)) and stop.last.type != "_CONCEPT" and len(stop.taken) > 3
 
 
@@ -170,6 +171,13 @@ def _statement(source: Source, stop: Stop, place: Place) -> InduceError | None:
 
 
 def _label(source: Source, stop: Stop, place: Place) -> InduceError | None:
+    if (
+        stop.rule in ("example", "class_example")
+        and not stop.found
+        and not stop.brackets
+        and stop.last.type in ("SIGN", "COLON")
+    ):
+        return InduceError("this example has no values", source.place(stop.last))
     if "SIGN" in stop.expected:
         help = "start it with `+ ` if it is positive, or `- ` if it is negative"
         if re.match(r"[^,]*:\s", stop.rest):
@@ -212,12 +220,20 @@ def _separator(source: Source, stop: Stop, place: Place) -> InduceError | None:
     if "COLON" in stop.expected and ":" not in stop.rest:
         return None
     both = f"{shortened(last)} {found}"
-    what = "a name" if last.type == "NAME" else "a value"
+    what = "a value" if "COMMA" in stop.expected else "a name"
     quote = "" if '"' in both else f'quote {what} that holds a space: `"{both}"`'
+    if stop.rule == "query" and last in ("+", "-"):
+        help = "delete it, or move the line to `examples`"
+        return InduceError("a query has no label", source.place(last), help=help)
+    if last.type == "MEMBER" and found == ">":
+        return InduceError("an order is written with `<`, from the lowest value up", place)
     if "COMMA" not in stop.expected:
         return InduceError(f"`{found}` is one word too many", place, help=quote)
-    if stop.in_block and stop.rest[len(found) :].startswith(":"):
-        return InduceError("each attribute needs a line of its own", place)
+    if stop.in_block and (last.endswith(":") or stop.rest[len(found) :].startswith(":")):
+        return InduceError(
+            "each attribute needs a line of its own",
+            source.place(last) if last.endswith(":") else place,
+        )
     if last.endswith((";", "|", "，", "、")) or found in (";", "|"):
         return InduceError(
             "values are separated by `,`", source.place(last) if len(found) > 1 else place

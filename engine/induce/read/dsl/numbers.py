@@ -32,8 +32,8 @@ class Spelling:
         return shortest
 
     def __call__(self, number: float) -> str | None:
-        text = (self.earlier and self.earlier(number)) or self._shortest.get(number, "")
-        return text if NUMBER.fullmatch(text) else None
+        text = self._shortest.get(number, "")
+        return (self.earlier and self.earlier(number)) or (text if NUMBER.fullmatch(text) else None)
 
 
 def plain_numbers(attribute: Attribute, text: str) -> NDArray[np.float64] | None:

@@ -7,14 +7,13 @@ commas. Every other row goes to the parser, which reads it or says what is wrong
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import compress, count
 
 import numpy as np
 from lark import Token
 from numpy.typing import NDArray
 
-from induce import limits
 from induce.errors import InduceError, one_of
 from induce.model.problem import Problem, Snippet
 from induce.read.dsl.source import Node, Source
@@ -58,7 +57,6 @@ class Cells:
     def __init__(self, source: Source, problem: Problem, rule: str, blocks: list[Token]) -> None:
         self.source, self.problem, self.rule = source, problem, rule
         self._blocks = [inside(block) for block in blocks]
-        self._reported: list[str] = []
         self._lines: list[int] = []
         self.labels = Words()
         rows = [row for first, text in self._blocks for row in self._cut(first, text)]
@@ -72,14 +70,14 @@ class Cells:
             cells = ",".join(rows[start : start + step]).split(",")
             for column, words in enumerate(self.words):
                 if column in numbers:
-                    numbers[column].append(",".join(cells[column::width]))
+                    numbers[column].append(",".join(cells[column::width]).replace("−", "-"))
                 else:
                     words.extend(cells[column::width])
         self.numbers = {column: ",".join(pieces) for column, pieces in numbers.items()}
 
     def blame(self, row: int, column: int | None, error: InduceError) -> None:
         """Report an error about a cell, or a label; unless the row is not even well formed."""
-        with self.source.reporting():
+        with self.source.reporting(once=True):
             label, cells = self._parse(int(self.lines[row]))
             raise error.at(self.source.place(label[0] if column is None else cells[column]))
 
@@ -93,11 +91,9 @@ class Cells:
             rows = re.sub(r"\)[^(\n]*+\(", ",", "\n".join(rows)).split("\n")
             rows = [row[1:-1] for row in rows]
         for i in compress(range(len(others)), others):
-            try:
+            with self.source.reporting(once=True):
                 label, cells = self._parse(first + i)
                 labels[i], rows[i] = "".join(map(_tame, label)), ",".join(map(_tame, cells))
-            except InduceError as error:
-                self._misfit(error)
         self.labels.extend(list(compress(labels, rows)))
         self._lines += compress(count(first), rows)
         return filter(None, rows)
@@ -111,19 +107,16 @@ class Cells:
             row = rf"({part}(?:{_GAP},?{_GAP}{part}){{{more}}}+)"
         return re.compile(rf"^{_GAP}(?:{_LABELS[self.rule]}{_GAP}{row}{_GAP}$|(.*))", re.MULTILINE)
 
-    def _misfit(self, error: InduceError) -> None:
-        """Report a row, unless an earlier one had the same mistake: a missing attribute, say."""
-        if error.message not in self._reported:
-            self.source.report(error)
-        self._reported.append(error.message)
-        if len(self._reported) > 10 * limits.REPORTED_ERRORS:
-            self.source.check()
+    @cached_property
+    def _texts(self) -> dict[int, str]:
+        """What each line holds between the braces."""
+        return {
+            n: row for first, text in self._blocks for n, row in enumerate(text.split("\n"), first)
+        }
 
     def _parse(self, line: int) -> tuple[list[Token], list[Token]]:
         """Parse one line, and return its label (if any) and its values."""
-        first, text = next(block for block in reversed(self._blocks) if block[0] <= line)
-        text = text.split("\n", line - first + 1)[line - first]
-        tree = parse_line(self.source, self.rule, text, line)
+        tree = parse_line(self.source, self.rule, self._texts[line], line)
         label = [child for child in tree.children if isinstance(child, Token)]
         return label, row_values(self.source, self.problem, tree)
 
@@ -158,7 +151,9 @@ def row_objects(source: Source, problem: Problem, row: Node) -> list[list[Token]
     wanted = problem.language.count
     if problem.language.family != "objects":
         if bracketed:
-            help = f"leave them out, or declare `language objects count={len(parts)}`"
+            help = "leave them out"
+            if len(parts) > 1:
+                help = f"declare `language objects count={len(parts)}`"
             raise InduceError("parentheses are only for objects", first, help=help)
     elif len(parts) != wanted or not bracketed:
         found = f", found {len(parts)}" if bracketed else " in parentheses"

@@ -45,6 +45,7 @@ class Source:
         self.file, self.text = file, text.removeprefix("\ufeff")
         self.errors: list[InduceError] = []
         self.notices: list[str] = []
+        self._seen = 0
 
     @cached_property
     def lines(self) -> list[str]:
@@ -81,21 +82,26 @@ class Source:
                 self.report(self.error(token, f"{what} `{word}` is declared twice", note))
         return found
 
-    def report(self, error: InduceError) -> None:
-        """Keep a mistake for later. Reading stops once there are many."""
-        self.errors.append(error)
-        if len(self.errors) >= limits.REPORTED_ERRORS:
+    def report(self, error: InduceError, once: bool = False) -> None:
+        """Keep a mistake for later. Reading stops once there are many.
+
+        `once` is for rows: one fault, such as a missing attribute, can show in every one.
+        """
+        if not (once and any(error.message == earlier.message for earlier in self.errors)):
+            self.errors.append(error)
+        self._seen += 1
+        if len(self.errors) >= limits.REPORTED_ERRORS or self._seen >= 10 * limits.REPORTED_ERRORS:
             self.check()
 
     @contextmanager
-    def reporting(self) -> Iterator[None]:
+    def reporting(self, once: bool = False) -> Iterator[None]:
         """Keep a mistake that is raised inside, and go on."""
         try:
             yield
         except (LimitError, SeveralErrors):
             raise
         except InduceError as error:
-            self.report(error)
+            self.report(error, once)
 
     def check(self) -> None:
         """Raise the mistakes found so far, in the order of the text."""

@@ -10,7 +10,6 @@ import numpy as np
 from lark import Token
 
 from induce.errors import InduceError, Place
-from induce.model.attributes import folded
 from induce.model.problem import Language, Mode, Origin, Problem, Snippet
 from induce.model.rows import Rows
 from induce.read.dsl import paths
@@ -53,7 +52,10 @@ class Reader:
                 source.report(InduceError(message, place, help="rename one of them"))
         for bias in sorted(self._parts("language"), key=lambda bias: class_of(bias) is not None):
             with source.reporting():
-                problem = biased(source, problem, bias)
+                before, problem = problem, biased(source, problem, bias)
+                target = class_of(bias)
+                if target and before.class_languages.keys() == problem.class_languages.keys():
+                    raise source.error(target, "the language of this class is given twice")
         if problem.language.family == "clauses":
             problem = with_atoms(source, problem, self._parts("examples"), self._parts("queries"))
         elif problem.attributes:
@@ -116,16 +118,13 @@ class Reader:
 
     def _language(self) -> Language:
         """Check every `language` statement, and return the one that is for no single class."""
+        general = [bias for bias in self._parts("language") if class_of(bias) is None]
+        self._once(general, "`language`")
         language = Language()
-        by_class: dict[str | None, list[Node]] = defaultdict(list)
         for bias in self._parts("language"):
             with self.source.reporting():
-                target = class_of(bias)
-                by_class[target and folded(self.source.word(target))].append(bias)
                 read = read_language(self.source, bias)
-                language = language if target else read
-        for name, statements in by_class.items():
-            self._once(statements, "`language`" if name is None else "the language of this class")
+                language = language if class_of(bias) else read
         return language
 
     def _mode(self, node: Node) -> Mode:

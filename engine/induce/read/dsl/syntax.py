@@ -39,8 +39,10 @@ def parse_file(source: Source) -> Node:
         if not isinstance(outcome, Stop):
             source.check()
             return outcome
-        source.report(diagnose(source, outcome))
-        if not spoils_one_line(source, outcome):
+        source.report(error := diagnose(source, outcome))
+        if not (
+            error.place and error.place.line == outcome.line and spoils_one_line(source, outcome)
+        ):
             source.check()
         lines = text.split("\n", outcome.line)
         lines[outcome.line - 1] = ""
