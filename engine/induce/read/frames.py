@@ -15,12 +15,20 @@ from induce.errors import InduceError
 from induce.model.attributes import UNKNOWN, Attribute
 from induce.model.problem import Problem
 from induce.model.rows import Rows
-from induce.read.tables.cells import Cells, Numbers, Table, Words, as_text, check_size, factorized
+from induce.read.tables.cells import (
+    Cells,
+    Names,
+    Numbers,
+    Table,
+    Words,
+    as_text,
+    check_size,
+    factorized,
+)
 from induce.read.tables.columns import Reader
 from induce.read.tables.labels import Labels, labels_of
 from induce.read.tables.problems import (
     Choices,
-    Names,
     check_tabular,
     matched,
     problem_of,

@@ -9,21 +9,23 @@ from induce.errors import InduceError
 from induce.model.attributes import Attribute
 from induce.model.problem import Origin, Problem
 from induce.model.rows import Rows
-from induce.read.tables.cells import Table, Words, as_text, name_key
+from induce.read.tables.appending import append_row, check_appendable
+from induce.read.tables.cells import Names, Table, listed
 from induce.read.tables.columns import Reader
 from induce.read.tables.formats import read_table
-from induce.read.tables.header import Hints
+from induce.read.tables.header import hints_from
+from induce.read.tables.instances import open_instances
 from induce.read.tables.labels import Labels, labels_of
 from induce.read.tables.numbering import numbering
 from induce.read.tables.problems import (
     Choices,
-    Names,
-    check_tabular,
-    listed,
+    label_position,
     matched,
     problem_of,
     read_attributes,
 )
+
+__all__ = ["append_row", "check_appendable", "load_table", "read_instances"]
 
 
 def load_table(
@@ -77,59 +79,8 @@ def load_table(
 
 def read_instances(problem: Problem, path: str | os.PathLike[str], **options: Any) -> Rows:
     """Read a table's rows as instances of a problem. The options are `header` and `encoding`."""
-    table, positions = open_instances(problem, os.fspath(path), options)
-    return encode_instances(problem, table, positions)
-
-
-def open_instances(problem: Problem, path: str, options: dict[str, Any]) -> tuple[Table, list[int]]:
-    """Read a table of instances, and find the column of each of the problem's attributes."""
-    check_tabular(problem)
-    given = problem.given
-    hints = hints_from({"header": options.get("header")}, given, problem.classes)
-    table = read_table(path, options.get("encoding"), hints)
-    every = range(len(table.columns))
-    if table.header is not None:
-        return table, matched(table, given, every)
-    if len(every) > len(given) and all(a.name in table.names for a in given):
-        return table, [table.names.index(a.name) for a in given]  # laid out as the examples were
-    filled = [i for i in every if not _empty(table, i)]
-    if len(filled) == len(given) + 1 and _holds_labels(problem, table, filled[-1]):
-        filled.pop()
-    return table, matched(table, given, every if len(every) == len(given) else filled)
-
-
-def encode_instances(problem: Problem, table: Table, positions: Sequence[int]) -> Rows:
-    pairs = zip(positions, problem.given, strict=True)
-    return Rows(tuple(Reader(table, i, []).encoded(attribute) for i, attribute in pairs))
-
-
-def hints_from(
-    options: dict[str, Any], attributes: Sequence[Attribute], classes: Sequence[str]
-) -> Hints:
-    """Gather what helps to tell a header from a row of data."""
-    names = [n for o in ("label", "ignore", "nominal", "numeric") for n in listed(options.get(o))]
-    values = [value for attribute in attributes for value in attribute.values[:100]]
-    values += [*classes, as_text(options.get("positive"))]
-    return Hints(options.get("header"), names + [a.name for a in attributes], values)
-
-
-def label_position(table: Table, label: str | int | None, ignored: frozenset[int]) -> int:
-    """Return the column named by `label`, or else the last that is not empty."""
-    if label is not None:
-        return table.position(label)
-    kept = [i for i in reversed(range(len(table.columns))) if i not in ignored]
-    if not kept:
-        raise InduceError(f"{table.title} has no column for the labels")
-    named = [i for i in kept if table.header and table.header[i].strip()]
-    return next((i for i in kept if not _empty(table, i)), (named or kept)[0])
-
-
-def _empty(table: Table, position: int) -> bool:
-    cells = table.columns[position]
-    if isinstance(cells, Words):
-        return not any(text.strip() for text in cells.texts)
-    gaps = cells.holding("")
-    return not len(cells) or (gaps is not None and bool(gaps.all()))
+    header, encoding = options.get("header"), options.get("encoding")
+    return open_instances(problem, os.fspath(path), header, encoding).rows
 
 
 def _useful(
@@ -141,7 +92,7 @@ def _useful(
         name, named = table.names[i], bool(table.header and table.header[i].strip())
         if i in choices.nominal or i in choices.numeric:
             kept.append(i)
-        elif _empty(table, i) and not ((named and not len(table)) or i in table.declared):
+        elif table.is_empty(i) and not ((named and not len(table)) or i in table.declared):
             notices += [f"column `{name}` is empty, so it is left out"] * named
         elif (others or len(positions) > 1) and numbering(table, i):
             notices.append(
@@ -162,11 +113,6 @@ def _labels(reader: Reader, positive: object, classes: Sequence[str] | None) -> 
     else:
         label, codes = reader.declared(own) if isinstance(own, Attribute) else reader.label()
     return labels_of(label, codes, positive, merge=True)
-
-
-def _holds_labels(problem: Problem, table: Table, position: int) -> bool:
-    labels = {name_key(text) for text in table.columns[position].words().texts} - {"", "?"}
-    return labels <= {*map(name_key, problem.classes), "+", "-", "yes", "no"}
 
 
 def _summary(problem: Problem, table: Table, target: int) -> str:

@@ -114,3 +114,22 @@ def _padded(texts: Any, decimal_comma: bool) -> Any:
 
     plain(texts.slice(0, 100)).cast(pa.float64())
     return plain(texts)
+
+
+def joined_numbers(columns: Sequence[Numbers], rows: slice, end: str) -> list[bytes]:
+    """Write some rows of neighbouring columns as CSV, each followed by `end`."""
+    import pyarrow.compute as pc
+
+    nothing, comma, quote, last = from_texts(["", ",", '"', end])
+    pieces = []
+    for column in columns:
+        if column.texts is None:
+            values = from_numpy(column.values[rows])
+            texts = pc.if_else(pc.is_nan(values), nothing, values.cast(pa.large_string()))
+        else:
+            texts = column.texts[rows].cast(pa.large_string()).fill_null(nothing)
+        if pc.any(pc.match_substring(texts, ",")).as_py():
+            texts = pc.binary_join_element_wise(quote, texts, quote, nothing)
+        pieces += [texts, comma]
+    joined = pc.binary_join_element_wise(*pieces[:-1], last, nothing)
+    return list(joined.cast(pa.large_binary()).to_pylist())

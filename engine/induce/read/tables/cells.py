@@ -8,6 +8,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,8 @@ from induce import limits
 from induce.bits import Flags
 from induce.errors import InduceError, LimitError, Place, did_you_mean, one_of
 from induce.model.attributes import Attribute, Column
+
+Names = str | int | Iterable[str | int] | None
 
 GAPS = frozenset({"", "?"})
 _DEFUSED = re.compile(r"'\s*(?=[-+=@])")
@@ -30,9 +33,14 @@ def tidy(text: str) -> str:
 
 def name_key(name: str) -> str:
     """Return what is left of a column's name when padding and letter case do not count."""
-    from unicodedata import normalize
-
     return normalize("NFC", tidy(name)).casefold()
+
+
+def listed(names: Names) -> list[str]:
+    """Return an option that takes one column or several as a list."""
+    if names is None:
+        return []
+    return [str(name) for name in ([names] if isinstance(names, str | int) else names)]
 
 
 def as_text(value: object) -> str:
@@ -204,6 +212,12 @@ class Table:
                 help=did_you_mean(name, self.names),
             )
         return found
+
+    def is_empty(self, position: int) -> bool:
+        cells = self.columns[position]
+        if isinstance(cells, Words):
+            return not any(text.strip() for text in cells.texts)
+        return bool(np.isnan(cells.values[:1]).all() and np.isnan(cells.values).all())
 
     def located(self, error: InduceError, row: int) -> InduceError:
         """Return an error with the place of a row."""

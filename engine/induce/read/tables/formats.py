@@ -10,8 +10,6 @@ from importlib import import_module
 from itertools import chain
 from typing import Any, BinaryIO, Literal
 
-import numpy as np
-
 from induce import limits
 from induce.errors import InduceError, LimitError, Place
 from induce.model.attributes import Attribute
@@ -76,7 +74,7 @@ def _parquet(path: str, stream: BinaryIO, encoding: str | None, hints: Hints) ->
         columns = [typed_cells(name, file.read([name]).column(0)) for name in names]
     except (pa.ArrowException, UnicodeError) as error:
         raise InduceError(f"cannot read `{path}` as Parquet", note=str(error)) from None
-    return replace(table, columns=columns).without_rows([""] * len(names))
+    return replace(table, columns=columns)
 
 
 def _workbook(path: str, stream: BinaryIO, encoding: str | None, hints: Hints) -> Table:
@@ -85,12 +83,11 @@ def _workbook(path: str, stream: BinaryIO, encoding: str | None, hints: Hints) -
         book = calamine.CalamineWorkbook.from_filelike(stream)
         shown = calamine.SheetVisibleEnum.Visible
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == shown]
-        sheet = next((s for s in map(book.get_sheet_by_name, names) if s.width > 1), None)
+        sheet = next((s for s in map(book.get_sheet_by_name, names) if s.height > 1), None)
     except calamine.CalamineError as error:
         raise InduceError(f"cannot read `{path}` as a workbook", note=str(error)) from None
     if sheet is None:
-        if not names or not (sheet := book.get_sheet_by_name(names[0])).width:
-            raise InduceError(f"`{path}` is empty")
+        raise InduceError(f"no sheet of `{path}` holds a table")
     check_size(f"`{path}`", sheet.height, sheet.width)
     records = ((n, list(map(as_text, row))) for n, row in enumerate(sheet.iter_rows(), 1))
     layout = layout_of(path, records, hints)
@@ -140,7 +137,7 @@ def _arff(path: str, stream: BinaryIO, encoding: str | None, hints: Hints) -> Ta
     for i, (name, kind) in enumerate(found["attributes"]):
         if isinstance(kind, list):
             declared[i] = Attribute(name, values=tuple(dict.fromkeys(filter(None, kind))))
-    return replace(table, declared=declared, lines=np.asarray(table.lines))
+    return replace(table, declared=declared)
 
 
 _READERS = {

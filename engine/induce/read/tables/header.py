@@ -1,11 +1,12 @@
 """Whether a table's first row names its columns or is already data."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import pairwise
 from math import prod
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from induce.read.tables.cells import GAPS, name_key
+from induce.model.attributes import Attribute
+from induce.read.tables.cells import GAPS, as_text, listed, name_key
 from induce.read.tables.labels import OPPOSITES
 from induce.read.tables.numbers import NO_NUMBER, is_number
 
@@ -19,6 +20,17 @@ class Hints(NamedTuple):
     header: bool | None = None
     names: Collection[str] = ()
     values: Collection[str] = ()
+    attributes: Collection[str] = ()
+
+
+def hints_from(
+    options: Mapping[str, Any], attributes: Sequence[Attribute] = (), classes: Sequence[str] = ()
+) -> Hints:
+    """Gather the hints in the options of `load_table`, and in what is declared."""
+    names = [n for o in ("label", "ignore", "nominal", "numeric") for n in listed(options.get(o))]
+    values = [value for attribute in attributes for value in attribute.values[:100]]
+    values += [*classes, as_text(options.get("positive"))]
+    return Hints(options.get("header"), names, values, [a.name for a in attributes])
 
 
 class _Sign(NamedTuple):
@@ -33,17 +45,20 @@ def is_header(first: Sequence[str], rest: Sequence[Sequence[str]], hints: Hints)
 
     The cells of a row of data recur in their columns, or are numbers above numbers.
     """
-    if hints.header is not None:
-        return hints.header
     cells = [name_key(cell) for cell in first]
     values = {name_key(value) for value in hints.values}
+    attributes = {name_key(name) for name in hints.attributes}
+    if attributes - values and attributes <= set(cells) and not all(map(is_number, attributes)):
+        return True
+    if hints.header is not None:
+        return hints.header
+    mentioned = {*map(name_key, hints.names), *attributes} - values
+    if any(cell in mentioned and not is_number(cell) for cell in cells):
+        return True
     others = [row for row in rest if row != first]  # joined files repeat their header
     columns = list(zip(*others, strict=True)) or [()] * len(cells)
     signs = [_sign(cell, column, values) for cell, column in zip(cells, columns, strict=True)]
     names, new, recurring = (sum(s.kind == k for s in signs) for k in ("name", "new", "value"))
-    mentioned = {name_key(name) for name in hints.names} - values
-    if any(cell in mentioned and not is_number(cell) for cell in cells):
-        return True
     chance = prod(sign.chance for sign in signs)
     counted = _count_up([c for c, sign in zip(cells, signs, strict=True) if sign.kind == "value"])
     if names:

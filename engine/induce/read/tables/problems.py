@@ -1,6 +1,6 @@
 """From a table to a problem, and to rows in a problem's own codes."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,18 +10,9 @@ from induce.errors import InduceError, LimitError, did_you_mean, one_of
 from induce.model.attributes import UNKNOWN, Attribute
 from induce.model.problem import Origin, Problem
 from induce.model.rows import Rows
-from induce.read.tables.cells import Table
+from induce.read.tables.cells import Names, Table, listed
 from induce.read.tables.columns import Read, Reader
 from induce.read.tables.labels import Labels
-
-Names = str | int | Iterable[str | int] | None
-
-
-def listed(names: Names) -> list[str]:
-    """Return an option that takes one column or several as a list."""
-    if names is None:
-        return []
-    return [str(name) for name in ([names] if isinstance(names, str | int) else names)]
 
 
 @dataclass(frozen=True)
@@ -131,3 +122,14 @@ def check_tabular(problem: Problem) -> None:
             f"the instances of `language {problem.language.family}` are not rows of a table",
             help="put them in the file's `queries` block, and run `induce learn`",
         )
+
+
+def label_position(table: Table, label: str | int | None, ignored: frozenset[int]) -> int:
+    """Return the column named by `label`, or else the last that is not empty."""
+    if label is not None:
+        return table.position(label)
+    kept = [i for i in reversed(range(len(table.columns))) if i not in ignored]
+    if not kept:
+        raise InduceError(f"{table.title} has no column for the labels")
+    named = [i for i in kept if table.header and table.header[i].strip()]
+    return next((i for i in kept if not table.is_empty(i)), (named or kept)[0])

@@ -11,7 +11,7 @@ from induce.errors import InduceError, Place
 from induce.model.attributes import Column
 from induce.read.tables.cells import Cells, Table, Words, check_size
 from induce.read.tables.header import Hints, is_header
-from induce.read.tables.numbers import writes_decimal_commas
+from induce.read.tables.numbers import is_number, writes_decimal_commas
 
 Record = tuple[int, list[str]]  # a row's first line, and its cells
 
@@ -55,7 +55,9 @@ class Layout:
         table = Table(self.path, self.header, columns, lines, self.separator, self.decimal_comma)
         table = table.without_rows([""] * self.width)
         notices, count = self.notices, len(table)
-        if self.header and len(table := table.without_rows(self.header)) < count:
+        if self.header and any(len(name) > 1 and not is_number(name) for name in self.header):
+            table = table.without_rows(self.header)
+        if len(table) < count:
             notices += ("the header is repeated among the rows; the repeats are left out",)
         return replace(table, notices=notices)
 

@@ -1,0 +1,117 @@
+"""`induce classify`: a table, with an answer added to every row."""
+
+import json
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Sequence
+from itertools import chain, count
+
+import numpy as np
+
+from induce.cli import options as shared
+from induce.errors import InduceError
+from induce.files import replacing
+from induce.learners.result import Result
+from induce.model.answers import VERDICTS, Answers, Shares
+from induce.model.instances import instance_json
+from induce.model.problem import Problem
+from induce.model.rows import Rows
+from induce.read.tables.cells import Numbers, Words, name_key
+from induce.read.tables.formats import is_delimited
+from induce.read.tables.instances import Instances, open_instances
+from induce.read.tables.writing import csv_blocks
+
+
+def arguments(parser: ArgumentParser) -> None:
+    shared.add_problem(parser)
+    parser.add_argument("table", metavar="TABLE", help="the rows to classify")
+    parser.add_argument("--no-votes", dest="votes", action="store_false", help="only the verdicts")
+    parser.add_argument("-o", "--output", metavar="OUT", help="write to a file")
+    shared.add_json(parser)
+    shared.add_learner(parser)
+
+
+def run(options: Namespace) -> None:
+    result = shared.learned(options)
+    if options.output:
+        _check_output(options.output, result.problem)
+    instances = open_instances(result.problem, options.table, options.header, options.encoding)
+    for text in (*instances.notices, *_cautions(result)):
+        shared.notice(text)
+    answers = result.answers(instances.rows, options.votes)
+    if options.json:
+        blocks = _json(result.problem, instances.rows, answers)
+    else:
+        added = _added(answers, options.votes)
+        header = _header(result.problem, instances)
+        header += [_unused(name, header) for name in added]
+        blocks = csv_blocks(header, [*instances.table.columns, *added.values()])
+    if options.output:
+        with replacing(options.output) as stream:
+            stream.writelines(blocks)
+    else:
+        sys.stdout.buffer.writelines(blocks)
+
+
+def _check_output(path: str, problem: Problem) -> None:
+    sources = filter(None, (problem.origin.path, problem.origin.examples_path))
+    if os.path.isfile(path) and any(os.path.samefile(path, source) for source in sources):
+        raise InduceError(f"`{path}` is what was learned from", help="name another file after `-o`")
+    if not is_delimited(path) or path.lower().endswith((".tsv", ".concept")):
+        raise InduceError(
+            f"`{path}` is no name for what `classify` writes", help="end it in `.csv` or `.json`"
+        )
+
+
+def _cautions(result: Result) -> Iterable[str]:
+    if getattr(result, "status", None) == "collapsed":
+        yield (
+            "no hypothesis fits all the examples, so nothing follows from them;"
+            " `induce learn` shows why, and `--learner rules` predicts all the same"
+        )
+    elif not result.entailed:
+        yield "these answers are predictions: they do not follow from the examples"
+
+
+def _added(answers: Answers, votes: bool) -> dict[str, Words]:
+    """Return the new columns by name."""
+    several = answers.classes is not None
+    label, vote = ("prediction", "confidence") if several else ("verdict", "vote")
+    texts = list(VERDICTS) if answers.classes is None else [*answers.classes, ""]
+    added = {label: Words(texts, answers.labels.astype(np.int32) % len(texts))}
+    if votes:
+        share, low, high = answers.votes
+        added[vote] = _shares(share)
+        if not np.isnan(low).all():
+            added |= {f"{vote}_low": _shares(low), f"{vote}_high": _shares(high)}
+    return added
+
+
+def _shares(shares: Shares) -> Words:
+    return Numbers(shares).words()
+
+
+def _header(problem: Problem, instances: Instances) -> list[str]:
+    """Return the table's own header, or make one from the attributes' names."""
+    table = instances.table
+    if table.header is not None:
+        return list(table.header)
+    names = dict(zip(instances.positions, (a.name for a in problem.given), strict=True))
+    taken = list(names.values())
+    return [names.get(i) or _unused(name, taken) for i, name in enumerate(table.names)]
+
+
+def _unused(name: str, taken: Sequence[str]) -> str:
+    """Return a name for a new column that none of the user's has."""
+    keys = set(map(name_key, taken))
+    names = chain([name], (f"{name}_{number}" for number in count(2)))
+    return next(name for name in names if name not in keys)
+
+
+def _json(problem: Problem, rows: Rows, answers: Answers) -> Iterable[bytes]:
+    yield b'{"queries": ['
+    for row in range(len(rows)):
+        query = {"instance": instance_json(problem, rows, row)} | answers[row].as_json()
+        yield (", " * bool(row) + json.dumps(query, ensure_ascii=False)).encode()
+    yield b"]}\n"
