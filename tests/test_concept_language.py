@@ -275,6 +275,7 @@ def test_a_table_and_inline_rows_add_up(load):
     assert rows(problem) == ["mac, pg", "bsd, my", "bsd, pg", "aix, lite"]
     assert (problem.labels.tolist(), problem.lines.tolist()) == ([1, 0, 0, 1], [2, 3, 4, 0])
     assert rows(problem, "queries") == ["mac, new"]
+    assert problem.origin.notices[-1].endswith("runs.csv`, outside its own folder")
     assert Path(problem.origin.path).name == "c.concept"
     assert Path(problem.origin.examples_path).name == "runs.csv"
 

@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
 from lark import Token
 
 from induce import limits
 from induce.errors import LimitError
 from induce.model.attributes import Attribute, Kind
-from induce.read.dsl.numbers import Spelling
+from induce.read.dsl.numbers import Spellings
 from induce.read.dsl.source import Node, Source
 
 OPEN_MARKS = ("...", "…")
@@ -94,4 +95,6 @@ def _numeric(source: Source, name: str, domain: Node) -> Attribute:
         help = f"write `{ends[1]}..{ends[0]}`" if low > high else "widen it, or leave it out"
         problem = "is empty" if low > high else "has no width"
         raise source.error(ends[0], f"the range of attribute `{name}` {problem}", help=help)
-    return replace(attribute, low=low, high=high, spelling=Spelling(",".join(texts), numbers))
+    return replace(
+        attribute, low=low, high=high, spelling=Spellings(",".join(texts), np.array(numbers))
+    )

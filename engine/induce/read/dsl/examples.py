@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 from lark import Token
@@ -18,7 +18,7 @@ from induce.model.attributes import NUMBER, UNKNOWN, Attribute, Column, folded
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.read.dsl.bias import class_label
-from induce.read.dsl.numbers import Spelling, plain_numbers
+from induce.read.dsl.numbers import Spellings, plain_numbers
 from induce.read.dsl.rows import Cells, Words, atoms
 from induce.read.dsl.source import Source, unquoted
 from induce.read.dsl.syntax import is_a
@@ -55,7 +55,7 @@ def with_rows(
         parts = {(cells, i): _column(attribute, cells, i) for cells in (given, asked) for i in own}
         if attribute.numeric:
             text = ",".join(cells.numbers[i] for cells, i in parts if len(cells.lines))
-            spelling = Spelling(text, np.concatenate([*parts.values()]), attribute.spelling)
+            spelling = Spellings(text, np.concatenate([*parts.values()]), attribute.spelling)
             attribute = replace(attribute, spelling=spelling)
         attributes.append(attribute)
         columns |= parts
@@ -104,9 +104,14 @@ def cell(attribute: Attribute, word: str) -> float:
             help="write `?`, without quotes, for an unknown value",
         )
     code = attribute.encode(re.sub("[−–]", "-", text) if attribute.numeric else text)
-    if attribute.groups and code == len(attribute.values) and text in dict(attribute.groups):
+    if attribute.groups and code == len(attribute.values) and text in _group_names(attribute):
         return replace(attribute, open=False).encode(text)  # a group is never a new value
     return code
+
+
+@lru_cache(maxsize=1)
+def _group_names(attribute: Attribute) -> frozenset[str]:
+    return frozenset(name for name, _ in attribute.groups)
 
 
 def _checked_cell(attribute: Attribute, word: str) -> float:

@@ -1,39 +1,33 @@
 """Columns of numbers: reading them at once, and remembering how they were spelled."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from induce.errors import InduceError
 from induce.model.attributes import NUMBER, Attribute
 
 
-class Spelling:
-    """How a file spells its numbers. Few are ever printed, so they are looked up when asked for.
+@dataclass(eq=False)
+class Spellings:
+    """How a file spells its numbers. Few are ever printed, so they are cut apart when asked for."""
 
-    `text` has the spellings of `numbers`, between commas. Those of `earlier` come first.
-    """
-
-    def __init__(
-        self, text: str, numbers: ArrayLike, earlier: Callable[[float], str | None] | None = None
-    ) -> None:
-        self.text, self.numbers, self.earlier = text, np.asarray(numbers), earlier
+    text: str  # a spelling for each of `numbers`, between commas
+    numbers: NDArray[np.float64]
+    earlier: Callable[[float], str | None] | None = None  # asked first
 
     @cached_property
-    def _shortest(self) -> dict[float, str]:
-        pairs = zip(self.numbers.tolist(), map(str.strip, self.text.split(",")), strict=False)
-        shortest: dict[float, str] = {}
-        for number, text in pairs:
-            known = shortest.setdefault(number, text)
-            if known is not text and (len(text), text) < (len(known), known):
-                shortest[number] = text
-        return shortest
+    def _own(self) -> Callable[[float], str | None]:
+        from induce.read.tables.numbers import Spelling
+
+        return Spelling(self.numbers, self.text.split(","))
 
     def __call__(self, number: float) -> str | None:
-        text = self._shortest.get(number, "")
-        return (self.earlier and self.earlier(number)) or (text if NUMBER.fullmatch(text) else None)
+        text = (self.earlier and self.earlier(number)) or self._own(number)
+        return text if text and NUMBER.fullmatch(text) else None
 
 
 def plain_numbers(attribute: Attribute, text: str) -> NDArray[np.float64] | None:

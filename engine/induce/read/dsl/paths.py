@@ -70,6 +70,8 @@ def named_file(source: Source, folder: str, token: Token, suffixes: Collection[s
             raise source.error(token, f"{shown} is not a regular file")
     except (OSError, ValueError) as error:
         raise _unreadable(path, error).at(source.place(token)) from None
+    if not inside:
+        source.notices.append(f"`{source.file}` reads `{target}`, outside its own folder")
     return path
 
 

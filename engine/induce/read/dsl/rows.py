@@ -23,7 +23,8 @@ _BATCH = 10_000  # cells that are cut at a time, so that they stay in the cache
 _GAP = r"[^\S\n]*+"
 _SIGN = r"\+|[-−–—](?!\.?[0-9])"
 _LABELS = {"example": f"({_SIGN})", "class_example": r"([^:,\n]*+):", "query": "()"}
-_QUOTE_OR_COMMENT = re.compile(r'"(?:[^"\\\n]|\\.)*+"?|[“”„][^“”„"\n]*+[“”]|#.*')
+_CURLY = "|".join(f'{quote}[^“”„"\\n]*+[“”]' for quote in "“”„")  # searched faster than a set
+_QUOTE_OR_COMMENT = re.compile(rf'("(?:[^"\\\n]++|\\.)*+"?|{_CURLY}|#.*)')
 _ESCAPES = {ord(sign): f"\\u{ord(sign):04x}" for sign in ",:()"}
 _ATOM = r"""((?:[^\s#'"]++|0'.|'(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?|\s++(?=[^#]))*+)"""
 
@@ -84,28 +85,37 @@ class Cells:
     def _cut(self, first: int, text: str) -> Iterator[str]:
         """Return the values of each row, with commas between them and nowhere else."""
         if any(sign in text for sign in '#"“”„'):
-            tame = cache(_tame)
-            text = _QUOTE_OR_COMMENT.sub(lambda match: tame(match[0]), text)
-        labels, rows, others = map(list, zip(*self._shape().findall(text), strict=True))
+            pieces = _QUOTE_OR_COMMENT.split(text)
+            pieces[1::2] = map(cache(_tame), pieces[1::2])
+            text = "".join(pieces)
+        pieces = self._shape().split(text)
+        labels, rows, others = pieces[1::4], pieces[2::4], pieces[3::4]
+        rows = [row or "" for row in rows]
         if self.problem.language.family == "objects":
             rows = re.sub(r"\)[^(\n]*+\(", ",", "\n".join(rows)).split("\n")
             rows = [row[1:-1] for row in rows]
-        for i in compress(range(len(others)), others):
-            with self.source.reporting(once=True):
-                label, cells = self._parse(first + i)
-                labels[i], rows[i] = "".join(map(_tame, label)), ",".join(map(_tame, cells))
+        commas = len(self.problem.layout) - 1
+        for i in [i for i, row in enumerate(rows) if row.count(",") != commas or others[i]]:
+            shorter, _, last = rows[i].rpartition(",")
+            if shorter and not last.strip() and shorter.count(",") == commas:
+                rows[i] = shorter
+            elif rows[i] or others[i]:
+                rows[i] = ""
+                with self.source.reporting(once=True):
+                    label, cells = self._parse(first + i)
+                    labels[i], rows[i] = "".join(map(_tame, label)), ",".join(map(_tame, cells))
         self.labels.extend(list(compress(labels, rows)))
         self._lines += compress(count(first), rows)
         return filter(None, rows)
 
     def _shape(self) -> re.Pattern[str]:
         """Match any line: its label and values if it has the usual shape, else all of it."""
-        commas, more = len(self.problem.attributes) - 1, self.problem.language.count - 1
-        row = rf"([^\s,][^,\n]*+(?:,[^,\n]*+){{{commas}}}+),?"
+        row = r"(\S.*)"
         if self.problem.language.family == "objects":
-            part = rf"\([^,()\n]++(?:,[^,()\n]*+){{{commas}}}+\)"
-            row = rf"({part}(?:{_GAP},?{_GAP}{part}){{{more}}}+)"
-        return re.compile(rf"^{_GAP}(?:{_LABELS[self.rule]}{_GAP}{row}{_GAP}$|(.*))", re.MULTILINE)
+            commas, more = len(self.problem.attributes) - 1, self.problem.language.count - 1
+            part = rf"\([^,()\n]++(?:,[^,()\n]*+){{{commas}}}\)"
+            row = rf"({part}(?:{_GAP},?{_GAP}{part}){{{more}}}){_GAP}$"
+        return re.compile(rf"^{_GAP}(?:{_LABELS[self.rule]}{_GAP}{row}|(.*))", re.MULTILINE)
 
     @cached_property
     def _texts(self) -> dict[int, str]:
