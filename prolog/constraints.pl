@@ -3,6 +3,7 @@
             tightest_each/2,            % +Pairs, -Constraints
             loosened/4,                 % +Domain, +Constraint, +Value, -Looser
             tightened/4,                % +Domain, +Constraint, ?Value, -Tighter
+            stops_each/2,               % +Cases, -Lists
             constraint/2,               % +Domain, -Constraint
             constraints_each/2,         % +Domains, -Lists
             chain_each/2,               % +Pairs, -Chains
@@ -11,7 +12,7 @@
           ]).
 :- use_module(library(lists), [member/2, append/3, last/2, max_list/2, min_list/2, subtract/3]).
 :- use_module(coverage).
-:- use_module(generality, [wider/3]).
+:- use_module(generality, [wider/3, must_cover/3]).
 
 /** <module> The constraints that a language allows on one attribute
 
@@ -129,6 +130,27 @@ tightened(Domain, Constraint, Value, Tighter) :-
     findall(Candidate, without(Domain, Constraint, Value, Candidate), Candidates),
     widest(Domain, Candidates, Tighter).
 
+%!  stops_each(+Cases, -Lists) is det.
+%
+%   For each case(Domain, Floor, Value), the most general constraints that are
+%   at least as general as Floor and still reject Value.
+
+stops_each(Cases, Lists) :-
+    findall(Stops,
+            ( member(case(Domain, Floor, Value), Cases),
+              findall(Stop, stop(Domain, Floor, Value, Stop), Stops) ),
+            Lists).
+
+stop(Domain, Floor, Value, Stop) :-
+    (   named(Domain, _)
+    ->  findall(Step,
+                ( step(Domain, Floor, Step), \+ must_cover([Domain], all([Step]), [Value]) ),
+                Steps),
+        last(Steps, Stop)
+    ;   tightened(Domain, any, Value, Stop),
+        wider(Domain, Stop, Floor)
+    ).
+
 widest(Domain, Constraints, Constraint) :-
     sort(Constraints, Distinct),
     member(Constraint, Distinct),
@@ -232,8 +254,16 @@ named_constraints(Domain, Constraints) :-
 chain_each(Pairs, Chains) :-
     findall(Chain,
             ( member(Domain-Floor, Pairs),
-              findall(Step, ( named(Domain, Step), wider(Domain, Step, Floor) ), Chain) ),
+              findall(Step, step(Domain, Floor, Step), Chain) ),
             Chains).
+
+step(Domain, Floor, Step) :-
+    once(admits(Domain, Floor, Value)),
+    (   Domain == condition
+    ->  named(Domain, Step)
+    ;   upward(Domain, Value, Step)
+    ),
+    wider(Domain, Step, Floor).
 
 %!  value_of(+Domain, -Value) is nondet.
 %

@@ -2,7 +2,7 @@
           [ more_general/3,             % +Domains, +General, +Specific
             wider/3,                    % +Domain, +Wide, +Narrow
             must_cover/3,               % +Domains, +Hypothesis, +Instance
-            extremes/4                  % +End, +Domains, +Hypotheses, -Extremes
+            extremes/5                  % +End, +Domains, +Old, +New, -Extremes
           ]).
 :- use_module(library(lists), [member/2]).
 :- autoload(library(apply), [maplist/3, maplist/4, include/3, exclude/3, foldl/4]).
@@ -104,13 +104,14 @@ exactly(Value, any) :- var(Value), !.
 exactly(Value, range(closed(Value), closed(Value))) :- number(Value), !.
 exactly(Value, eq(Value)).
 
-%!  extremes(+End, +Domains, +Hypotheses, -Extremes) is det.
+%!  extremes(+End, +Domains, +Old, +New, -Extremes) is det.
 %
-%   Extremes are the most `general` or the most `specific` of Hypotheses.
-%   Of several that cover the same instances, the first stays.
+%   Extremes are the most `general` or the most `specific` of the hypotheses Old,
+%   none of which is beyond another, and New. Of several that cover the same
+%   instances, the first stays.
 
-extremes(End, Domains, Hypotheses, Extremes) :-
-    foldl(keep_extreme(End, Domains), Hypotheses, [], Extremes).
+extremes(End, Domains, Old, New, Extremes) :-
+    foldl(keep_extreme(End, Domains), New, Old, Extremes).
 
 keep_extreme(End, Domains, New, Old, Kept) :-
     (   member(Other, Old),

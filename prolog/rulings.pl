@@ -1,7 +1,8 @@
 :- module(rulings,
           [ rulings/3,                  % +Domain, +Constraints, -Rulings
             end_ruling/3,               % +Side, +Kind, -Flags
-            must_cover_each/4           % +Domains, +Hypothesis, +Instances, -Flags
+            must_cover_each/4,          % +Domains, +Hypothesis, +Instances, -Flags
+            truth/2                     % +Question, -Flag
           ]).
 :- use_module(library(lists), [member/2]).
 :- use_module(coverage).
@@ -48,6 +49,10 @@ must_cover_each(Domains, Hypothesis, Instances, Flags) :-
     findall(Flag,
             ( member(Instance, Instances), truth(must_cover(Domains, Hypothesis, Instance), Flag) ),
             Flags).
+
+%!  truth(+Question, -Flag) is det.
+%
+%   Flag is `true` or `false` for a goal of `coverage.pl` or `generality.pl`.
 
 truth(Goal, Flag) :-
     (   \+ Goal

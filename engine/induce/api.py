@@ -62,6 +62,8 @@ def _finished(problem: Problem, language: str | None, tolerate: int | None) -> P
         if not isinstance(tolerate, int) or tolerate < 0:
             raise InduceError(f"`tolerate` takes a number of examples, not `{tolerate}`")
         problem = replace(problem, tolerate=tolerate)
+    bias = {"language": language, "tolerate": tolerate}
+    problem = replace(problem, origin=replace(problem.origin, bias=bias))
     if problem.background or problem.condition_places:
         from induce.logic.conditions import prepare
 

@@ -11,6 +11,7 @@ INTEGER = 2**53  # the largest magnitude that is held exactly
 NESTING = 100
 TERMS = 20
 OBJECTS = 5
+CLASSES = 1_000
 CONCEPT_BYTES = 128 * 2**20  # of a `.concept` file; and again of the Prolog files that it names
 CONCEPT_LINES = 5_000_000
 CONCEPT_WORDS = 2_500_000  # words and signs outside its examples, queries and background
@@ -39,3 +40,10 @@ TABLE_CELLS = 10**9
 
 # Prolog.
 PROLOG_STACK_BYTES = 512 * 2**20
+PROLOG_TABLE_BYTES = 256 * 2**20
+BACKGROUND_CHARACTERS = 50_000_000
+BACKGROUND_RULES = 10_000  # facts do not count
+GOAL_INFERENCES = 5_000_000  # for one goal of the user's, on one instance
+GOAL_SECONDS = 5  # of CPU; only inferences on huge terms can reach this first
+FILLINGS = 1_000  # of the gaps that a condition reads in one instance
+CLAUSE_INFERENCES = 1_000_000_000  # for one search in `language clauses`

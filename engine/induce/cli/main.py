@@ -10,7 +10,8 @@ from typing import NoReturn
 
 from induce.errors import InduceError, LimitError
 
-# Each is a module of this package with `arguments(parser)` and `run(options)`.
+# Each is a module of this package with `arguments(parser)` and `run(options)`, which may
+# return an exit status.
 COMMANDS = {
     "learn": "learn from a .concept file or a table, and classify its queries",
     "classify": "write a table as CSV with a verdict for every row",
@@ -41,11 +42,11 @@ def main(arguments: Sequence[str]) -> int:
                 module = import_module(f"induce.cli.{name}")
                 module.arguments(command)
                 command.set_defaults(subcommand=module.run)
-        options = parser.parse_args(arguments)
+        options, status = parser.parse_args(arguments), 0
         if options.version:
             print("induce", import_module("importlib.metadata").version("induce"))
         elif "subcommand" in options:
-            options.subcommand(options)
+            status = options.subcommand(options) or 0
         else:
             parser.print_help(sys.stderr)
             return 2
@@ -63,7 +64,7 @@ def main(arguments: Sequence[str]) -> int:
     except OSError as error:  # such as a full disk behind standard output
         print(InduceError(str(error)), file=sys.stderr)
         return InduceError.exit_status
-    return 0
+    return status
 
 
 def run() -> NoReturn:

@@ -82,7 +82,8 @@ def notice(text: str) -> None:
 
 
 def print_lines(lines: Iterable[str]) -> None:
-    print("\n".join(lines))
+    for line in lines:
+        print(line)
 
 
 def print_json(content: object) -> None:

@@ -41,12 +41,14 @@ def learn(problem: Problem, learner: str = DEFAULT, **options: Any) -> Result:
         )
     module, name = (_CLAUSES if relational else LEARNERS[learner]).split(":")
     function = getattr(import_module(f"induce.{module}"), name)
+    one_each = problem.several and learner not in _TAKES_CLASSES
+    threshold = options.pop("threshold", 0.0) if one_each else 0.0
     for option in options:
         if option not in signature(function).parameters:
             raise InduceError(f"the learner `{learner}` has no option `{option}`")
-    if problem.several and learner not in _TAKES_CLASSES:
+    if one_each:
         from induce.learners.classes import OneAgainstRest
 
-        return OneAgainstRest(problem, lambda one: function(one, **options))
+        return OneAgainstRest(problem, lambda one: function(one, **options), threshold)
     result: Result = function(problem, **options)
     return result

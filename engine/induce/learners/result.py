@@ -17,7 +17,8 @@ class Result(ABC):
     """Something learned from a problem, which answers for instances."""
 
     view: ClassVar[str]  # the module of `induce.show` that writes this kind of result
-    entailed: ClassVar[bool] = False  # answers follow from the examples, and are not predictions
+    entailed = False  # answers follow from the examples, and are not predictions
+    interrupted = 0  # the exit status, if the search was cut short
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem

@@ -8,7 +8,7 @@ A column of an integer or real attribute holds float64, with NaN for unknown.
 import math
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -80,6 +80,19 @@ class Attribute:
     @cached_property
     def codes(self) -> dict[str, int]:
         return {value: code for code, value in enumerate(self.values)}
+
+    @property
+    def cells(self) -> range:
+        """Every known cell, or none if there are infinitely many."""
+        if not self.numeric:
+            return range(self.cardinality)
+        if self.kind == "real" or self.low is None or self.high is None:
+            return range(0)
+        return range(int(self.low), int(self.high) + 1)
+
+    def fillings(self, cell: float) -> Sequence[float]:
+        """Return what a cell may stand for: itself or, if it is unknown, all of `cells`."""
+        return self.cells if self.decode(cell) is None else [cell]
 
     def unknown(self, column: Column) -> NDArray[np.bool_]:
         """Flag the unknown cells of a column."""

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from induce.errors import InduceError, did_you_mean, one_of
 from induce.model.attributes import Attribute
 from induce.model.hypotheses import Json, quoted
 from induce.model.problem import Problem
-from induce.model.rows import Rows
+from induce.model.rows import Indices, Rows
 
 # Values by attribute name (those left out are unknown) or in order; for objects, a list of those.
 Instance = Mapping[str, Any] | Sequence[Any]
@@ -50,6 +52,18 @@ def widened(problem: Problem, instance: Instance) -> Problem:
         examples=moved(problem.examples),
         queries=moved(problem.queries),
     )
+
+
+def identities(problem: Problem, rows: Rows) -> Indices:
+    """Number rows so that the same instance has the same number, and a row with gaps has -1."""
+    columns, width, count = rows.columns, len(problem.attributes), problem.language.count
+    gaps = np.zeros(len(rows), np.bool_)
+    for attribute, column in zip(problem.layout, columns, strict=True):
+        gaps |= attribute.unknown(column)
+    if count > 1:  # objects come in no order
+        objects = Rows(tuple(np.concatenate(columns[at::width]) for at in range(width)))
+        columns = tuple(np.sort(objects.distinct()[1].reshape(count, len(rows)), axis=0))
+    return np.where(gaps, -1, Rows(columns).distinct()[1])
 
 
 def instance_json(problem: Problem, rows: Rows, row: int) -> Json:

@@ -58,6 +58,7 @@ class Origin:
     path: str | None = None  # the file that the user named
     examples_path: str | None = None  # the file that holds the examples
     table: Mapping[str, Any] | None = None  # the options that `path` was read with, if a table
+    bias: Mapping[str, Any] = field(default_factory=dict)  # `language` and `tolerate`, if given
     summary: str = ""  # how a table was read
     notices: tuple[str, ...] = ()
 

@@ -1,0 +1,91 @@
+"""`induce ask`: question, answer, save, and again, until nothing is left to ask."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+
+from induce import api
+from induce.cli import options as shared
+from induce.cli.teachers import Command, Person, Stopped
+from induce.errors import InduceError, LimitError
+from induce.learners.questions import propose
+from induce.learners.registry import learn
+from induce.model.problem import Problem
+from induce.model.rows import Rows
+from induce.show.questions import question_text, settled_lines, split_text
+from induce.show.report import heading, report
+from induce.show.style import Style, plural
+
+
+def arguments(parser: ArgumentParser) -> None:
+    shared.add_problem(parser)
+    shared.add_json(parser)
+    add = parser.add_argument
+    add("--run", metavar="COMMAND", help="a shell command that fails on positive instances")
+    add("--from", dest="table", metavar="TABLE", help="ask only about the rows of a table")
+    add("--limit", type=shared.count, default=200, metavar="N", help="stop after N questions (200)")
+
+
+def run(options: Namespace) -> None:
+    problem, style = shared.read_problem(options), Style.of_output()
+    save = _saver(problem, options)
+    teacher = Person(problem) if options.run is None else Command(problem, options.run)
+    skipped, saved, settled = problem.examples.take([]), 0, False
+    while True:
+        result = learn(problem)
+        questions = propose(result, 1, _candidates(problem, options), skipped).questions
+        settled = not questions
+        if settled or saved + len(skipped) >= options.limit:
+            break
+        question = questions[0]
+        try:
+            label = teacher.label(
+                question.row, f"{question_text(problem, question)} ({split_text(question)})"
+            )
+        except Stopped:
+            break
+        if label is None:
+            skipped += question.row
+            continue
+        save(problem, question.row, label)
+        problem, saved = problem.plus(question.row, label), saved + 1
+    print(f"{plural(saved, 'answer')} saved in {options.file}\n", file=sys.stderr)
+    if options.json:
+        shared.print_json(result.as_dict() | {"asked": saved, "skipped": len(skipped)})
+    else:
+        among = "among the instances that can be tried" if options.table or len(skipped) else ""
+        shared.print_lines(
+            heading(api.load(options.file, **shared.reading_options(options)), style)
+        )
+        shared.print_lines(
+            settled_lines(result, style, among) if settled else report(result, style)
+        )
+    if not settled and saved + len(skipped) >= options.limit:
+        raise LimitError(
+            f"there is still doubt after {plural(options.limit, 'question')}",
+            help="run the same command again to go on, or raise `--limit`",
+        )
+
+
+def _candidates(problem: Problem, options: Namespace) -> Rows | None:
+    if not options.table:
+        return None
+    from induce.read.table import read_instances
+
+    return read_instances(problem, options.table, encoding=options.encoding)
+
+
+def _saver(problem: Problem, options: Namespace) -> Callable[[Problem, Rows, int], None]:
+    """Return what adds an answer to the user's file, after checking that it can."""
+    if problem.language.family == "clauses":
+        raise InduceError("`ask` needs attributes, and `language clauses` has none")
+    if problem.origin.table is None:
+        from induce.export.concept import append_example
+
+        return lambda now, row, label: append_example(
+            options.file, now, row, label, options.encoding
+        )
+    from induce.read.table import append_row, check_appendable
+
+    check_appendable(problem)
+    return append_row

@@ -1,0 +1,59 @@
+"""`induce learn`."""
+
+from argparse import ArgumentParser, Namespace
+
+from induce import limits
+from induce.cli import options as shared
+from induce.errors import InduceError
+from induce.learners.registry import learn
+from induce.model.problem import Problem
+from induce.show.report import SHOWN, heading, report
+from induce.show.style import Style
+
+_TRACED = ("version-space", "candidate-elimination", "find-s")
+
+
+def arguments(parser: ArgumentParser) -> None:
+    shared.add_problem(parser)
+    shared.add_learner(parser)
+    shared.add_json(parser)
+    parser.add_argument("--trace", action="store_true", help="show S and G after each example")
+    parser.add_argument(
+        "--limit",
+        type=shared.count,
+        metavar="N",
+        help=f"list at most N members (default: {SHOWN}, or {limits.LISTED:,} with --json)",
+    )
+
+
+def run(options: Namespace) -> int:
+    problem, style = shared.read_problem(options), Style.of_output()
+    default = limits.LISTED if options.json else SHOWN
+    limit = default if options.limit is None else options.limit
+    steps, find_s = None, options.learner == "find-s"
+    if options.trace:
+        from induce.learners.trace import trace
+
+        _check_traceable(problem, options.learner)
+        steps = trace(problem, positives_only=find_s)
+    result = learn(problem, **shared.learning_options(options))
+    if options.json:
+        content = result.as_dict(limit)
+        shared.print_json(content | {"trace": [s.as_json() for s in steps]} if steps else content)
+        return result.interrupted
+    shared.print_lines(heading(problem, style))
+    if steps:
+        from induce.show.trace import trace_lines
+
+        shared.print_lines(trace_lines(problem, steps, style, limit, "S" if find_s else "SG"))
+    shared.print_lines(report(result, style, limit))
+    return result.interrupted
+
+
+def _check_traceable(problem: Problem, learner: str) -> None:
+    if learner not in _TRACED or problem.language.family == "clauses":
+        raise InduceError(
+            "only candidate elimination and Find-S have a trace", help="leave out `--trace`"
+        )
+    if problem.several:
+        raise InduceError("a trace follows one concept", help="choose a class with `--positive`")

@@ -1,0 +1,44 @@
+"""`induce next`."""
+
+from argparse import ArgumentParser, Namespace
+
+from induce.cli import options as shared
+from induce.errors import InduceError, LimitError
+from induce.learners.questions import propose
+from induce.learners.version_space import VersionSpace
+from induce.show.questions import proposal_lines, settled_lines
+from induce.show.report import heading
+from induce.show.style import Style
+
+_MOST = 1_000
+
+
+def arguments(parser: ArgumentParser) -> None:
+    shared.add_problem(parser)
+    shared.add_json(parser)
+    add = parser.add_argument
+    add("--count", type=shared.count, default=1, metavar="N", help="propose a batch of N")
+    add("--from", dest="table", metavar="TABLE", help="choose among the rows of a table")
+
+
+def run(options: Namespace) -> None:
+    if not options.count:
+        raise InduceError("`--count` is at least 1")
+    if options.count > _MOST:
+        raise LimitError(f"a batch has at most {_MOST:,} questions")
+    result, style, candidates = shared.learned(options), Style.of_output(), None
+    if options.table:
+        from induce.read.table import read_instances
+
+        candidates = read_instances(result.problem, options.table, encoding=options.encoding)
+    proposal = propose(result, options.count, candidates)
+    if options.json:
+        status = {"status": result.status} if isinstance(result, VersionSpace) else {}
+        shared.print_json(status | {"questions": proposal.as_json()})
+        return
+    shared.print_lines(heading(result.problem, style))
+    if proposal.questions:
+        shared.print_lines(proposal_lines(result, proposal, style))
+    else:
+        among = f"among the rows of {options.table}" if options.table else ""
+        shared.print_lines(settled_lines(result, style, among))

@@ -1,0 +1,121 @@
+"""Who answers the questions of `induce ask`: a person, or a command."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+
+import numpy as np
+
+from induce.errors import InduceError, one_of, printable
+from induce.model.answers import NEGATIVE, POSITIVE
+from induce.model.instances import identities, instance_text
+from induce.model.problem import Problem
+from induce.model.rows import Rows
+
+_SKIP, _CANNOT_RUN = 125, (126, 127)
+
+
+class Stopped(Exception):
+    """The person has had enough."""
+
+
+class Person:
+    """Answers on standard input."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.words = {name.casefold(): label for label, name in enumerate(problem.classes)}
+        self.prompt = f"class ({', '.join(problem.classes)}), skip or quit? "
+        if not problem.several:
+            self.prompt = f"{problem.classes[POSITIVE]}? [y]es, [n]o, [s]kip or [q]uit: "
+            self.words |= dict.fromkeys(("y", "yes", "+"), POSITIVE)
+            self.words |= dict.fromkeys(("n", "no", "-"), NEGATIVE)
+        self.exact = {name: label for label, name in enumerate(problem.classes) if problem.several}
+
+    def label(self, row: Rows, question: str) -> int | None:
+        """Return the label, or None to skip."""
+        _say(question)
+        while True:
+            _say(f"  {self.prompt}", end="")
+            line = sys.stdin.readline()
+            word = line.strip().casefold()
+            if word in self.words:
+                return self.exact.get(line.strip(), self.words[word])
+            if word in ("s", "skip", "?"):
+                return None
+            if not line or word in ("q", "quit"):
+                raise Stopped
+
+
+class Command:
+    """A shell command that fails on positive instances, as with `git bisect run`.
+
+    Values reach it in environment variables, so none is ever read as shell syntax.
+    """
+
+    def __init__(self, problem: Problem, command: str) -> None:
+        if problem.several or problem.language.count > 1:
+            raise InduceError(
+                "`--run` needs one concept over plain settings",
+                help="name the label that means failure with `--positive`" * problem.several,
+            )
+        self.problem, self.command, self.checked = problem, command, False
+        self.names = ["INDUCE_" + re.sub(r"\W", "_", a.name).upper() for a in problem.given]
+        for name in self.names:
+            if self.names.count(name) > 1:
+                twins = (
+                    a.name for a, n in zip(problem.given, self.names, strict=True) if n == name
+                )
+                raise InduceError(f"`{name}` could mean {one_of(twins)}", help="rename one of them")
+
+    def label(self, row: Rows, question: str) -> int | None:
+        """Return the label, or None if the command asks to skip."""
+        if not self.checked:
+            self._check()
+        _say(f"running {question}")
+        return self._outcome(row)
+
+    def _check(self) -> None:
+        """Rerun a known positive: a command that disagrees with it would teach another concept."""
+        problem = self.problem
+        for row in np.flatnonzero(problem.positive & (identities(problem, problem.examples) >= 0)):
+            _say(
+                f"checking example {row + 1}: {instance_text(problem, problem.examples, row, True)}"
+            )
+            outcome = self._outcome(problem.examples.take([row]))
+            if outcome == NEGATIVE:
+                raise InduceError(
+                    f"the command succeeds on example {row + 1}, which is positive",
+                    note="positive means that the command fails",
+                    help="check the command, and that `--positive` names the label of a failure",
+                )
+            if outcome == POSITIVE:
+                break
+        self.checked = True
+
+    def _outcome(self, row: Rows) -> int | None:
+        cells = zip(self.names, self.problem.given, row.cells(0), strict=False)
+        values = {name: attribute.spell(attribute.decode(cell)) for name, attribute, cell in cells}
+        try:
+            status = subprocess.call(
+                self.command,
+                shell=True,
+                env=os.environ | values,
+                stdin=subprocess.DEVNULL,
+                stdout=2,
+            )
+        except ValueError as error:
+            raise InduceError(f"a value cannot go in the environment: {error}") from None
+        if status == -signal.SIGINT:
+            raise KeyboardInterrupt
+        if status in _CANNOT_RUN:
+            raise InduceError(
+                f"the command could not be run (status {status}); this run is not saved"
+            )
+        _say({0: "  succeeds", _SKIP: "  skipped"}.get(status, f"  fails (status {status})"))
+        return None if status == _SKIP else POSITIVE if status else NEGATIVE
+
+
+def _say(text: str, end: str = "\n") -> None:
+    print(printable(text), end=end, file=sys.stderr, flush=True)

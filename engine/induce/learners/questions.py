@@ -1,0 +1,162 @@
+"""Which instances to label next: those that split the version space most evenly."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from induce.errors import InduceError
+from induce.learners.classes import OneAgainstRest
+from induce.learners.result import Result
+from induce.learners.version_space import VersionSpace
+from induce.logic.conditions import derive, possible
+from induce.logic.judge import MUST, Coverage
+from induce.model.answers import DOUBT, Answer, Answers, Votes
+from induce.model.hypotheses import Json
+from induce.model.instances import identities, instance_json
+from induce.model.problem import Problem
+from induce.model.rows import Indices, Rows
+from induce.spaces.candidates import allowed, askable, drawn, evenness, explore
+from induce.spaces.scales import Numbers
+from induce.spaces.space import Space
+
+_FINALISTS = 16  # whose votes are worked out again, exactly if that is within reach
+_POOL = 1_000  # from which a batch is put together
+
+
+class Question(NamedTuple):
+    row: Rows
+    answer: Answer
+    label: str | None = None  # with several classes, the one whose members it splits
+
+
+class Questions(NamedTuple):
+    problem: Problem
+    questions: list[Question]
+
+    def as_json(self) -> list[Json]:
+        return [
+            {"instance": instance_json(self.problem, row, 0)}
+            | {key: value for key, value in answer.as_json().items() if key != "verdict"}
+            | ({} if label is None else {"class": label})
+            for row, answer, label in self.questions
+        ]
+
+
+def spaces_of(result: Result) -> dict[str | None, VersionSpace]:
+    """Return a result's version spaces: one for each class, or one with no name."""
+    results: dict[str | None, Result] = (
+        {**result.results} if isinstance(result, OneAgainstRest) else {None: result}
+    )
+    spaces = {name: each for name, each in results.items() if isinstance(each, VersionSpace)}
+    if not spaces:
+        raise InduceError("only a version space has questions to ask, and this language has none")
+    return spaces
+
+
+def propose(
+    result: Result, count: int = 1, candidates: Rows | None = None, skipped: Rows | None = None
+) -> Questions:
+    """Return up to `count` instances in doubt: any, or some of `candidates`, but none `skipped`."""
+    problem, found = result.problem, []
+    if candidates is not None:
+        candidates = derive(problem, candidates.take(possible(problem, candidates)))
+        candidates = candidates.take(np.sort(candidates.distinct()[0]))
+    avoided = problem.examples.take([]) if skipped is None else skipped
+    for name, each in spaces_of(result).items():
+        if each.status == "open":
+            rows = _best(each.space, count, candidates, avoided)
+            answers = Answers(
+                np.full(len(rows), DOUBT), each.space.votes(rows) if len(rows) else Votes.none(0)
+            )
+            found += [(i, Question(rows.take([i]), answers[i], name)) for i in range(len(rows))]
+    found.sort(key=lambda pair: (pair[0], abs((pair[1].answer.vote or 0) - 0.5)))
+    distinct = {repr(question.row.cells(0)): question for _, question in reversed(found)}
+    chosen = [
+        question for _, question in found if distinct[repr(question.row.cells(0))] is question
+    ]
+    return Questions(problem, chosen[:count])
+
+
+def _best(space: Space, count: int, candidates: Rows | None, avoided: Rows) -> Rows:
+    problem = space.problem
+    if candidates is None:
+        rows, shares = explore(space, lambda rows: _without(problem, rows, avoided))
+    else:
+        rows = _without(problem, candidates, avoided)
+        rows = rows.take(space.verdicts(rows) == DOUBT)
+        shares = space.votes(rows).share if len(rows) else np.zeros(0)
+    ranking = np.argsort(-evenness(shares), kind="stable")
+    if candidates is None:  # members that disagree are the proof of doubt
+        ranking = ranking[evenness(shares[ranking]) > 0]
+    if problem.language.count > 1:  # the same objects in another order
+        ranking = ranking[np.sort(np.unique(identities(problem, rows.take(ranking)), True)[1])]
+    rows = rows.take(ranking[: max(_POOL, count)])
+    if len(rows):
+        first = int(evenness(space.votes(rows.take(slice(_FINALISTS))).share).argmax())
+        rows = rows.take(_complementary(space, rows, first, count))
+    while candidates is None and len(rows) < count:
+        taken = avoided + rows
+
+        def acceptable(row: Rows, taken: Rows = taken) -> bool:
+            row = _without(problem, allowed(problem, [_given(problem, row)]), taken)
+            return bool(
+                len(row) and (not problem.condition_places or space.verdicts(row)[0] == DOUBT)
+            )
+
+        if (row := space.doubtful(acceptable)) is None:
+            break
+        rows += allowed(problem, [_given(problem, row)])
+    return rows
+
+
+def _given(problem: Problem, row: Rows) -> tuple[float, ...]:
+    return tuple(row.cells(0)[: len(problem.given) * problem.language.count])
+
+
+def _without(problem: Problem, rows: Rows, avoided: Rows) -> Rows:
+    if not len(avoided):
+        return rows
+    kinds = identities(problem, avoided + rows)
+    return rows.take(~np.isin(kinds[len(avoided) :], kinds[: len(avoided)]))
+
+
+def _complementary(space: Space, rows: Rows, first: int, count: int) -> list[int]:
+    """Add, one by one, the row that best splits the members that those before it leave together."""
+    members = space.sample() if count > 1 else []
+    coverage = Coverage(space.problem, rows)
+    covers = np.array([coverage.flags(h, MUST) for h in members], np.float64).reshape(-1, len(rows))
+    chosen, groups = [first], np.zeros(len(members), np.intp)
+    while len(chosen) < min(count, len(rows)):
+        groups = np.unique(2 * groups + covers[:, chosen[-1]], return_inverse=True)[1]
+        gains = _pairs_split(groups, covers)
+        gains[chosen] = -1
+        chosen.append(int(gains.argmax()))
+    return chosen
+
+
+def _pairs_split(groups: Indices, covers: Numbers) -> Numbers:
+    sizes = np.bincount(groups)
+    inside = np.zeros((len(sizes), covers.shape[1]))
+    np.add.at(inside, groups, covers)
+    pairs: Numbers = (inside * (sizes[:, None] - inside)).sum(axis=0)
+    return pairs
+
+
+def trial(result: VersionSpace) -> Question | None:
+    """Return the new instance that is least like the examples that share its verdict.
+
+    If it turns out otherwise, the concept is not in the language.
+    """
+    problem, choices = result.problem, askable(result.space)
+    random = np.random.default_rng(0)
+    rows = _without(problem, allowed(problem, drawn(choices, 300, random)), problem.examples)
+    answers = result.answers(rows, votes=False)
+    known = problem.take(np.arange(min(len(problem.labels), 2_000)))
+    differences = np.zeros((len(rows), len(known.labels)))
+    for column, examples in zip(rows.columns, known.examples.columns, strict=True):
+        differences += column[:, None] != examples
+    alike = answers.labels[:, None] == known.labels
+    novelty = differences.min(axis=1, where=alike, initial=len(choices)) * (answers.labels != DOUBT)
+    if not novelty.any():
+        return None
+    return Question(rows.take([int(novelty.argmax())]), answers[int(novelty.argmax())])

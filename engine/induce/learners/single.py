@@ -1,0 +1,49 @@
+"""Learners that pick a hypothesis instead of keeping them all."""
+
+from dataclasses import replace
+from itertools import islice
+
+from induce import limits
+from induce.errors import InduceError, LimitError
+from induce.learners.chosen import Chosen
+from induce.logic.order import Order
+from induce.model.problem import Problem
+from induce.spaces.default import open_space
+
+
+def find_s(problem: Problem) -> Chosen:
+    """Return the most specific hypotheses that cover every positive example.
+
+    Mitchell (1997), section 2.4: this is S when the negatives are ignored. The result checks
+    them afterwards; if it covers one, no hypothesis fits.
+    """
+    _refuse_opaque(problem, "find-s")
+    space = open_space(replace(problem.take(problem.positive), tolerate=0))
+    members, complete = space.boundary("specific", limits.LISTED)
+    if not members:
+        raise LimitError("the most specific hypotheses are too many to find", help="try `simplest`")
+    return Chosen(problem, tuple(members), "most specific hypothesis", complete)
+
+
+def enumeration(problem: Problem) -> Chosen:
+    """Return the first hypothesis that fits, trying short ones first (Gold 1967)."""
+    from induce.spaces.listed import consistent
+
+    first = islice(consistent(Order(problem), stop_early=True), 1)
+    return Chosen(problem, tuple(first), "first hypothesis that fits")
+
+
+def simplest(problem: Problem) -> Chosen:
+    """Return a member of the version space with the fewest conditions."""
+    _refuse_opaque(problem, "simplest")
+    space = open_space(problem)
+    members, exact = space.shortest(1) if space.fits() else ([], True)
+    return Chosen(problem, tuple(members), "simplest hypothesis that fits", exact)
+
+
+def _refuse_opaque(problem: Problem, learner: str) -> None:
+    if problem.language.family in ("unbiased", "custom"):
+        raise InduceError(
+            f"`{learner}` needs a language of conditions, not `{problem.language}`",
+            help="use the learner `version-space`, whose S is the most specific hypothesis",
+        )

@@ -1,0 +1,74 @@
+"""Candidate elimination told step by step."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from induce.logic.order import Order
+from induce.model.hypotheses import Hypothesis, Json
+from induce.model.problem import Problem
+from induce.spaces.space import Listing
+from induce.spaces.textbook import Change, stages, subroutines
+
+
+class Move(NamedTuple):
+    """A hypothesis that was `removed` from a boundary, `added` to it or `rejected`, and why."""
+
+    boundary: str
+    action: str
+    hypothesis: Hypothesis
+    reason: str
+
+
+class TraceStep(NamedTuple):
+    """S and G after an example, counted from 1; 0 is the start."""
+
+    example: int
+    S: list[Hypothesis]
+    G: list[Hypothesis]
+    moves: list[Move]
+
+    def as_json(self) -> Json:
+        return {
+            "example": self.example,
+            "S": [member.as_json() for member in self.S],
+            "G": [member.as_json() for member in self.G],
+            "changes": [m._asdict() | {"hypothesis": m.hypothesis.as_json()} for m in self.moves],
+        }
+
+
+def trace(problem: Problem, positives_only: bool = False) -> Iterator[TraceStep]:
+    """Run candidate elimination in the examples' own order. On positives only it is Find-S."""
+    language = subroutines(Order(problem))
+
+    def move(change: Change) -> Move:
+        specific = change.end == "specific"
+        action, reason = _REASONS[change.cause][specific]
+        source = "" if change.source is None else language.hypothesis(change.source)
+        hypothesis = language.hypothesis(change.hypothesis)
+        return Move("S" if specific else "G", action, hypothesis, reason.format(source))
+
+    rows = [row for row, label in enumerate(problem.positive) if label or not positives_only]
+    for example, boundaries, changes in stages(problem, language, rows):
+        specific, general = (
+            Listing.of({*map(language.hypothesis, terms)}, len(terms)).members
+            for terms in (boundaries["specific"], boundaries["general"])
+        )
+        yield TraceStep(
+            0 if example is None else example + 1, specific, general, [*map(move, changes)]
+        )
+
+
+# For G, then for S.
+_REASONS = {
+    "misclassifies": (("removed", "misses the example"), ("removed", "covers the example")),
+    "replaced": (("removed", "covers the example"), ("removed", "misses the example")),
+    "added": (("added", "specialises: {}"), ("added", "generalises: {}")),
+    "unsupported": (
+        ("rejected", "not more general than any member of S"),
+        ("rejected", "not more specific than any member of G"),
+    ),
+    "redundant": (
+        ("rejected", "another member of G is more general"),
+        ("rejected", "another member of S is more specific"),
+    ),
+}

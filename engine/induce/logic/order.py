@@ -1,0 +1,85 @@
+"""Questions to Prolog about a language's constraints and their order of generality."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Literal
+
+from induce.logic import bridge, notation
+from induce.logic.terms import Encoded, Term, encode
+from induce.model.hypotheses import Conjunction, Constraint, Hypothesis
+from induce.model.problem import Problem
+
+End = Literal["specific", "general"]
+
+
+class Order:
+    """Attributes go by position, values by cell, and None is the constraint `any`."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.attributes = problem, problem.attributes
+
+    @cached_property
+    def domains(self) -> list[Encoded]:
+        return [encode(domain) for domain in notation.domain_terms(self.problem)]
+
+    def tightest(self, cells: Mapping[int, Sequence[float]]) -> dict[int, Constraint | None]:
+        """Return for each attribute the most specific constraint that admits some known cells."""
+        pairs = [
+            ("-", self.domains[at], [self._value(at, cell) for cell in some])
+            for at, some in cells.items()
+        ]
+        answers = bridge.call("constraints", "tightest_each", pairs) if pairs else []
+        return dict(zip(cells, map(notation.constraint_from, answers), strict=True))
+
+    def chains(self, floors: Mapping[int, Constraint]) -> dict[int, list[Constraint | None]]:
+        """Return for nominal attributes the ever more general constraints from a floor up."""
+        pairs = [("-", self.domains[at], self._term(at, floor)) for at, floor in floors.items()]
+        answers = bridge.call("constraints", "chain_each", pairs) if pairs else []
+        return dict(zip(floors, map(_constraints, answers), strict=True))
+
+    def stops(self, cases: Sequence[tuple[int, Constraint, float]]) -> list[list[Constraint]]:
+        """Return for each attribute, floor and cell the loosest constraints above the floor
+        that reject the cell."""
+        terms = [
+            ("case", self.domains[at], self._term(at, floor), self._value(at, cell))
+            for at, floor, cell in cases
+        ]
+        answers = bridge.call("constraints", "stops_each", terms) if terms else []
+        return [[stop for stop in _constraints(stops) if stop] for stops in answers]
+
+    def constraints(self, positions: Sequence[int]) -> list[list[Constraint | None]]:
+        """Return all the constraints on each of some finite attributes."""
+        domains = [self.domains[at] for at in positions]
+        return list(map(_constraints, bridge.call("constraints", "constraints_each", domains)))
+
+    def extremes(self, end: End, hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:
+        """Keep the most general or specific hypotheses, and the first of any that are equal."""
+        terms = [notation.hypothesis_term(self.attributes, h) for h in hypotheses]
+        kept: list[Term] = []
+        start = 0
+        while start < len(terms):  # in short calls, since Ctrl-C waits for Prolog
+            stop = start + 1 + 100_000 // (len(kept) * len(self.attributes) + 500)
+            kept = bridge.call("generality", "extremes", end, self.domains, kept, terms[start:stop])
+            start = stop
+        return [notation.hypothesis_from(self.attributes, term) for term in kept]
+
+    def more_general(self, general: Hypothesis, specific: Hypothesis) -> bool:
+        terms = [notation.hypothesis_term(self.attributes, h) for h in (general, specific)]
+        return bool(
+            bridge.call("rulings", "truth", ("more_general", self.domains, *terms)) == "true"
+        )
+
+    def conjunction(self, constraints: Mapping[int, Constraint | None]) -> Conjunction:
+        """Put constraints together, in the attributes' order."""
+        chosen = ((self.attributes[at], constraints[at]) for at in sorted(constraints))
+        return Conjunction(tuple((a, constraint) for a, constraint in chosen if constraint))
+
+    def _term(self, at: int, constraint: Constraint) -> Term:
+        return notation.constraint_term(self.attributes[at], constraint)
+
+    def _value(self, at: int, cell: float) -> Term:
+        return notation.value_term(self.attributes[at], cell)
+
+
+def _constraints(terms: list[Term]) -> list[Constraint | None]:
+    return [notation.constraint_from(term) for term in terms]

@@ -1,0 +1,35 @@
+"""A chosen hypothesis in words."""
+
+from collections.abc import Iterator
+
+from induce.learners.chosen import Chosen
+from induce.learners.version_space import assumption
+from induce.show.style import Style, plural
+from induce.show.words import command, numbered
+
+
+def lines(result: Chosen, style: Style, limit: int) -> Iterator[str]:
+    problem, count = result.problem, len(result.hypotheses)
+    if not count:
+        yield f"{style('No hypothesis fits', 'negative')}, {assumption(problem)}."
+        yield f"To see why: {style(command(problem, 'learn'))}"
+        return
+    yield style(f"The {result.title}" + f" ({count:,} tie)" * (count > 1), "title")
+    yield from (f"  {style(hypothesis, 'rule')}" for hypothesis in result.hypotheses[:limit])
+    if count > limit:
+        yield style("  (this list is partial)", "faint")
+    yield ""
+    subject, examples = (
+        "It" if count == 1 else "The best of them",
+        plural(len(problem.labels), "example"),
+    )
+    if result.consistent:
+        yield f"{subject} fits all {examples}."
+    else:
+        wrong = numbered(result.misclassified)
+        yield f"{subject} gets {style(f'{result.errors:,} of {examples}', 'negative')} wrong: {wrong}."
+    if result.gap:
+        yield f"The search reached its limit: the best may have up to {plural(result.gap, 'error')} fewer."
+    elif not result.exact:
+        yield "The search reached its limit: this is what it found, and may not be the best."
+    yield style(f"Its answers are predictions, {assumption(problem)}.", "faint")

@@ -1,0 +1,27 @@
+"""Several classes in words: each one's own report, then the total."""
+
+from collections.abc import Iterator
+
+from induce.learners.classes import OneAgainstRest
+from induce.learners.version_space import VersionSpace
+from induce.show.report import learned
+from induce.show.style import Style, plural
+from induce.show.words import command, numbered
+
+
+def lines(result: OneAgainstRest, style: Style, limit: int) -> Iterator[str]:
+    collapsed = False
+    for name, each in result.results.items():
+        count = plural(int(each.problem.positive.sum()), "example")
+        yield style(f"Class {name} against the rest ({count})", "title")
+        if isinstance(each, VersionSpace) and each.collapse:
+            collapsed = True
+            verb = "contradict each other" if each.collapse.contradictory else "conflict"
+            yield f"  {style('No concept fits', 'negative')}: {numbered(each.conflict)} {verb}."
+        else:
+            yield from (f"  {line}" for line in learned(each, style, limit) if line)
+        yield ""
+    yield f"Total empirical error: {result.errors:,}, summed over the classes."
+    if collapsed:
+        yield "A class that no concept fits claims nothing, so all its examples count as errors."
+        yield f"For short rules with their errors: {style(command(result.problem, 'learn', learner='rules'))}"

@@ -1,0 +1,14 @@
+"""The rote learner's memory in words."""
+
+from collections.abc import Iterator
+
+from induce.learners.rote import Rote
+from induce.show.style import Style, plural
+
+
+def lines(result: Rote, style: Style, limit: int) -> Iterator[str]:
+    summary = result.summary()
+    yield f"{style(plural(summary['stored'], 'instance') + ' remembered', 'title')}, assuming nothing."
+    yield "Every other instance is in doubt."
+    if not summary["consistent"]:
+        yield "So is each instance that has both labels."

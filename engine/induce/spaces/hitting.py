@@ -1,0 +1,92 @@
+"""Minimal hitting sets, listed lazily: MMCS (Murakami and Uno 2014)."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from induce import bits, limits
+
+
+class Vertex(NamedTuple):
+    """`hits` is a set of edges. A minimal set needs this vertex for one that is `only` its own:
+    an edge that the next weaker vertex of the same chain would miss."""
+
+    hits: int
+    only: int
+
+
+def shortest_first(
+    vertices: Sequence[Vertex], edges: Sequence[int], limit: int
+) -> tuple[list[tuple[int, ...]], bool]:
+    """Return minimal hitting sets, small ones first, and whether these are all.
+
+    Each of `edges` is a set of vertices. They should come smallest first.
+    """
+    search = _Search(vertices, edges)
+    found = search.run(limit + 1, len(vertices))
+    if len(found) <= limit and not search.cut:
+        return found, True
+    # Not all will be listed: spend a little on looking for smaller ones.
+    small: list[tuple[int, ...]] = []
+    search.allowance = limits.LISTING_STEPS // 50
+    for size in range(_disjoint(edges), max(map(len, found), default=0)):
+        small += search.run(limit, size)
+        if search.cut or len(set(small)) >= limit:
+            break
+    return sorted(set(small + found), key=lambda chosen: (len(chosen), chosen))[:limit], False
+
+
+def _disjoint(edges: Sequence[int]) -> int:
+    """Count edges that share no vertex: no hitting set is smaller."""
+    used = count = 0
+    for edge in edges:
+        if not edge & used:
+            used, count = used | edge, count + 1
+    return count
+
+
+class _Search:
+    def __init__(self, vertices: Sequence[Vertex], edges: Sequence[int]) -> None:
+        self.vertices, self.edges = vertices, edges
+        self.allowance = limits.LISTING_STEPS // (1 + len(edges) // 20_000)
+        self.cut = False  # the allowance ran out
+        self._ranked: dict[int, list[int]] = {}
+
+    def run(self, limit: int, size: int) -> list[tuple[int, ...]]:
+        """Return up to `limit` sets of at most `size` vertices."""
+        if not self.edges:
+            return [()]
+        found, left = [], self.allowance
+        stack = [self._branches((), [], bits.full(len(self.edges)), bits.full(len(self.vertices)))]
+        while stack and len(found) < limit:
+            if (left := left - 1) < 0:
+                self.cut = True
+                break
+            node = next(stack[-1], None)
+            if node is None:
+                stack.pop()
+            elif not node[2]:
+                found.append(tuple(sorted(node[0])))
+                left = self.allowance
+            elif len(node[0]) < size:
+                stack.append(self._branches(*node))
+        return found
+
+    def _branches(
+        self, chosen: tuple[int, ...], critical: list[int], uncovered: int, candidates: int
+    ) -> Iterator[tuple[tuple[int, ...], list[int], int, int]]:
+        """Hit the first uncovered edge in each way that leaves every chosen vertex needed."""
+        edge = bits.lowest(uncovered)
+        if edge not in self._ranked:
+            self._ranked[edge] = sorted(
+                bits.members(self.edges[edge]), key=lambda v: -self.vertices[v].hits.bit_count()
+            )
+        for vertex in self._ranked[edge]:
+            if not candidates >> vertex & 1:
+                continue
+            candidates ^= 1 << vertex
+            hits, only = self.vertices[vertex]
+            misses = ~hits
+            still = [edges & misses for edges in critical]
+            still.append(only & uncovered)
+            if all(still):
+                yield (*chosen, vertex), still, uncovered & misses, candidates

@@ -1,0 +1,91 @@
+"""Exact questions about all the examples, put to a solver that holds only those it needs.
+
+A table may have a million rows, yet a few hundred decide the answer. The solver's hypothesis is
+checked against every row by array code; if it fails, some failures join the solver's examples
+and the question starts again.
+"""
+
+import random
+from collections.abc import Callable
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from induce import bits
+from induce.logic.judge import Coverage
+from induce.logic.order import Order
+from induce.model.hypotheses import Hypothesis
+from induce.model.rows import Indices, Rows
+from induce.spaces.encoding import Encoding
+
+T = TypeVar("T")
+
+_AT_ONCE = 20_000  # cells of the examples that the solver starts with
+_SORTED = 50_000  # rows up to which the examples are put in an order of their own
+
+
+class _Refuted(Exception):
+    """The solver's hypothesis fails on examples that the solver has not seen."""
+
+
+class Oracle:
+    def __init__(self, order: Order, seed: Indices | None, budget: int) -> None:
+        self.order, self.problem, self.budget = order, order.problem, budget
+        self.coverage = Coverage(self.problem, self.problem.examples)
+        self.positive = bits.pack(self.problem.positive)
+        self._random = random.Random(0)
+        self._chosen = np.zeros(len(self.problem.labels), np.bool_)
+        if seed is None:
+            self._choose(self._ranking, max(50, _AT_ONCE // len(self.problem.layout) // 2))
+        else:
+            self._chosen[seed] = True
+        self._encoding: Encoding | None = None
+
+    def ask(self, question: Callable[[Encoding], T], queries: Rows | None = None) -> T:
+        """Answer a question, which must pass every hypothesis that it relies on to `checked`."""
+        if not any(attribute.numeric for attribute in self.problem.attributes):
+            queries = None  # the grids are the same for all
+        while True:
+            encoding = self._encoding if queries is None else None
+            if encoding is None:
+                chosen = self._ranking[self._chosen[self._ranking]]
+                encoding = Encoding(self.order, chosen, queries, self.budget)
+                self._encoding = encoding if queries is None else self._encoding
+            try:
+                return question(encoding)
+            except _Refuted:
+                self._encoding = None
+
+    def checked(self, encoding: Encoding, tight: bool = False) -> Hypothesis:
+        """Return the solver's last hypothesis, once it is known to fit all the examples."""
+        hypothesis = encoding.hypothesis(tight)
+        if len(encoding.chosen) < len(self._chosen):
+            misfits = self.coverage.misfits(hypothesis, self.positive)
+            if misfits.bit_count() > self.problem.tolerate:
+                new = bits.unpack(misfits, len(self._chosen)) & ~self._chosen
+                if not new.any():
+                    raise AssertionError(f"the solver and Prolog disagree on {hypothesis}")
+                self._choose(self._ranking[new[self._ranking]], 20 + len(encoding.chosen) // 4)
+                raise _Refuted
+        return hypothesis
+
+    def core(self) -> Indices:
+        """Return examples that no hypothesis fits, once the solver has found that none does."""
+        chosen = np.flatnonzero(self._chosen)
+        for _ in range(3):  # a core often shrinks when it is solved on its own
+            encoding = Encoding(self.order, chosen, None, self.budget, optional=True)
+            encoding.solver.solve(encoding.present)
+            chosen = chosen[np.isin(encoding.present, [*encoding.solver.core()])]
+        return chosen
+
+    def _choose(self, rows: Indices, count: int) -> None:
+        self._chosen[rows[self._random.sample(range(len(rows)), min(count, len(rows)))]] = True
+
+    @cached_property
+    def _ranking(self) -> Indices:
+        """The examples in an order that, for all but large tables, is not the user's."""
+        examples, labels = self.problem.examples, self.problem.labels
+        if len(labels) > _SORTED:
+            return np.arange(len(labels))
+        return np.argsort(Rows((labels, *examples.columns)).distinct()[1], kind="stable")

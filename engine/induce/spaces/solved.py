@@ -1,0 +1,215 @@
+"""The version space of any language made of conjunctions, with any tolerance, by SAT."""
+
+import math
+import random
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
+from itertools import islice
+
+import numpy as np
+
+from induce import limits
+from induce.errors import LimitError
+from induce.logic.judge import MAY, MUST, Coverage
+from induce.logic.order import End
+from induce.model.answers import Votes
+from induce.model.hypotheses import NOTHING, Hypothesis
+from induce.model.problem import Problem
+from induce.model.rows import Indices, Rows
+from induce.progress import progress
+from induce.spaces.census import Census
+from induce.spaces.dials import Floors, dials
+from induce.spaces.disagreement import disagreement
+from induce.spaces.encoding import Encoding
+from induce.spaces.formulas import count_formulas, formula_votes
+from induce.spaces.oracle import Oracle
+from induce.spaces.panel import CHAINS, Panel
+from induce.spaces.shortest import shortest
+from induce.spaces.space import (
+    Count,
+    Listing,
+    Space,
+    Verdicts,
+    verdicts_between,
+    verdicts_from,
+)
+
+_BATCH = 300  # instances that the solver is asked about at a time
+_SHAPES = 300  # candidates for S or G that are compared, where a hypothesis has several terms
+_SMALL = 5_000  # instances, up to which S and G of `dnf` are sought
+
+
+class Solved(Space):
+    """`seed` numbers examples that are known to matter. `budget` bounds each question."""
+
+    def __init__(
+        self, problem: Problem, seed: Indices | None = None, budget: int = limits.SOLVER_CONFLICTS
+    ) -> None:
+        super().__init__(problem)
+        self.oracle = Oracle(self.order, seed, budget)
+        self.single = problem.language.family == "conjunctive"
+
+    def fits(self) -> bool:
+        return self._member is not None
+
+    def member(self) -> Hypothesis:
+        assert self._member is not None
+        return self._member
+
+    @cached_property
+    def _member(self) -> Hypothesis | None:
+        if self._nothing_fits:
+            return NOTHING
+        return self.oracle.ask(lambda e: self.oracle.checked(e) if e.solver.solve() else None)
+
+    @property
+    def _nothing_fits(self) -> bool:
+        return self.oracle.positive.bit_count() <= self.problem.tolerate
+
+    def converged(self) -> bool:
+        return self._converged
+
+    @cached_property
+    def _converged(self) -> bool:
+        return disagreement(self.oracle, None) is None
+
+    def doubtful(self, acceptable: Callable[[Rows], bool]) -> Rows | None:
+        return disagreement(self.oracle, acceptable)
+
+    def suspects(self) -> Indices:
+        self.fits()
+        return self.oracle.core()
+
+    def verdicts(self, rows: Rows) -> Verdicts:
+        if len(rows) > _BATCH:
+            if self.converged():
+                return verdicts_between(Coverage(self.problem, rows), *[[self.member()]] * 2)
+            if self.single:
+                specific, general = (self.boundary(end, _BATCH) for end in ("specific", "general"))
+                if specific.complete and general.complete:
+                    coverage = Coverage(self.problem, rows)
+                    return verdicts_between(coverage, specific.members, general.members)
+        first, kind = rows.distinct()
+        found, witnesses = [], [self.member()]
+        with progress("verdicts", len(first)) as advance:
+            for start in range(0, len(first), _BATCH):
+                batch = rows.take(first[start : start + _BATCH])
+                found.append(self.oracle.ask(partial(self._decide, batch, witnesses), batch))
+                del witnesses[:-50]
+                advance(len(batch))
+        return np.concatenate([np.zeros(0, np.int8), *found])[kind]
+
+    def _decide(self, rows: Rows, witnesses: list[Hypothesis], encoding: Encoding) -> Verdicts:
+        """Look for a member that covers each row, and for one that does not."""
+        coverage = Coverage(self.problem, rows)
+        possible, certain = 0, coverage.everything
+
+        def hear(witness: Hypothesis) -> None:
+            nonlocal possible, certain
+            possible |= coverage.covered(witness, MAY)
+            certain &= coverage.covered(witness, MUST)
+
+        for witness in witnesses:
+            hear(witness)
+        for row in range(len(rows)):
+            if not possible >> row & 1:
+                literal = encoding.includes(rows.cells(row))
+            elif certain >> row & 1:
+                literal = encoding.excludes(rows.cells(row))
+            else:
+                continue
+            if encoding.solver.solve([literal]):
+                witnesses.append(self.oracle.checked(encoding))
+                hear(witnesses[-1])
+            encoding.solver.add([-literal])
+        return verdicts_from(certain, possible, len(rows))
+
+    def boundary(self, end: End, limit: int) -> Listing:
+        if end == "specific" and self._nothing_fits:
+            return Listing.of([NOTHING], limit)
+        if self.single:
+            found, complete = self.oracle.ask(partial(self._extremes, end, limit + 1))
+            return Listing.of(found, limit, complete)
+        if self.converged():
+            return Listing.of(self.shortest(1).members, limit)
+        sizes = (16 if a.numeric else a.cardinality for a in self.problem.attributes)
+        if self.problem.language.family == "dnf" and math.prod(sizes) > _SMALL:
+            return Listing([], False)
+        # Terms that cannot move one by one may still move together, so compare them all.
+        found, complete = self.oracle.ask(partial(self._extremes, end, _SHAPES))
+        if not complete:
+            return Listing([], False)
+        return Listing.of(self.order.extremes(end, Listing.of(found, _SHAPES).members), limit)
+
+    def _extremes(self, end: End, most: int, encoding: Encoding) -> tuple[list[Hypothesis], bool]:
+        solver, within = encoding.solver, [[]]
+        if self.single and end == "general":  # the short ones first
+            within[:0] = [solver.bounded(encoding.conditions[0], size) for size in (1, 2, 3)]
+        found, complete = [], True
+        with progress(f"the most {end}") as advance:
+            try:
+                for definite in islice(encoding.extremes(end, within), most):
+                    found.append(self.oracle.checked(encoding, tight=end == "specific"))
+                    complete &= definite
+                    advance(1)
+            except LimitError:
+                complete = False
+        return found, complete and len(found) < most
+
+    def shortest(self, limit: int) -> Listing:
+        if self._nothing_fits and self.problem.positive.sum() * 2 <= len(self.problem.labels):
+            return Listing([NOTHING], True)
+        return shortest(self.oracle, limit)
+
+    def count(self) -> Count:
+        if self.problem.language.family == "dnf":
+            return Count()
+        if any(attribute.kind == "real" for attribute in self.problem.attributes):
+            return Count()
+        try:
+            return self._census.count() if self.single else Count.of(count_formulas(self.order))
+        except LimitError:
+            return Count.of(1) if self.converged() else Count(exact=False)
+
+    def votes(self, rows: Rows) -> Votes:
+        try:
+            return self._census.votes(rows) if self.single else formula_votes(self.order, rows)
+        except LimitError:
+            return self.panel.votes(rows)
+
+    def sample(self) -> list[Hypothesis]:
+        return self.panel.members
+
+    @cached_property
+    def panel(self) -> Panel:
+        return Panel(self.oracle, self.oracle.ask(lambda e: [*self._scattered(e)]))
+
+    def _scattered(self, encoding: Encoding) -> Iterator[Hypothesis]:
+        """Yield members from all over the space."""
+        solver, chance = encoding.solver, random.Random(0)
+        slots = [slot for slots in encoding.slots for slot in slots]
+        literals = [literal for slot in slots for literal in slot.choices or slot.wide]
+        for _ in range(CHAINS):
+            wishes = chance.sample(literals, min(len(literals), 3 * len(encoding.on)))
+            wishes = [wish if chance.random() < 0.5 else -wish for wish in wishes]
+            solver.prefer([*encoding.on, *(x if chance.random() < 0.5 else -x for x in literals)])
+            while not solver.solve(wishes):
+                wishes.remove(min(solver.core(), key=wishes.index))
+            yield self.oracle.checked(encoding)
+
+    @cached_property
+    def _census(self) -> Census:
+        problem = self.problem
+        found = dials(self.order, problem.examples, self._floors())
+        return Census(problem, found, problem.examples, problem.positive)
+
+    def _floors(self) -> Floors:
+        """Return, for intervals, what every member admits: all but the outermost positives."""
+        problem, spare, cells = self.problem, self.problem.tolerate, {}
+        for at, attribute in enumerate(problem.attributes):
+            if attribute.numeric or attribute.kind == "ordered":
+                column = problem.examples.columns[at]
+                known = np.sort(column[problem.positive & ~attribute.unknown(column)])
+                if len(known) > 2 * spare:
+                    cells[at] = known[[spare, -1 - spare]].tolist()
+        return self.order.tightest(cells)

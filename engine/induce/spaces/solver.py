@@ -1,0 +1,74 @@
+"""A SAT solver with a budget, and gates to build formulas from."""
+
+from collections.abc import Iterable, Sequence
+
+from induce.errors import LimitError
+
+TRUE = 1  # a literal; its negation is false
+
+_SLICE = 2_000  # conflicts between two chances for Ctrl-C
+
+
+class Solver:
+    """Each question may take `budget` conflicts. A gate's literal implies its formula."""
+
+    def __init__(self, budget: int) -> None:
+        from pysat.solvers import Gluecard4
+
+        self.budget, self.variables = budget, TRUE
+        self._solver = Gluecard4(bootstrap_with=[[TRUE]])
+        self.add, self.prefer = self._solver.add_clause, self._solver.set_phases
+        self._model: list[int] = []
+
+    def variable(self) -> int:
+        self.variables += 1
+        return self.variables
+
+    def fresh(self, count: int) -> list[int]:
+        self.variables += count
+        return list(range(self.variables - count + 1, self.variables + 1))
+
+    def every(self, literals: Iterable[int]) -> int:
+        gate = self.variable()
+        for literal in literals:
+            self.add([-gate, literal])
+        return gate
+
+    def some(self, literals: Iterable[int]) -> int:
+        gate = self.variable()
+        self.add([-gate, *literals])
+        return gate
+
+    def at_most(self, literals: Sequence[int], bound: int) -> None:
+        if not bound:
+            for literal in literals:
+                self.add([-literal])
+        elif len(literals) > bound:
+            self._solver.add_atmost(list(literals), bound)
+
+    def bounded(self, literals: Sequence[int], bound: int) -> list[int]:
+        """Return assumptions under which at most `bound` of some literals hold."""
+        padding = self.fresh(max(0, len(literals) - bound))
+        self.at_most([*literals, *padding], len(literals))
+        return padding
+
+    def solve(self, assumptions: Sequence[int] = ()) -> bool:
+        for _ in range(0, self.budget, _SLICE):
+            self._solver.conf_budget(min(_SLICE, self.budget))
+            answer = self._solver.solve_limited(list(assumptions), expect_interrupt=True)
+            if answer is not None:
+                self._model = self._solver.get_model() if answer else self._model
+                return bool(answer)
+        raise LimitError(
+            "the exact answer needs more search than the limit allows",
+            help="try fewer `terms`, a smaller `tolerate`, or `--learner rules`",
+        )
+
+    def holds(self, literal: int) -> bool:
+        """Tell whether a literal is true in the last model."""
+        variable = abs(literal)
+        return (variable <= len(self._model) and self._model[variable - 1] > 0) == (literal > 0)
+
+    def core(self) -> set[int]:
+        """Return assumptions that explain the last failure."""
+        return set(self._solver.get_core() or ())

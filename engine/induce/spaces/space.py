@@ -1,0 +1,148 @@
+"""The protocol that every way to a version space follows."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from itertools import islice, product
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from induce import bits, limits
+from induce.errors import LimitError
+from induce.logic.judge import MAY, MUST, Coverage
+from induce.logic.order import End, Order
+from induce.model.answers import DOUBT, NEGATIVE, POSITIVE, Votes
+from induce.model.hypotheses import Hypothesis, Json, length
+from induce.model.problem import Problem
+from induce.model.rows import Indices, Rows
+
+Verdicts = NDArray[np.integer[Any]]
+
+
+class Listing(NamedTuple):
+    """Some hypotheses, and whether they are all that there are."""
+
+    members: list[Hypothesis]
+    complete: bool
+
+    @classmethod
+    def of(cls, members: Iterable[Hypothesis], limit: int, complete: bool = True) -> "Listing":
+        """List at most `limit` hypotheses, those with the fewest conditions first."""
+        ordered = sorted(members, key=lambda member: (length(member), str(member)))
+        return cls(ordered[:limit], complete and len(ordered) <= limit)
+
+
+class Count(NamedTuple):
+    """The number of concepts in a space. `size` is None if it is infinite, vast or unknown."""
+
+    size: int | None = None
+    log2: float | None = None
+    exact: bool = True
+    log2_interval: tuple[float, float] | None = None  # 95% confidence, for an estimate
+
+    @classmethod
+    def of(cls, size: int) -> "Count":
+        return cls(
+            size if size < 10**limits.SIZE_DIGITS else None, math.log2(size) if size else None
+        )
+
+
+class Space(ABC):
+    """The hypotheses of a problem's language that fit its examples.
+
+    Everything but `fits` and `suspects` may take it that some hypothesis does.
+    """
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.order = problem, Order(problem)
+
+    @abstractmethod
+    def fits(self) -> bool:
+        """Tell whether any hypothesis fits."""
+
+    @abstractmethod
+    def converged(self) -> bool:
+        """Tell whether all that fit are one concept."""
+
+    @abstractmethod
+    def verdicts(self, rows: Rows) -> Verdicts:
+        """Return each row's exact verdict."""
+
+    @abstractmethod
+    def boundary(self, end: End, limit: int) -> Listing:
+        """List the most specific members, S, or the most general, G."""
+
+    @abstractmethod
+    def count(self) -> Count:
+        """Count the members."""
+
+    @abstractmethod
+    def votes(self, rows: Rows) -> Votes:
+        """Return the share of the members that cover each row, however its gaps are filled."""
+
+    def member(self) -> Hypothesis:
+        """Return one member."""
+        return self.boundary("general", 1).members[0]
+
+    def sample(self) -> list[Hypothesis]:
+        """Return members drawn about evenly, or none if this space cannot draw them."""
+        return []
+
+    def shortest(self, limit: int) -> Listing:
+        """List members with few conditions; `complete` says that none has fewer than the first."""
+        members, complete = self.boundary("general", limits.LISTED)
+        return Listing(members[:limit], complete)
+
+    def doubtful(self, acceptable: Callable[[Rows], bool]) -> Rows | None:
+        """Search exactly for an acceptable instance in doubt, of values that can be asked about."""
+        layout = self.problem.layout
+        choices = [a.cells if a.numeric else range(len(a.values)) for a in layout]
+        finite = all(choices) and math.prod(map(len, choices)) <= limits.ENUMERATED
+        instances = product(*choices) if finite else iter(())
+        while len(rows := Rows.of(layout, islice(instances, 100))):
+            for row in np.flatnonzero(self.verdicts(rows) == DOUBT):
+                if acceptable(rows.take([row])):
+                    return rows.take([row])
+        if not finite:
+            raise LimitError(
+                "there are too many instances to search them all for one in doubt",
+                help="give some to choose from with `--from TABLE`",
+            )
+        return None
+
+    def suspects(self) -> Indices:
+        """Return examples, few if possible, that no hypothesis of a collapsed space fits."""
+        return np.arange(len(self.problem.labels))
+
+    def boundary_json(self, listing: Listing) -> Json:
+        return [member.as_json() for member in listing.members]
+
+
+def verdicts_from(positive: int, possible: int, count: int) -> Verdicts:
+    """Turn the rows that every member covers, and those that some member may, into verdicts."""
+    verdicts = np.full(count, NEGATIVE, np.int8)
+    verdicts[bits.unpack(possible, count)] = DOUBT
+    verdicts[bits.unpack(positive, count)] = POSITIVE
+    return verdicts
+
+
+def verdicts_between(
+    coverage: Coverage, specific: Iterable[Hypothesis], general: Iterable[Hypothesis]
+) -> Verdicts:
+    """Positive if all of S covers a row, negative if none of G does (Mitchell 1997, 2.6.3)."""
+    positive, possible = coverage.everything, 0
+    for member in specific:
+        positive &= coverage.covered(member, MUST)
+    for member in general:
+        possible |= coverage.covered(member, MAY)
+    return verdicts_from(positive, possible, len(coverage.rows))
+
+
+def share_covering(coverage: Coverage, members: list[Hypothesis]) -> NDArray[np.float64]:
+    """Return the share of some members that cover each row."""
+    tally = np.zeros(len(coverage.rows))
+    for member in members:
+        tally += coverage.flags(member, MUST)
+    return tally / len(members)

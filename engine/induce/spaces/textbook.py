@@ -1,0 +1,196 @@
+"""Candidate elimination, as in Mitchell (1997), table 2.5, over any language's subroutines."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from induce import limits
+from induce.errors import InduceError, LimitError
+from induce.logic.judge import MAY, MUST, Coverage
+from induce.logic.order import End, Order
+from induce.logic.subroutines import BuiltIn, Cells, Subroutines
+from induce.logic.terms import Term
+from induce.model.answers import DOUBT, NEGATIVE, POSITIVE, Votes
+from induce.model.hypotheses import Hypothesis
+from induce.model.problem import Problem
+from induce.model.rows import Rows
+from induce.progress import progress
+from induce.spaces.space import Count, Listing, Space, Verdicts, verdicts_between
+
+Cause = Literal["misclassifies", "replaced", "added", "unsupported", "redundant"]
+Boundaries = dict[End, list[Term]]
+
+_OTHER: dict[End, End] = {"specific": "general", "general": "specific"}
+
+
+class Change(NamedTuple):
+    """What one example did to one hypothesis.
+
+    It left its boundary (`misclassifies`, or `replaced` by moved copies), entered it (`added`), or
+    was turned away: it lies past the other boundary (`unsupported`), or another member goes
+    further (`redundant`). `source` is the member that it was made from.
+    """
+
+    end: End
+    cause: Cause
+    hypothesis: Term
+    source: Term = None
+
+
+class Stage(NamedTuple):
+    """The boundaries after an example; before the first, `example` is None."""
+
+    example: int | None
+    boundaries: Boundaries
+    changes: list[Change]
+
+
+def stages(problem: Problem, language: Subroutines, order: list[int]) -> Iterator[Stage]:
+    """Take the examples in some order, until they end or the space collapses."""
+    if problem.tolerate:
+        raise InduceError(
+            "candidate elimination cannot tolerate wrong labels",
+            note="with `tolerate`, not everything between S and G fits",
+            help="use the learner `version-space`, without `--trace`",
+        )
+    boundaries = {end: language.initialize(end) for end in _OTHER}
+    yield Stage(None, boundaries, [])
+    for row in order:
+        instance, positive = problem.examples.cells(row), bool(problem.positive[row])
+        boundaries, changes = eliminate(language, boundaries, instance, positive)
+        yield Stage(row, boundaries, changes)
+        if not all(boundaries.values()):
+            return
+
+
+def eliminate(
+    language: Subroutines, boundaries: Boundaries, instance: Cells, positive: bool
+) -> tuple[Boundaries, list[Change]]:
+    """A positive example prunes G and generalises S. A negative one does the mirror image."""
+    moving: End = "specific" if positive else "general"
+    pruned = _OTHER[moving]
+    move = language.generalize_to if positive else language.specialize_against
+
+    def split(end: End) -> tuple[list[Term], list[Term]]:
+        matches = language.match(boundaries[end], instance, MAY if positive else MUST)
+        pairs = [*zip(boundaries[end], matches, strict=True)]
+        return [h for h, m in pairs if m == positive], [h for h, m in pairs if m != positive]
+
+    def inward(pairs: list[tuple[Term, Term]]) -> list[bool]:
+        """Tell whether each first lies at or past its second, seen from the moving end."""
+        return language.more_general(pairs if positive else [(b, a) for a, b in pairs])
+
+    far, dropped = split(pruned)
+    near, wrong = split(moving)
+    changes = [Change(pruned, "misclassifies", h) for h in dropped]
+    changes += [Change(moving, "replaced", h) for h in wrong]
+    new: list[Change] = []
+    for old in wrong:
+        for h in move(old, instance):
+            others = near + [change.hypothesis for change in new]
+            if not any(inward([(bound, h) for bound in far])):
+                changes.append(Change(moving, "unsupported", h, old))
+            elif any(inward([(h, other) for other in others])):
+                if not any(language.equal_hypotheses([(h, other) for other in others])):
+                    changes.append(Change(moving, "redundant", h, old))
+            else:
+                beaten = inward([(change.hypothesis, h) for change in new])
+                pairs = [*zip(new, beaten, strict=True)]
+                changes += [change._replace(cause="redundant") for change, lost in pairs if lost]
+                new = [change for change, lost in pairs if not lost]
+                new.append(Change(moving, "added", h, old))
+            if len(others) > limits.BOUNDARY:
+                raise LimitError(
+                    f"{'S' if positive else 'G'} has grown past {limits.BOUNDARY:,} members",
+                    help="the learner `version-space` never needs them all",
+                )
+    near += [change.hypothesis for change in new]
+    return {moving: near, pruned: far if near else []}, changes + new
+
+
+class Textbook(Space):
+    """The space between the S and G that candidate elimination ends with.
+
+    `counter` makes a space that can count the same members, where the language has one.
+    """
+
+    def __init__(self, problem: Problem, counter: Callable[[Problem], Space] | None) -> None:
+        super().__init__(problem)
+        self._counter = counter
+        self.language = subroutines(self.order)
+        # Repeats change nothing, and a positive with no gaps keeps S small.
+        first = np.sort(Rows((problem.labels, *problem.examples.columns)).distinct()[0])
+        pairs = zip(problem.layout, problem.examples.take(first).columns, strict=True)
+        gaps = sum(attribute.unknown(column) for attribute, column in pairs)
+        order = first[np.lexsort((gaps, ~problem.positive[first]))].tolist()
+        with progress("examples", len(order)) as advance:
+            for stage in stages(problem, self.language, order):
+                self.terms = stage.boundaries
+                advance(1)
+
+    def fits(self) -> bool:
+        return all(self.terms.values())
+
+    def converged(self) -> bool:
+        specific, general = self._members["specific"], self._members["general"]
+        if len(specific) > 1 or len(general) > 1:
+            return False
+        if self._counter:
+            return self.order.more_general(specific[0], general[0])
+        return all(self.language.equal_hypotheses([*zip(*self.terms.values(), strict=True)]))
+
+    def verdicts(self, rows: Rows) -> Verdicts:
+        if self._counter:
+            members = self._members
+            coverage = Coverage(self.problem, rows)
+            return verdicts_between(coverage, members["specific"], members["general"])
+        first, kind = rows.distinct()
+        return np.array([self._verdict(rows.cells(row)) for row in first], np.int8)[kind]
+
+    def _verdict(self, instance: Cells) -> int:
+        if all(self.language.match(self.terms["specific"], instance, MUST)):
+            return POSITIVE
+        return DOUBT if any(self.language.match(self.terms["general"], instance, MAY)) else NEGATIVE
+
+    def boundary(self, end: End, limit: int) -> Listing:
+        return Listing.of(self._members[end], limit)
+
+    def count(self) -> Count:
+        if self._twin:
+            return self._twin.count()
+        return Count.of(1) if self.converged() else Count()
+
+    def votes(self, rows: Rows) -> Votes:
+        return self._twin.votes(rows) if self._twin else Votes.none(len(rows))
+
+    @cached_property
+    def _twin(self) -> Space | None:
+        return self._counter(self.problem) if self._counter else None
+
+    @cached_property
+    def _members(self) -> dict[End, list[Hypothesis]]:
+        members = {end: [*map(self.language.hypothesis, self.terms[end])] for end in self.terms}
+        if self.problem.language.family not in ("dnf", "objects"):
+            return members
+        return {
+            end: self.order.extremes(end, Listing.of(some, len(some)).members)
+            for end, some in members.items()
+        }
+
+
+def subroutines(order: Order) -> Subroutines:
+    """Return the seven subroutines of a problem's language."""
+    family = order.problem.language.family
+    if family == "unbiased":
+        raise InduceError(
+            "candidate elimination does not take `language unbiased`",
+            note="there S is just the positives, and G everything but the negatives",
+            help="use the learner `version-space`, without `--trace`",
+        )
+    if family == "custom":
+        from induce.logic.custom import Custom
+
+        return Custom(order.problem)
+    return BuiltIn(order)
