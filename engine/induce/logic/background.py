@@ -1,0 +1,161 @@
+"""Users' Prolog: read as data, checked, and run within bounds.
+
+`prolog/background.pl` does the work. This module keeps each background loaded while a problem
+uses it, and turns a mistake into an error with its place.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import accumulate
+from weakref import WeakKeyDictionary, WeakValueDictionary, finalize
+
+import numpy as np
+
+from induce import limits
+from induce.errors import InduceError, LimitError, Place, did_you_mean
+from induce.logic import bridge
+from induce.logic.terms import Term, Text
+from induce.model.explanations import Step
+from induce.model.problem import Problem, Snippet
+
+_LIMITS = (
+    "limits",
+    limits.GOAL_INFERENCES,
+    limits.GOAL_SECONDS,
+    limits.PROLOG_TABLE_BYTES,
+    limits.BACKGROUND_RULES,
+)
+_ESCAPE = r"\\x[0-9a-fA-F]+\\?|\\[0-7]+\\?|\\."
+_NOT_CODE = re.compile(
+    rf"%[^\n]*|/\*.*?(?:\*/|\Z)|'(?<=\b0')(?:{_ESCAPE}|''|.)|'(?<=\d')"
+    + "".join(rf"|{q}(?:[^{q}\\]+|{_ESCAPE})*+{q}?" for q in "'\"`"),
+    re.DOTALL,
+)
+
+_in_use: WeakKeyDictionary[Problem, "Background"] = WeakKeyDictionary()
+_loaded: WeakValueDictionary[object, "Background"] = WeakValueDictionary()
+_unused: list[str] = []  # freed later, since Python may collect garbage in the middle of a query
+
+
+def background_of(problem: Problem) -> "Background":
+    """Return a problem's background, loading and checking it if this process has not yet."""
+    if problem not in _in_use:
+        key = (problem.background, tuple(attribute.name for attribute in problem.given))
+        _in_use[problem] = _loaded[key] = _loaded.get(key) or Background(*key)
+    return _in_use[problem]
+
+
+class Background:
+    """Checked Prolog clauses in a module of their own. `predicates` holds (name, arity) pairs."""
+
+    def __init__(
+        self, snippets: Sequence[Snippet], attributes: Sequence[str] = (), tracing: bool = False
+    ) -> None:
+        self.snippets, self.attributes = tuple(snippets), list(attributes)
+        self._starts = list(accumulate((len(s.text) + 3 for s in snippets), initial=0))
+        if self._starts[-1] > limits.BACKGROUND_CHARACTERS:
+            most = f"{limits.BACKGROUND_CHARACTERS:,}"
+            raise LimitError(f"the background is longer than {most} characters", snippets[-1].place)
+        while _unused:
+            bridge.call("background", "free", _unused.pop())
+        flag = "true" if tracing else "false"
+        self.module: str = bridge.call("background", "create", self.attributes, _LIMITS, flag)
+        finalize(self, _unused.append, self.module)
+        for start, snippet in zip(self._starts, snippets, strict=False):
+            bridge.call("background", "open_text", self.module, start, readable(snippet))
+            while self.run("background", "read_more") == "more":
+                pass
+        self.predicates = frozenset(map(tuple, self.run("background", "install")))
+
+    def answers(self, name: str, *arguments: Term, about: str = "") -> list[list[Term]]:
+        """Call one of the user's predicates, and return its arguments for each distinct answer.
+
+        None stands for a variable. `about` says in an error what was being done: "example 3".
+        """
+        self.require(name, len(arguments))
+        goal = (name, *arguments) if arguments else name
+        found: list[list[Term]] = self.run("background", "answers", goal, about=lambda _: about)
+        return found
+
+    def proof(self, goal: Term) -> Step | None:
+        """Return how one of the user's predicates holds, down to facts and built-ins."""
+        found = self._tracing.run("background_proof", "proof", goal)
+        return None if found == "none" else _step(found)
+
+    def require(self, name: str, arity: int, place: Place | None = None) -> None:
+        """Raise unless the user defines a predicate."""
+        if (name, arity) not in self.predicates:
+            others = sorted(f"`{n}/{a}`" for n, a in self.predicates if n == name)
+            names = sorted(n for n, _ in self.predicates)
+            help = f"there is a {others[0]}" if others else did_you_mean(name, names)
+            raise InduceError(f"the background does not define `{name}/{arity}`", place, help=help)
+
+    def specification(self) -> Term:
+        """Return the term from which `background:load_background/2` loads this in any process."""
+        pairs = zip(self._starts, self.snippets, strict=False)
+        texts = [("text", start, readable(snippet)) for start, snippet in pairs]
+        return ("background", self.attributes, _LIMITS, texts)
+
+    def run(
+        self, file: str, predicate: str, *arguments: Term, about: Callable[[int], str] | None = None
+    ) -> Term:
+        """Call a predicate of `prolog/` on this module and the arguments, under the guards.
+
+        `about` names the case that a mistake happened on, given its number in this call.
+        """
+        goal = (predicate, self.module, *arguments)
+        reply = bridge.call("background", "run", self.module, file, goal)
+        if reply[0] == "ok":
+            return reply[1]
+        _, kind, at, message, help, rule, case = reply
+        if isinstance(help, tuple):
+            help = did_you_mean(str(help[1]), sorted(map(str, help[2])))
+        text = message + (f", in a rule for `{rule}`" if rule else "")
+        if about and (subject := about(case if isinstance(case, int) else 0)):
+            text += f", on {subject}"
+        culprit = re.search(r"`(.+?)(/\d+)?`", message)
+        place = self.place(at, culprit[1] if culprit else "")
+        raise (LimitError if kind == "limit" else InduceError)(text, place, help=str(help))
+
+    def place(self, at: Term, word: str = "") -> Place | None:
+        """Return the place of the clause at an offset, or of a word in that clause."""
+        if not isinstance(at, int) or not 0 <= at < self._starts[-1]:
+            return None
+        index = bisect_right(self._starts, at) - 1
+        text, start = self.snippets[index]
+        offset = min(at - self._starts[index], len(text.rstrip()))
+        clause = re.split(r"\.\s", text[offset : offset + 10_000], maxsplit=1)[0]
+        found = re.search(rf"(?<!\w){re.escape(word)}(?!\w)", clause) if word else None
+        offset += found.start() if found else 0
+        before = text.count("\n", 0, offset)
+        line_start = text.rfind("\n", 0, offset) + 1
+        source = text[line_start:].partition("\n")[0].rstrip("\r")
+        column = offset - line_start + 1
+        if not before and start.column > 1 and start.source:
+            source, column = start.source, column + start.column - 1
+        length = len(word) if found else max(1, len(clause.partition("\n")[0].rstrip()))
+        return Place(start.file, start.line + before, column, length, source)
+
+    @cached_property
+    def _tracing(self) -> "Background":
+        return Background(self.snippets, self.attributes, tracing=True)
+
+
+def readable(snippet: Snippet) -> Text:
+    """Return users' text for Prolog's reader, which would crash on very deep brackets."""
+    if len(snippet.text) > limits.NESTING:
+        code = _NOT_CODE.sub("", snippet.text).encode(errors="replace")
+        signs = code.translate(bytes.maketrans(b"([{)]}", b"\1\1\1\xff\xff\xff"), _NOT_BRACKETS)
+        depth = np.frombuffer(signs, np.int8).cumsum()
+        if (depth - np.minimum.accumulate(depth)).max(initial=0) > limits.NESTING:
+            raise LimitError(f"brackets are nested more than {limits.NESTING} deep", snippet.place)
+    return Text(snippet.text)
+
+
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"([{)]}"))
+
+
+def _step(term: Term) -> Step:
+    return Step(str(term[1]), tuple(map(_step, term[2])))

@@ -1,0 +1,143 @@
+:- module(background_guards,
+          [ function/2,                 % ?Name, ?Arity
+            evaluated/2,                % +Expression, -Number
+            modest/1,                   % +Number
+            numbers/1,                  % +List
+            paid/1,                     % +Term
+            joinable/1,                 % +Goal
+            unbound/2,                  % +At, +Text
+            value/5                     % +Module, +At, +Instance, ?Attribute, ?Value
+          ]).
+:- use_module(background_read, [fault/4]).
+:- use_module(background_truth, [induce_value/3]).
+:- use_module(library(lists), [member/2]).
+
+/** <module> Checks made while users' rules run
+
+The inference limit cannot stop one inference that does unbounded work, and
+Prolog fails silently where a goal is called too early. These guards close both
+gaps. The global variable `induce_at` holds the place of the running rule.
+*/
+
+%!  function(?Name, ?Arity) is nondet.
+%
+%   The arithmetic functions that depend on their arguments alone.
+
+function(Name, 0) :-
+    member(Name, [pi, e, inf]).
+function(Name, 1) :-
+    member(Name, [ -, +, \, abs, sign, sqrt, exp, log, log2, sin, cos, tan, asin, acos, atan,
+                         floor, ceiling, round, truncate, integer, float ]).
+function(Name, 2) :-
+    member(Name, [ +, -, *, /, //, mod, rem, div, min, max, gcd, **, ^, <<, >>, /\, \/, xor,
+                         log, atan2 ]).
+
+%!  evaluated(+Expression, -Number) is det.
+%
+%   As is/2, one function at a time. An atom is never a number here: `e` may be
+%   an attribute's value.
+
+evaluated(Expression, Number) :-
+    (   number(Expression)
+    ->  Number = Expression
+    ;   var(Expression)
+    ->  throw(error(instantiation_error, _))
+    ;   compound(Expression),
+        compound_name_arguments(Expression, Name, Arguments),
+        length(Arguments, Arity),
+        function(Name, Arity)
+    ->  all_evaluated(Arguments, Numbers),
+        Step =.. [Name|Numbers],
+        affordable(Step),
+        Number is Step
+    ;   not_a_number(Expression)
+    ),
+    modest(Number).
+
+all_evaluated([], []).
+all_evaluated([Expression|Expressions], [Number|Numbers]) :-
+    evaluated(Expression, Number),
+    all_evaluated(Expressions, Numbers).
+
+affordable(Step) :-
+    (   ( Step = A ** B ; Step = A ^ B ; Step = A << B ; Step = A >> B ),
+        rational(A), rational(B, N, D), max(abs(N), D) > 4096,
+        \+ ( memberchk(A, [-1, 0, 1]), Step \= _ << _, Step \= _ >> _ )
+    ->  too_large
+    ;   true
+    ).
+
+%!  modest(+Number) is det.
+
+modest(Number) :-
+    (   rational(Number, N, D), msb(abs(N) \/ D) >= 4096
+    ->  too_large
+    ;   true
+    ).
+
+too_large :-
+    nb_getval(induce_at, At),
+    throw(limit(At, "a number grows past 4,096 bits", "")).
+
+not_a_number(Term) :-
+    nb_getval(induce_at, At),
+    (   atom(Term), atom_number(Term, _)
+    ->  Help = "a nominal value is an atom: compare it with `=`, or make its attribute numeric"
+    ;   Help = "compare words with `=` or `\\=`"
+    ),
+    fault(At, "`~W` is not a number", [Term, [quoted(true), max_depth(5)]], Help).
+
+%!  numbers(+List) is det.
+
+numbers(List) :-
+    (   is_list(List)
+    ->  forall(( member(X, List), \+ integer(X), \+ float(X) ), not_a_number(X))
+    ;   throw(error(type_error(list, List), _))
+    ).
+
+%!  paid(+Term) is det.
+%
+%   Spend an inference on every few characters in Term. Atoms are not on the
+%   stacks, so it is the inference limit that bounds their memory.
+
+paid(Term) :-
+    (   compound(Term)
+    ->  forall(arg(_, Term, Part), paid(Part))
+    ;   ( atom(Term) ; string(Term) )
+    ->  string_length(Term, Length), Cost is Length // 2, forall(between(1, Cost, _), true)
+    ;   true
+    ).
+
+%!  joinable(+Goal) is det.
+%
+%   Pay beforehand for the atom that a call of atomic_list_concat may build.
+
+joinable(Goal) :-
+    (   arg(1, Goal, Parts), is_list(Parts)
+    ->  arg(2, Goal, Glue), forall(member(Part, Parts), ( paid(Part), paid(Glue) ))
+    ;   true
+    ).
+
+%!  unbound(+At, +Text) is det.
+%
+%   Report that the outcome of the goal Text depends on a variable with no value.
+
+unbound(At, Text) :-
+    fault(At, "`~w` is reached before its variables have values", [Text],
+          "move it after the goals that bind them").
+
+%!  value(+Module, +At, +Instance, ?Attribute, ?Value) is nondet.
+%
+%   The users' value/3.
+
+value(Module, At, Instance, Attribute, Value) :-
+    (   var(Attribute)
+    ->  Module:attribute(Attribute),
+        value(Module, At, Instance, Attribute, Value)
+    ;   \+ is_list(Instance)
+    ->  fault(At, "the first argument of `value/3` is not an instance", [],
+              "pass it the variable from the head of the rule")
+    ;   Module:attribute(Attribute)
+    ->  induce_value(Instance, Attribute, Value)
+    ;   fault(At, "`~W` is not an attribute", [Attribute, [max_depth(5)]], "")
+    ).
