@@ -167,3 +167,12 @@ def test_the_unseen_value_is_never_saved(tmp_path):
     with pytest.raises(InduceError, match="no name"):
         appended(tmp_path / "c.concept")
     assert (tmp_path / "c.concept").read_text() == text
+
+
+def test_a_row_is_not_saved_under_options_that_change_its_meaning(tmp_path):
+    (tmp_path / "t.csv").write_text("a,ok\nx,yes\nx,no\n")
+    path = tmp_path / "c.concept"
+    path.write_text(HEAD + 'examples from "t.csv"\n', encoding="utf-8")
+    problem = load_concept(path, positive="no")
+    with pytest.raises(InduceError, match="options change"):
+        append_example(path, problem, encode(problem, [["x"]]), 1)

@@ -14,6 +14,7 @@ from induce.errors import InduceError, printable, width
 from induce.model.attributes import NUMBER, Attribute, Column
 from induce.model.problem import Mode, Problem
 from induce.model.rows import Rows
+from induce.read.concept import load_concept
 from induce.read.dsl import paths
 from induce.read.dsl.domains import OPEN_MARKS, RANGE
 from induce.read.dsl.source import QUOTES, Source
@@ -52,6 +53,8 @@ def append_example(
         a.open and c[0] == len(a.values) for a, c in zip(problem.layout, row.columns, strict=False)
     ):
         raise InduceError("an example cannot be saved with a value that has no name")
+    if problem.origin.examples_path != problem.origin.path:
+        _check_same_reading(path, problem, encoding)
     (values,) = _rows(problem, row, {})
     content = paths.read_bytes(path)
     paths.decoded(path, content, encoding)  # explains a wrong encoding
@@ -63,6 +66,19 @@ def append_example(
         raise InduceError(f"`{values}` cannot be written in {encoding}") from None
     with files.replacing(path) as stream:
         stream.write(content)
+
+
+def _check_same_reading(path: str, problem: Problem, encoding: str | None) -> None:
+    """Refuse a row that would mean something else without the options its table was read with."""
+    try:
+        plain = load_concept(path, encoding=encoding)
+    except InduceError:
+        return  # the file is only ever read with options
+    if (plain.classes, [*plain.positions]) != (problem.classes, [a.name for a in problem.given]):
+        raise InduceError(
+            f"cannot add an example to `{path}`: the options change its columns or labels",
+            help="say `label` and `positive` in the file, and leave out the table options",
+        )
 
 
 def _exact_codec(content: bytes, encoding: str | None) -> str:

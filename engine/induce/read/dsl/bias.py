@@ -37,7 +37,7 @@ def read_language(source: Source, bias: Node) -> Language:
             help = f"it is an option: write `conjunctive` before `{word}`"
         raise source.error(word, f"`{word}` is not a language", note, help)
     settings: dict[str, Any] = {}
-    for option in bias.find_data("option"):
+    for option in (child for child in bias.children if not isinstance(child, Token)):
         name = option.children[0]
         if name.lower() in settings:
             raise source.error(name, f"`{name}` is given twice")

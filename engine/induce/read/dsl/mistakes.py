@@ -66,7 +66,7 @@ class Stop(NamedTuple):
     @property
     def found(self) -> str:
         """The word or sign that was refused, or "" at the end of a line."""
-        return re.findall(r'"[^"]*"|[^\s,(){}:"]+|\S|$', self.rest[:200])[0]  # type: ignore[no-any-return]
+        return str(re.findall(r'"[^"]*"|[^\s,(){}:"]+|\S|$', self.rest[:200])[0])
 
     @property
     def last(self) -> Token:

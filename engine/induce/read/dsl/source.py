@@ -1,18 +1,26 @@
 """The text being read: places in it, what its words stand for, and the mistakes found so far."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
-from lark import Token, Tree
+from lark import Token
 
 from induce import limits
 from induce.errors import InduceError, LimitError, Place, SeveralErrors
 
-Node = Tree[Any]
 QUOTES = ('"', "“", "”", "„")
+
+
+class Node(Protocol):
+    """A parse tree. The grammar's rule says which of its children are tokens."""
+
+    data: str
+    children: list[Any]
+
+    def scan_values(self, wanted: Callable[[Token], bool], /) -> Iterator[Token]: ...
 
 
 def unquoted(word: str) -> str:

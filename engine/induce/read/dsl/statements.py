@@ -71,7 +71,7 @@ class Reader:
     def _line(self, statement: Node) -> Place | None:
         """Return the line that a statement's first word is on, if it has any."""
         for token in statement.scan_values(lambda _: True):
-            return self.source.span(token.line)
+            return self.source.place(token)._replace(column=0)
         return None
 
     def _once(self, statements: list[Node], what: str) -> None:
@@ -203,7 +203,8 @@ class Reader:
         name, *settings = self._parts("examples_from")
         for kind in ("label", "positive"):
             self._once([setting for setting in settings if setting.data == kind], f"`{kind}`")
-        options = {str(s.data): self.source.word(s.children[0]) for s in settings} | self.options
+        options: dict[str, Any] = {str(s.data): self.source.word(s.children[0]) for s in settings}
+        options |= self.options
         if problem.several and "positive" in options:
             help = "keep `classes` to learn each class, or `positive` to learn one"
             raise self.source.error(name, "`positive` and `classes` exclude each other", help=help)

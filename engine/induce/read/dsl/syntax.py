@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from typing import Any
 
 from lark import Lark, Token, UnexpectedInput
 
@@ -59,7 +60,7 @@ def parse_line(source: Source, rule: str, text: str, line: int = 1) -> Node:
 
 def _attempt(source: Source, rule: str, text: str, first_line: int) -> Node | Stop:
     """Feed the parser token by token, so that input past a limit is refused when it is met."""
-    parser = _parser(rule).parse_interactive(text + "\n")
+    parser: Any = _parser(rule).parse_interactive(text + "\n")
     taken: list[Token] = []
     brackets: list[Token] = []
     attributes = 0
