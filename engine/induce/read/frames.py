@@ -12,7 +12,7 @@ import numpy as np
 
 from induce import limits
 from induce.errors import InduceError
-from induce.model.attributes import UNKNOWN, Attribute
+from induce.model.attributes import UNKNOWN, Attribute, Column
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.read.tables.cells import (
@@ -130,7 +130,7 @@ def _split(X: Any, expected: Sequence[str] = ()) -> tuple[list[str] | None, list
 
 
 def _split_rows(X: Any, expected: Sequence[str]) -> tuple[list[Any] | None, list[Any]]:
-    rows = list(X) if hasattr(X, "__iter__") and not hasattr(X, "toarray") else [None]
+    rows: list[Any] = list(X) if hasattr(X, "__iter__") and not hasattr(X, "toarray") else [None]
     if all(isinstance(row, Mapping) for row in rows):
         names = list(dict.fromkeys(name for row in rows for name in row))
         table = Table(None, list(map(str, names)), names)
@@ -154,9 +154,9 @@ def _cells(name: str, column: Any) -> Cells:
     if hasattr(column, "iloc"):
         column = column.array
     if hasattr(column, "categories"):
-        texts = [*map(as_text, column.categories.tolist()), ""]
-        words = Words(texts, column.codes % np.int32(len(texts)))
-        return words.take(np.ones(len(words), np.bool_)).respelled(str)
+        texts, moved = factorized([*map(as_text, column.categories.tolist()), ""])
+        words = Words(texts, moved.take(column.codes))  # a missing value has the code -1
+        return words.take(slice(None))
     if hasattr(column, "to_arrow") and str(column.dtype) != "Object":
         column = column.to_arrow()
     elif hasattr(column, "__arrow_array__"):
@@ -180,11 +180,7 @@ def _objects(name: str, column: Any) -> Cells:
     """Read Python objects: as numbers if they all are, else as words."""
     pandas = sys.modules.get("pandas")
     try:
-        if pandas and len(column) >= _MANY_ROWS and getattr(column, "dtype", None) == "O":
-            codes, found = pandas.factorize(column, use_na_sentinel=False)
-            distinct = found.tolist()
-        else:
-            distinct, codes = factorized(column.tolist() if hasattr(column, "tolist") else column)
+        distinct, codes = _factorized(column)
     except TypeError:
         raise InduceError(f"column `{name}` holds values that are not words or numbers") from None
     if all(type(value) is str for value in distinct):
@@ -204,6 +200,20 @@ def _objects(name: str, column: Any) -> Cells:
             return Numbers(np.array(values, np.float64).take(codes))
     texts, moved = factorized(list(map(as_text, distinct)))
     return Words(texts, moved.take(codes))
+
+
+def _factorized(column: Any) -> tuple[list[Any], Column]:
+    """Find the distinct values. A long array is first sifted by its bytes: text, or addresses."""
+    if not isinstance(column, np.ndarray):
+        return factorized(column)
+    if len(column) >= _MANY_ROWS and column.dtype.kind in "OU" and column.itemsize:
+        from induce.read.tables.arrow import same_bytes
+
+        if len(same_bytes(column[:_MANY_ROWS])[0]) < _MANY_ROWS // 2:
+            rows, kinds = same_bytes(column)
+            distinct, codes = factorized(column[rows].tolist())
+            return distinct, codes.take(kinds)
+    return factorized(column.tolist())
 
 
 def _is_number(value: Any) -> bool:

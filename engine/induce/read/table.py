@@ -7,7 +7,7 @@ from typing import Any
 
 from induce.errors import InduceError
 from induce.model.attributes import Attribute
-from induce.model.problem import Origin, Problem
+from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.read.tables.appending import append_row, check_appendable
 from induce.read.tables.cells import Names, Table, listed
@@ -73,8 +73,8 @@ def load_table(
     )
     labels = _labels(Reader(table, target, notices), positive, classes)
     problem = problem_of(os.path.splitext(os.path.basename(path))[0], table, found, labels, notices)
-    summary = _summary(problem, table, target)
-    return replace(problem, origin=Origin(path, path, options, summary, problem.origin.notices))
+    origin = replace(problem.origin, path=path, examples_path=path, table=options)
+    return replace(problem, origin=replace(origin, summary=_summary(problem, table, target)))
 
 
 def read_instances(problem: Problem, path: str | os.PathLike[str], **options: Any) -> Rows:

@@ -12,6 +12,8 @@ from induce.model.attributes import Column
 from induce.read.tables.cells import Cells, Numbers, Words, as_text, code_type
 from induce.read.tables.numbers import NO_NUMBER
 
+_TEXT = (pa.string().id, pa.large_string().id)
+
 
 def from_numpy(values: Column) -> Any:
     buffer = pa.py_buffer(np.ascontiguousarray(values))
@@ -47,9 +49,14 @@ def words_of(array: Any) -> Words:
     if isinstance(array, pa.ChunkedArray):
         if pa.types.is_dictionary(array.type):
             return Words.joined([words_of(chunk) for chunk in array.chunks])
+        if array.num_chunks > 1:
+            chunks = array.dictionary_encode().chunks  # they share one dictionary
+            if chunks:
+                indices = pa.concat_arrays([chunk.indices for chunk in chunks])
+                return encoded_words(pa.DictionaryArray.from_arrays(indices, chunks[-1].dictionary))
         array = array.chunk(0) if array.num_chunks == 1 else array.combine_chunks()
     if pa.types.is_dictionary(array.type):  # it may list values that no row holds
-        return encoded_words(array).take(np.ones(len(array), np.bool_))
+        return encoded_words(array).take(slice(None))
     return encoded_words(array.dictionary_encode())
 
 
@@ -64,11 +71,25 @@ def encoded_words(array: Any) -> Words:
     return Words(texts, to_numpy(array.indices, code_type(len(texts)), null))
 
 
+def same_bytes(column: Column) -> tuple[Column, Column]:
+    """Sort an array's items into kinds by their bytes. Return a row of each, and each row's."""
+    buffers = [None, pa.py_buffer(column.tobytes())]
+    kind = pa.int64() if column.itemsize == 8 else pa.binary(column.itemsize)
+    encoded = pa.Array.from_buffers(kind, len(column), buffers).dictionary_encode()
+    kinds = to_numpy(encoded.indices, np.intp, 0)
+    rows = np.empty(len(encoded.dictionary), np.intp)
+    rows[kinds] = np.arange(len(kinds))
+    return rows, kinds
+
+
 def typed_cells(name: str, array: Any) -> Cells:
     """Return a column of any type: numbers if it is typed so, else words."""
     kind = array.type
+    if kind.id in _TEXT:
+        return words_of(array)
     if pa.types.is_decimal(kind) or pa.types.is_float16(kind):
-        return text_cells(array.cast(pa.large_string()), decimal_comma=False)
+        texts = array.cast(pa.large_string())
+        return text_numbers(texts, decimal_comma=False) or words_of(texts)
     if pa.types.is_floating(kind):
         return Numbers(to_numpy(array, kind.to_pandas_dtype(), np.nan))
     if pa.types.is_integer(kind) and not array.null_count:
@@ -85,8 +106,8 @@ def typed_cells(name: str, array: Any) -> Cells:
         return Words.of(list(map(as_text, array.to_pylist())))
 
 
-def text_cells(texts: Any, decimal_comma: bool) -> Cells:
-    """Return a column with many spellings: as numbers if they plainly are, else as words."""
+def text_numbers(texts: Any, decimal_comma: bool) -> Numbers | None:
+    """Return a column of text as numbers, if they plainly are."""
     for reading in (_padded,) if decimal_comma else (_bare, _padded):
         try:
             values = to_numpy(reading(texts, decimal_comma).cast(pa.float64()), np.float64, np.nan)
@@ -94,7 +115,7 @@ def text_cells(texts: Any, decimal_comma: bool) -> Cells:
             continue
         if not np.isinf(values).any():
             return Numbers(values, texts)
-    return words_of(texts)
+    return None
 
 
 def _bare(texts: Any, decimal_comma: bool) -> Any:

@@ -1,87 +1,129 @@
-"""Large delimited files, streamed by Arrow into small codes."""
+"""Large delimited files: Arrow turns blocks of lines into small codes, several at a time."""
 
-import io
-from typing import Any, BinaryIO
+import csv as python_csv
+import re
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from itertools import islice
+from typing import Any, TextIO
 
 import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
 from induce.progress import progress
-from induce.read.tables.arrow import encoded_words, text_cells
-from induce.read.tables.cells import Cells, Table, Words, check_size
+from induce.read.tables.arrow import encoded_words, from_numpy, from_texts, text_numbers, words_of
+from induce.read.tables.cells import Cells, Numbers, Table, Words, check_size
 from induce.read.tables.records import Layout
 
-BLOCK_BYTES = 2**22
+BLOCK_CHARACTERS = 2**21
+_WORKERS = 4
 _FEW = pa.dictionary(pa.int32(), pa.string())
 
+_Part = Any  # one column of a block: `Cells`, or an Arrow array of many words
 
-def read_bulk(layout: Layout, stream: BinaryIO, encoding: str | None) -> Table | None:
-    """Read the rows of data, or return None if they need the slower and more forgiving reader."""
+
+def read_bulk(layout: Layout, text: TextIO, size: int, slowly: Callable[[int], Table]) -> Table:
+    """Read the rows of data. From the first irregular block on, `slowly` reads them."""
+    start = line = layout.body[0][0]
+    parts: list[list[_Part]] = [[] for _ in range(layout.width)]
+    rest = None
+    for block in _blocks(layout, text, size):
+        if block is None:
+            rest = slowly(line)
+            block = list(rest.columns)
+        else:
+            line += len(block[0])
+            check_size(f"`{layout.path}`", line - start, layout.width)
+        for column, part in zip(parts, block, strict=True):
+            column.append(part)
+    lines = np.arange(start, line, dtype=np.int32)
+    if rest is not None and rest.lines is not None:
+        lines = np.concatenate([lines, rest.lines])
+        layout = replace(layout, notices=rest.notices)
+    parts.reverse()  # each column's parts are let go as soon as they are joined
+    return layout.table([_joined(parts.pop(), layout) for _ in range(layout.width)], lines)
+
+
+def _blocks(layout: Layout, text: TextIO, size: int) -> Iterator[list[_Part] | None]:
+    """Yield each block's columns in order. None stands for an irregular block, and is the last."""
     sample = [layout.fitted(*record) for record in layout.body]
     kinds = [
         pa.string() if len(set(texts)) > max(12, len(texts) // 4) else _FEW
         for texts in zip(*sample, strict=True)
     ]
-    try:
-        columns = _columns(layout, stream, encoding, kinds)
-    except (pa.ArrowInvalid, UnicodeError):
-        return None
-    if columns is None:
-        return None
-    lines = np.arange(len(columns[0]), dtype=np.int32) + layout.body[0][0]
-    for column in columns:
-        if isinstance(column, Words) and _irregular(column):
-            return None
-    return layout.table(columns, lines)
-
-
-def _columns(
-    layout: Layout, stream: BinaryIO, encoding: str | None, kinds: list[Any]
-) -> list[Cells] | None:
-    start, first = layout.body[0]
-    if len(first) < layout.width:
-        return None
-    names = [str(i) for i in range(len(first))]
-    size = stream.seek(0, io.SEEK_END)
-    stream.seek(0)
-    block = max(BLOCK_BYTES, BLOCK_BYTES // 1024 * layout.width)
-    source = pa.OSFile(layout.path) if hasattr(stream, "name") else pa.BufferReader(stream.read())
-    reader = csv.open_csv(
-        source,
-        csv.ReadOptions(
-            block_size=block, skip_rows=start - 1, column_names=names, encoding=encoding or "utf8"
-        ),
-        csv.ParseOptions(
-            delimiter=layout.separator, newlines_in_values=True, ignore_empty_lines=False
-        ),
-        csv.ConvertOptions(
-            column_types=dict(zip(names, kinds + [_FEW] * len(first), strict=False))
-        ),
-    )
-    parts: list[list[Any]] = [[] for _ in kinds]
-    rows = 0
-    with source, reader, progress("reading", -(-size // block)) as advance:
-        for batch in reader:
-            check_size(f"`{layout.path}`", rows := rows + len(batch), layout.width)
-            arrays = batch.columns
-            if any("".join(encoded_words(extra).texts).strip() for extra in arrays[len(kinds) :]):
-                return None
-            for part, kind, array in zip(parts, kinds, arrays, strict=False):
-                part.append(encoded_words(array) if kind is _FEW else array)
+    length = BLOCK_CHARACTERS * min(1 + layout.width // 200, 12)
+    workers = min(_WORKERS, pa.cpu_count())
+    deque(islice(text, layout.body[0][0] - 1), maxlen=0)
+    pending: deque[Future[list[_Part] | None]] = deque()
+    with ThreadPoolExecutor(workers) as pool, progress("reading", size // length + 1) as advance:
+        while True:
+            while len(pending) <= workers and (lines := text.read(length)):
+                pending.append(pool.submit(_parsed, lines + text.readline(), layout, kinds))
+            if not pending:
+                return
+            yield (block := pending.popleft().result())
+            if block is None:
+                return
             advance(1)
-    columns: list[Cells] = []
-    for part, kind in zip(parts, kinds, strict=True):
+
+
+def _parsed(lines: str, layout: Layout, kinds: list[Any]) -> list[_Part] | None:
+    """Return a block's columns, unless Arrow would read it otherwise than Python's `csv`."""
+    spare = len(layout.body[0][1]) - len(kinds)  # separators at the end of every line
+    if spare < 0 or lines.startswith("\ufeff"):
+        return None
+    types = {str(i): kind for i, kind in enumerate([*kinds, *[_FEW] * spare])}
+    data = lines.encode()
+    try:
+        table = csv.read_csv(
+            pa.BufferReader(data),
+            csv.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=list(types)),
+            csv.ParseOptions(delimiter=layout.separator, ignore_empty_lines=False),
+            csv.ConvertOptions(check_utf8=False, column_types=types),
+        )
+    except pa.ArrowInvalid:
+        return None
+    if '"' in lines and not _plainly_quoted(lines, layout.separator, len(table)):
+        return None
+    parts: list[_Part] = []
+    for kind, column in zip(types.values(), table.columns, strict=True):
         if kind is _FEW:
-            columns.append(Words.joined(part))
+            parts.append(Words.joined([encoded_words(chunk) for chunk in column.chunks]))
         else:
-            columns.append(text_cells(pa.chunked_array(part, kind), layout.decimal_comma))
-        part.clear()
-    return columns
+            parts.append(text_numbers(column, layout.decimal_comma) or column)
+    if any(text.strip() for part in parts[len(kinds) :] for text in part.texts):
+        return None
+    return parts[: len(kinds)]
 
 
-def _irregular(column: Words) -> bool:
-    """Say whether a cell spans lines, or has padding before a quote, which Arrow leaves in."""
-    text = "\0" + "\0".join(column.texts)
-    padded = ' "' in text and any(t[:1] == " " and t.lstrip()[:1] == '"' for t in column.texts)
-    return padded or "\n" in text or "\r" in text
+def _plainly_quoted(lines: str, separator: str, rows: int) -> bool:
+    """Say whether every quoted cell stays on its line, and has no padding before its quote."""
+    padded = ' "' in lines and re.search(rf'(?<![^\r\n{re.escape(separator)}]) +"', lines)
+    lines = lines.removesuffix("\n").removesuffix("\r")
+    breaks = lines.count("\n") + ("\r" in lines and lines.count("\r") - lines.count("\r\n"))
+    last = lines[max(lines.rfind("\n"), lines.rfind("\r")) + 1 :]
+    try:
+        list(python_csv.reader([last], delimiter=separator, strict=True))
+    except python_csv.Error:
+        return False
+    return not padded and breaks + 1 == rows
+
+
+def _joined(parts: Sequence[_Part], layout: Layout) -> Cells:
+    if all(isinstance(part, Words) for part in parts):
+        return Words.joined(parts)
+    texts = pa.chunked_array([c for part in parts for c in _texts(part).chunks], pa.string())
+    if all(isinstance(part, Numbers) for part in parts):
+        return Numbers(np.concatenate([part.values for part in parts]), texts)
+    return text_numbers(texts, layout.decimal_comma) or words_of(texts)
+
+
+def _texts(part: _Part) -> Any:
+    if isinstance(part, Words):
+        return pa.chunked_array([from_texts(part.texts).take(from_numpy(part.codes))]).cast(
+            "string"
+        )
+    return part.texts if isinstance(part, Numbers) else part

@@ -56,7 +56,7 @@ def as_text(value: object) -> str:
 
 def code_type(count: int) -> np.dtype[Any]:
     """The smallest signed type that numbers `count` things."""
-    return np.min_scalar_type(-count - 1)
+    return np.dtype(np.int8 if count < 2**7 else np.int16 if count < 2**15 else np.int32)
 
 
 def factorized(values: Sequence[Hashable]) -> tuple[list[Any], Column]:
@@ -104,18 +104,26 @@ class Words:
         texts, moved = factorized(texts)
         return Words(texts, moved.take(self.codes))
 
+    def tidied(self) -> "Words":
+        return self.respelled(tidy if "'" in "".join(self.texts) else str.strip)
+
     def holding(self, text: str) -> Flags | None:
         """Flag the rows that hold `text`, padded or not. None says that no row does."""
-        flags = [spelling.strip() == text for spelling in self.texts]
-        return self.spread(flags, np.bool_) if any(flags) else None
+        if text not in map(str.strip, self.texts):
+            return None
+        return self.spread([spelling.strip() == text for spelling in self.texts], np.bool_)
 
     def row_of(self, text: str) -> int:
         """Return the first row that holds a spelling."""
         return int(np.argmax(self.codes == self.texts.index(text)))
 
-    def take(self, rows: Flags) -> "Words":
+    def take(self, rows: Flags | slice) -> "Words":
+        """Return some rows, with only the spellings that they hold."""
         codes = self.codes[rows]
         used = np.zeros(len(self.texts), np.bool_)
+        used[codes[:1000]] = True
+        if used.all():
+            return Words(self.texts, codes)
         used[codes] = True
         moved = (np.cumsum(used) - 1).astype(codes.dtype)
         return Words([self.texts[i] for i in np.flatnonzero(used).tolist()], moved.take(codes))

@@ -10,9 +10,9 @@ import numpy as np
 
 from induce import limits
 from induce.errors import InduceError, LimitError
-from induce.model.attributes import UNKNOWN, Attribute, Column, folded
+from induce.model.attributes import NUMBER, UNKNOWN, Attribute, Column, folded
 from induce.read.tables import numbers
-from induce.read.tables.cells import GAPS, Cells, Numbers, Table, Words, tidy
+from induce.read.tables.cells import GAPS, Cells, Numbers, Table, Words, code_type
 
 Read = tuple[Attribute, Column]
 
@@ -76,8 +76,8 @@ class Reader:
         words = self._words()
         if self.from_file and len(words.texts) < 10_000:
             known = [text for text in words.texts if text.casefold() not in numbers.NO_NUMBER]
-            if known and all(map(numbers.NUMBER.fullmatch, known)):
-                words = words.respelled(lambda t: t if numbers.NUMBER.fullmatch(t) else "")
+            if known and all(map(NUMBER.fullmatch, known)):
+                words = words.respelled(lambda t: t if NUMBER.fullmatch(t) else "")
                 return self._nominal(words, numbers.number_order)
         return self._nominal(words)
 
@@ -136,13 +136,13 @@ class Reader:
     def _as_values(self, attribute: Attribute, texts: list[str]) -> list[str]:
         """Respell the cells that are an attribute's values in another notation."""
         values = attribute.values
-        if values and all(map(numbers.NUMBER.fullmatch, values)):
+        if values and all(map(NUMBER.fullmatch, values)):
             new = [text for text in texts if text not in attribute.codes]
             same = {t: "" for t in new if t.casefold() in numbers.NO_NUMBER}
             by_number = {} if numbers.look_like_codes(values) else {float(v): v for v in values}
             for text in new:
                 plain = text.replace(",", ".")
-                if numbers.NUMBER.fullmatch(plain) and len(plain) < 16:
+                if NUMBER.fullmatch(plain) and len(plain) < 16:
                     version = numbers.look_like_codes([plain, *values]) and plain == text
                     same[text] = plain if version else by_number.get(float(plain), plain)
             return [same.get(text, text) for text in texts]
@@ -153,7 +153,7 @@ class Reader:
 
     def _words(self) -> Words:
         words = self.cells.words()
-        return words.respelled(tidy) if self.from_file else words
+        return words.tidied() if self.from_file else words
 
     def _plain(self, words: Words) -> list[str] | None:
         try:
@@ -183,13 +183,19 @@ class Reader:
             )
         if self.from_file:
             words = self._merged(words)
-        values = sorted([text for text in words.texts if text not in GAPS], key=order)
-        attribute = Attribute(self.name, values=tuple(values), open=True)
-        code = attribute.codes.get
-        return attribute, words.spread([code(t, UNKNOWN) for t in words.texts], attribute.dtype)
+        texts = words.texts
+        known = [i for i, text in enumerate(texts) if text not in GAPS]
+        known.sort(key=texts.__getitem__ if order is None else lambda i: order(texts[i]))
+        codes = np.full(len(texts), UNKNOWN, code_type(len(known) + 1))
+        codes[known] = np.arange(len(known))
+        attribute = Attribute(self.name, values=tuple(map(texts.__getitem__, known)), open=True)
+        return attribute, codes.take(words.codes)
 
     def _merged(self, words: Words) -> Words:
         """Give spellings that differ only in letter case the commonest one's."""
+        every = "".join(words.texts)
+        if every.isascii() and every in (every.lower(), every.upper()):
+            return words
         lowered = {(t if t.isascii() else normalize("NFC", t)).casefold() for t in words.texts}
         if len(lowered) == len(words.texts):
             return words

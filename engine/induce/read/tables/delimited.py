@@ -23,19 +23,25 @@ _END = "\0"  # a line that follows the file's last, to show whether a quote was 
 
 def read_delimited(path: str, stream: BinaryIO, encoding: str | None, hints: Hints) -> Table:
     """Read delimited text from a stream that can seek."""
+    size = stream.seek(0, io.SEEK_END)
+    stream.seek(0)
     with decoded(path, stream, encoding) as text:
         separator = _separator(path, list(islice(text, 60)))
         text.seek(0)
-        records = _records(path, text, separator)
-        layout = layout_of(path, records, hints, separator)
-        if layout.body and separator != " " and stream.seek(0, io.SEEK_END) > SMALL_BYTES:
-            from induce.read.tables.bulk import read_bulk
+        layout = layout_of(path, _records(path, text, separator), hints, separator)
 
-            if (table := read_bulk(layout, stream, encoding)) is not None:
-                return table
+        def slowly(start: int) -> Table:
+            text.seek(0)
+            return layout.gather(_records(path, islice(text, start - 1, None), separator, start))
+
+        if not layout.body:
+            return layout.gather([])
+        if size <= SMALL_BYTES or separator == " " or not separator.isascii():
+            return slowly(layout.body[0][0])
+        from induce.read.tables.bulk import read_bulk
+
         text.seek(0)
-        start = layout.body[0][0] if layout.body else float("inf")
-        return layout.gather(r for r in _records(path, text, separator) if r[0] >= start)
+        return read_bulk(layout, text, size, slowly)
 
 
 @contextmanager
@@ -70,11 +76,11 @@ def _not_text(path: str, line: int, encoding: str | None = None) -> InduceError:
     )
 
 
-def _records(path: str, lines: Iterable[str], separator: str) -> Iterator[Record]:
+def _records(path: str, lines: Iterable[str], separator: str, start: int = 1) -> Iterator[Record]:
     if separator == " ":
         lines = (line.strip() + "\n" for line in lines)
     reader = csv.reader(chain(lines, [_END]), delimiter=separator, skipinitialspace=True)
-    line = 1
+    line = start
     try:
         for cells in reader:
             if cells and cells[-1].endswith(_END):
@@ -86,7 +92,7 @@ def _records(path: str, lines: Iterable[str], separator: str) -> Iterator[Record
                     )
                 return
             yield line, cells
-            line = reader.line_num + 1
+            line = start + reader.line_num
     except csv.Error:
         raise LimitError(
             f"a cell is longer than {csv.field_size_limit():,} characters, which is the limit",

@@ -36,16 +36,18 @@ def numbering(table: Table, position: int) -> Numbering | None:
     prefix, numbers = found[0], np.sort(found[1])
     steps = np.diff(numbers)
     if identifier:
-        numbered = (steps > 0).all()
+        numbered = bool((steps > 0).all())
     else:
         from_start = numbers[0] in (0, 1) and len(numbers) >= (5 if prefix else 4)
-        numbered = (steps == 1).all() and (counter or from_start)
+        numbered = bool((steps == 1).all() and (counter or from_start))
     return Numbering(prefix, int(numbers[-1])) if numbered else None
 
 
 def _numbers(cells: Cells) -> tuple[str, Column] | None:
     if isinstance(cells, Numbers):
         return ("", cells.values) if (cells.values == np.floor(cells.values)).all() else None
+    if len(cells) > 2 * len(cells.texts):
+        return None
     texts = [text.strip() for text in cells.texts if text.strip()]
     gaps = cells.holding("")
     if len(texts) + (0 if gaps is None else int(gaps.sum())) < len(cells) or not texts:

@@ -59,7 +59,7 @@ class Layout:
             table = table.without_rows(self.header)
         if len(table) < count:
             notices += ("the header is repeated among the rows; the repeats are left out",)
-        return replace(table, notices=notices)
+        return replace(table, notices=tuple(dict.fromkeys(notices)))
 
 
 def layout_of(path: str, records: Iterator[Record], hints: Hints, separator: str = "") -> Layout:

@@ -37,9 +37,7 @@ def csv_blocks(header: Sequence[str], columns: Sequence[Cells]) -> Iterator[byte
             parts += _combined([cells.words() for cells in run], count)
     ends = [*"," * (len(parts) - 1), "\n"]
     pieces = [
-        np.array([(text + end).encode() for text in part.texts], object)
-        if isinstance(part, Words)
-        else None
+        np.array([(text + end).encode() for text in getattr(part, "texts", ())], object)
         for part, end in zip(parts, ends, strict=True)
     ]
     step = max(1, _BLOCK_CELLS // len(columns))
@@ -48,7 +46,7 @@ def csv_blocks(header: Sequence[str], columns: Sequence[Cells]) -> Iterator[byte
         block = np.empty((rows.stop - start, len(parts)), object)
         for i, (part, texts, end) in enumerate(zip(parts, pieces, ends, strict=True)):
             if isinstance(part, Words):
-                block[:, i] = np.take(texts, part.codes[rows])
+                block[:, i] = texts.take(part.codes[rows])
             else:
                 from induce.read.tables.arrow import joined_numbers
 
