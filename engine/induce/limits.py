@@ -17,6 +17,7 @@ CONCEPT_LINES = 5_000_000
 CONCEPT_WORDS = 2_500_000  # words and signs outside its examples, queries and background
 REPORTED_ERRORS = 10  # mistakes in one file, before reading stops
 LISTED = 1_000  # members of S or G, unless the user asks for another number
+RULES_BY_EXAMPLES = 10**9  # the rules of a list, times the examples
 
 # Version spaces. Past these, counts and votes are estimated and lists are partial.
 DIAGRAM_WORDS = 2**27  # memory traffic in building one decision diagram
