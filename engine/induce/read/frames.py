@@ -130,7 +130,7 @@ def _split(X: Any, expected: Sequence[str] = ()) -> tuple[list[str] | None, list
 
 
 def _split_rows(X: Any, expected: Sequence[str]) -> tuple[list[Any] | None, list[Any]]:
-    rows: list[Any] = list(X) if hasattr(X, "__iter__") and not hasattr(X, "toarray") else [None]
+    rows: list[Any] = list(X) if np.iterable(X) and not hasattr(X, "toarray") else [None]
     if all(isinstance(row, Mapping) for row in rows):
         names = list(dict.fromkeys(name for row in rows for name in row))
         table = Table(None, list(map(str, names)), names)

@@ -55,6 +55,8 @@ def load_table(
     options = {name: value for name, value in options.items() if value is not None}
     table = read_table(path, encoding, hints_from(options, declared, classes or ()))
     notices = list(table.notices)
+    if table.decimal_comma and table.separator == ",":
+        notices.append("a comma in a number is read as the decimal mark")
     choices = Choices.of(table, *map(options.get, ("ignore", "nominal", "numeric")))
     target = label_position(table, label, choices.ignore)
     free = [i for i in range(len(table.columns)) if i != target and i not in choices.ignore]
@@ -112,7 +114,14 @@ def _labels(reader: Reader, positive: object, classes: Sequence[str] | None) -> 
             return Labels(codes, tuple(classes), several=True)
     else:
         label, codes = reader.declared(own) if isinstance(own, Attribute) else reader.label()
-    return labels_of(label, codes, positive, merge=True)
+    labels = labels_of(label, codes, positive, merge=True)
+    if labels.several and label.open and len(labels.classes) > max(20, len(codes) // 2):
+        raise InduceError(
+            f"column `{label.name}` has {len(labels.classes):,} values in {len(codes):,} rows,"
+            " which is too many for labels",
+            help="name the column that holds the labels with `--label`",
+        )
+    return labels
 
 
 def _summary(problem: Problem, table: Table, target: int) -> str:

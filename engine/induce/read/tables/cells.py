@@ -241,8 +241,11 @@ class Table:
             holding = column.holding(text.strip())
             if holding is None or not (flags := flags & holding).any():
                 return self
-        lines = None if self.lines is None else self.lines[~flags]
-        return replace(self, columns=[column.take(~flags) for column in self.columns], lines=lines)
+        return self.take(~flags)
+
+    def take(self, rows: Flags) -> "Table":
+        lines = None if self.lines is None else self.lines[rows]
+        return replace(self, columns=[column.take(rows) for column in self.columns], lines=lines)
 
     @cached_property
     def _by_key(self) -> dict[str, list[int]]:

@@ -37,17 +37,16 @@ class Reader:
 
     def inferred(self) -> Read:
         """Read the column as numbers if it holds numbers, and as words if not."""
-        cells = self.cells
-        if isinstance(cells, Numbers) and not _exact(cells.values):
-            cells = cells.words()
-        elif isinstance(cells, Numbers) and not (self.from_file and _few(cells.values)):
-            return self.numeric()
+        if isinstance(cells := self.cells, Numbers):
+            floats = cells.texts is None and cells.values.dtype.kind == "f"
+            if (floats or _exact(cells.values)) and not (self.from_file and _few(cells.values)):
+                return self.numeric()
         elif not self.from_file:
             return self.nominal()
         words = self._words()
         plain = self._plain(words)
         if plain is None or not any(plain):
-            self._notice_stray_words(words)
+            self._check_stray_words(words)
             return self._nominal(words)
         spellings = set(plain) - {""}
         words_as_numbers = dict(zip(words.texts, plain, strict=True)).__getitem__
@@ -74,7 +73,7 @@ class Reader:
     def nominal(self) -> Read:
         """Read the column as words, with an open domain."""
         words = self._words()
-        if self.from_file and len(words.texts) < 10_000:
+        if (self.from_file or isinstance(self.cells, Numbers)) and len(words.texts) < 10_000:
             known = [text for text in words.texts if text.casefold() not in numbers.NO_NUMBER]
             if known and all(map(NUMBER.fullmatch, known)):
                 words = words.respelled(lambda t: t if NUMBER.fullmatch(t) else "")
@@ -103,7 +102,8 @@ class Reader:
         if attribute.open:
             words = self._words()
             unseen = len(attribute.values)
-            new = words.respelled(lambda t: t if attribute.encode(t) == unseen else "")
+            same = dict(zip(words.texts, self._as_values(attribute, words.texts), strict=True))
+            new = words.respelled(lambda t: same[t] if attribute.encode(same[t]) == unseen else "")
             values = attribute.values + self._nominal(new)[0].values
             attribute = replace(attribute, values=values)
         return attribute, self.encoded(attribute)
@@ -120,22 +120,23 @@ class Reader:
             if _fit(attribute, values := _floats(plain)):
                 return words.spread(values, np.float64)
             texts = plain
-        elif self.from_file and not attribute.numeric and attribute.codes.keys().isdisjoint(GAPS):
+        elif attribute.numeric:  # blame a cell that is no number in any notation
+            stray = (t for t in texts if numbers.plain_numbers([t], decimal_comma=True) is None)
+            text = next(stray, None)
+            texts = texts if text is None else [t if t == text else "" for t in texts]
+        elif not all(map(attribute.codes.__contains__, texts)):
             texts = self._as_values(attribute, texts)
         cells = []
         for original, text in zip(words.texts, texts, strict=True):
             try:
                 cells.append(attribute.encode(text))
             except InduceError as error:
-                if attribute.numeric and text.casefold() in numbers.NO_NUMBER:
-                    cells.append(np.nan)
-                elif not (attribute.numeric and texts is words.texts and numbers.is_number(text)):
-                    raise self.table.located(error, words.row_of(original)) from None
+                raise self.table.located(error, words.row_of(original)) from None
         return words.spread(cells, attribute.dtype)
 
     def _as_values(self, attribute: Attribute, texts: list[str]) -> list[str]:
         """Respell the cells that are an attribute's values in another notation."""
-        values = attribute.values
+        values = attribute.values if self.from_file else ()
         if values and all(map(NUMBER.fullmatch, values)):
             new = [text for text in texts if text not in attribute.codes]
             same = {t: "" for t in new if t.casefold() in numbers.NO_NUMBER}
@@ -143,8 +144,8 @@ class Reader:
             for text in new:
                 plain = text.replace(",", ".")
                 if NUMBER.fullmatch(plain) and len(plain) < 16:
-                    version = numbers.look_like_codes([plain, *values]) and plain == text
-                    same[text] = plain if version else by_number.get(float(plain), plain)
+                    value = by_number.get(float(plain), plain)
+                    same[text] = plain if numbers.look_like_codes({plain, value}) else value
             return [same.get(text, text) for text in texts]
         if len(values) == 2 and {value.lower() for value in values} in _ANSWER_LETTERS:
             same = {value.swapcase(): value for value in values}
@@ -170,9 +171,11 @@ class Reader:
         return None if overflows else plain
 
     def _numeric(self, column: Column, spelling: numbers.Spelling | None) -> Read:
-        typed_real = not self.from_file and self.cells.__class__ is Numbers
-        typed_real = typed_real and self.cells.values.dtype.kind == "f"  # type: ignore[union-attr]
-        whole = not typed_real and _whole(column[:100]) and _whole(column)
+        cells = self.cells
+        floats = (
+            not self.from_file and isinstance(cells, Numbers) and cells.values.dtype.kind == "f"
+        )
+        whole = not floats and _whole(column[:100]) and _whole(column)
         return Attribute(self.name, "integer" if whole else "real", spelling=spelling), column
 
     def _nominal(self, words: Words, order: Callable[[str], Any] | None = None) -> Read:
@@ -214,19 +217,24 @@ class Reader:
             )
         return words.respelled(lambda text: kinds[key(text)][0])
 
-    def _notice_stray_words(self, words: Words) -> None:
-        """Say why a column that is nearly all numbers is read as words."""
+    def _check_stray_words(self, words: Words) -> None:
+        """Speak up when a column that is nearly all numbers is about to be read as words."""
         if len(words.texts) < 4 or not any(map(_AMOUNT.fullmatch, words.texts[:20])):
             return
         known = [text for text in words.texts if text.casefold() not in numbers.NO_NUMBER]
-        stray = [text for text in known if not numbers.is_number(text)]
-        if stray and (5 * len(stray) <= len(known) or all(map(_AMOUNT.fullmatch, known))):
-            self.notices.append(
-                f"column `{self.name}` is read as words, because `{min(stray)}` is not a number"
+        stray = [text for text in known if not numbers.is_number(numbers.bare(text))]
+        if stray and len(known) > numbers.MOST_CODES * len(stray):
+            error = InduceError(
+                f"`{min(stray)}` is not a number, unlike most of column `{self.name}`",
+                help="write `?` for an unknown value, or read the column as words with `--nominal`",
             )
+            raise self.table.located(error, words.row_of(min(stray)))
+        if known and (5 * len(stray) <= len(known) or all(map(_AMOUNT.fullmatch, known))):
+            cause = f"`{min(stray)}` is not a number" if stray else "its numbers do not compare"
+            self.notices.append(f"column `{self.name}` is read as words, because {cause}")
 
 
-_AMOUNT = re.compile(r"[-+(]?[$€£¥]? ?-?\d[\d.,' \u00a0]*[%$€£¥]?\)?")
+_AMOUNT = re.compile(r"[-+]?[$€£¥]? ?\d[\d.,]* ?[%$€£¥]?")
 
 
 def _floats(plain: list[str]) -> Column:

@@ -4,7 +4,7 @@ import io
 import os
 import re
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from importlib import import_module
 from itertools import chain
@@ -83,11 +83,16 @@ def _workbook(path: str, stream: BinaryIO, encoding: str | None, hints: Hints) -
         book = calamine.CalamineWorkbook.from_filelike(stream)
         shown = calamine.SheetVisibleEnum.Visible
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == shown]
-        sheet = next((s for s in map(book.get_sheet_by_name, names) if s.height > 1), None)
+        sheet = None
+        for candidate in map(book.get_sheet_by_name, names):  # the first that is no mere note
+            if candidate.height > 1 and candidate.width > 1:
+                sheet = candidate
+                break
+            sheet = sheet or (candidate if candidate.width else None)
     except calamine.CalamineError as error:
         raise InduceError(f"cannot read `{path}` as a workbook", note=str(error)) from None
     if sheet is None:
-        raise InduceError(f"no sheet of `{path}` holds a table")
+        raise InduceError(f"`{path}` is empty")
     check_size(f"`{path}`", sheet.height, sheet.width)
     records = ((n, list(map(as_text, row))) for n, row in enumerate(sheet.iter_rows(), 1))
     layout = layout_of(path, records, hints)
@@ -97,46 +102,43 @@ def _workbook(path: str, stream: BinaryIO, encoding: str | None, hints: Hints) -
     return replace(table, notices=(f"only sheet `{sheet.name}` is read", *table.notices))
 
 
-_ARFF_NUMBER = re.compile(r"(?i)^(\s*@attribute\s.*\s)(?:numeric|real|integer)\s*$")
-_ARFF_DATE = re.compile(r"""(?i)^(\s*@attribute\s+(?:'.*?'|".*?"|\S+)\s+)date\b.*$""")
+_ARFF_TYPE = re.compile(r"""(?i)(@attribute\s+(?:'.*?'|".*?"|[^\s{]+))\s*(.*?)(?:\s+%[^'"}]*)?""")
 
 
 def _arff(path: str, stream: BinaryIO, encoding: str | None, hints: Hints) -> Table:
     arff = _library("arff", "liac-arff", "ARFF")
-    declared: dict[int, Attribute | Literal["numeric"]] = {}
-    line = 0
-
-    def lines(text: Iterable[str]) -> Iterator[str]:
-        """Have numbers and dates read as strings, which keeps their spelling and every digit."""
-        nonlocal line
-        count = 0
-        for line, content in enumerate(text, 1):  # noqa: B007
-            content = content.strip()
-            if content[:10].lower() == "@attribute":
-                content = re.sub(r"""\s+%[^'"}]*$""", "", content).replace("\t", " ")
-                if _ARFF_NUMBER.match(content):
-                    declared[count] = "numeric"
-                content = _ARFF_DATE.sub(r"\1string", _ARFF_NUMBER.sub(r"\1string", content))
-                count += 1
-            yield content.replace("\t", " ", 1) if content[:1] == "@" else content
-
     with decoded(path, stream, encoding) as text:
-        try:
-            found = arff.load(lines(text), return_type=arff.DENSE_GEN)
-            names = [name for name, _ in found["attributes"]]
-            layout = Layout(path, ",", names, len(names), [], (), decimal_comma=False)
-            table = layout.gather((line, list(map(as_text, row))) for row in found["data"])
-        except UnicodeError:
-            raise
-        except (arff.ArffException, ValueError, IndexError) as error:
-            problem = getattr(error, "message", None) or "Invalid layout"
-            problem = re.sub(r",? (at|in) line %d", "", problem).rstrip(".")
-            raise InduceError(
-                "this line is not valid ARFF", Place(path, max(line, 1)), note=problem
-            ) from None
-    for i, (name, kind) in enumerate(found["attributes"]):
+        source = [content.strip() for content in text]
+    sparse, line = any(content.startswith("{") for content in source), 1
+
+    def lines(as_strings: bool) -> Iterator[str]:
+        """Yield the file, with only the types that the library reads faithfully."""
+        nonlocal line
+        for line, content in enumerate(source, 1):  # noqa: B007
+            if content.startswith("@") and (found := _ARFF_TYPE.fullmatch(content)):
+                kind = "string" if found[2][:4].lower() == "date" else found[2]
+                keep = not as_strings or (sparse and kind.startswith("{"))
+                content = f"{found[1]} {kind if keep else 'string'}"
+            yield content.replace("\t", " ", 1) if content.startswith("@") else content
+
+    try:
+        attributes = arff.load(lines(as_strings=False), return_type=arff.DENSE_GEN)["attributes"]
+        rows = arff.load(lines(as_strings=True), return_type=arff.DENSE_GEN)["data"]
+        names = [name for name, _ in attributes]
+        if not names:
+            raise InduceError(f"`{path}` declares no ARFF attributes")
+        layout = Layout(path, ",", names, len(names), [], (), decimal_comma=False)
+        table = layout.gather((line, list(map(as_text, row))) for row in rows)
+    except (arff.ArffException, ValueError, IndexError) as error:
+        note = re.sub(r",? (at|in) line %d", "", getattr(error, "message", "")).rstrip(".")
+        place = Place(path, line, source="".join(source[line - 1 : line]))
+        raise InduceError("this line is not valid ARFF", place, note.split(":")[0]) from None
+    declared: dict[int, Attribute | Literal["numeric"]] = {}
+    for i, (name, kind) in enumerate(attributes):
         if isinstance(kind, list):
             declared[i] = Attribute(name, values=tuple(dict.fromkeys(filter(None, kind))))
+        elif kind != "STRING":
+            declared[i] = "numeric"
     return replace(table, declared=declared)
 
 

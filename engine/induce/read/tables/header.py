@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from induce.model.attributes import Attribute
 from induce.read.tables.cells import GAPS, as_text, listed, name_key
 from induce.read.tables.labels import OPPOSITES
-from induce.read.tables.numbers import NO_NUMBER, is_number
+from induce.read.tables.numbers import NO_NUMBER, bare, is_number
 
 _PAIRS = [*OPPOSITES, ("off", "on"), ("fail", "pass"), ("failed", "passed"), ("f", "t")]
 _ANSWERS = {word for pair in _PAIRS for word in pair}
@@ -74,15 +74,28 @@ def is_header(first: Sequence[str], rest: Sequence[Sequence[str]], hints: Hints)
     return False if recurring > new or (recurring == new and chance > 0.01) else None
 
 
+def are_units(row: Sequence[str], rest: Sequence[Sequence[str]]) -> bool:
+    """Say whether a row holds only words above numbers, and nothing above other columns."""
+    if row[-1].strip() or not any(cell.strip() for cell in row):
+        return False
+    for cell, column in zip(map(name_key, row), zip(*rest, strict=True), strict=True):
+        known = {name_key(text) for text in set(column)} - NO_NUMBER if cell else ()
+        if cell and (cell in NO_NUMBER or is_number(cell) or not known):
+            return False
+        if not all(map(is_number, known)):
+            return False
+    return True
+
+
 def _sign(cell: str, column: Sequence[str], values: Collection[str]) -> _Sign:
     below = {name_key(text) for text in set(column)} - GAPS
     known = below - NO_NUMBER
-    numeric = bool(known) and all(map(is_number, known))
+    numeric = bool(known) and all(is_number(bare(text)) for text in known)
     if not cell:
         return _Sign("nothing")
     if cell in below or cell in values or cell == "?" or (numeric and cell in NO_NUMBER):
         return _Sign("value")
-    if is_number(cell) and any(map(is_number, known) if below else [True]):
+    if is_number(bare(cell)) and (numeric or not below or any(map(is_number, known))):
         return _Sign("value")
     if any(cell in pair and below and below < set(pair) for pair in _PAIRS):
         return _Sign("value")

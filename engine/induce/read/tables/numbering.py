@@ -8,8 +8,12 @@ import numpy as np
 from induce.model.attributes import Column
 from induce.read.tables.cells import Cells, Numbers, Table, name_key
 
-_IDENTIFIER = re.compile(r"|#|id|idx|index|row|rowid|unnamed: \d+|.*[ _.-]id")
-_COUNTER = re.compile(r"(row|run|case|example|sample|test|trial|s)?[ _.]*(no|nr|num|number|#)?\.?")
+_IDENTIFIER = re.compile(r"|#|id|idx|index|row|rowid|unnamed: \d+")
+_COUNTER = re.compile(
+    r"(row|run|case|example|instance|record|sample|test|trial|serial|s)?"
+    r"[ _.]*(no|nr|num|number|#)?\.?"
+    r"|.*[ _.-]id"
+)
 _NUMBERED = re.compile(r"(\D{0,20}?)([0-9]{1,15})")
 
 
@@ -28,7 +32,7 @@ def numbering(table: Table, position: int) -> Numbering | None:
     name = name_key(table.header[position]) if table.header else None
     identifier = name is not None and _IDENTIFIER.fullmatch(name)
     counter = name is not None and _COUNTER.fullmatch(name)
-    if not (identifier or counter or position == 0) or len(table) < (1 if identifier else 2):
+    if not (identifier or counter or position == 0) or len(table) < (1 if identifier else 3):
         return None
     found = _numbers(table.columns[position])
     if found is None:
@@ -38,7 +42,7 @@ def numbering(table: Table, position: int) -> Numbering | None:
     if identifier:
         numbered = bool((steps > 0).all())
     else:
-        from_start = numbers[0] in (0, 1) and len(numbers) >= (5 if prefix else 4)
+        from_start = numbers[0] in (0, 1) and len(numbers) >= (4 if name is None else 8)
         numbered = bool((steps == 1).all() and (counter or from_start))
     return Numbering(prefix, int(numbers[-1])) if numbered else None
 

@@ -10,7 +10,8 @@ import numpy as np
 
 from induce.model.attributes import NUMBER, Column
 
-NO_NUMBER = frozenset({"", "?", "none", "null", "na", "n/a", "#n/a", "nan"})
+_SHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!")
+NO_NUMBER = frozenset({"", "?", "none", "null", "na", "n/a", "nan", *_SHEET_ERRORS})
 MOST_CODES = 12  # a column with more values is not taken for versions or codes
 
 _GROUPS = r"[-+−]?(?:[1-9]\d{{0,2}}(?:[{0}'’ \u00a0\u202f]\d{{3}})+|\d+|(?=[{1}]\d))"
@@ -21,6 +22,9 @@ _NOTATIONS = {  # by decimal mark
 _PLAIN = {
     mark: str.maketrans(f"{mark}−", ".-", f"{group}'’ \u00a0\u202f") for mark, group in (".,", ",.")
 }
+_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # full-width forms
+_CURRENCY = re.compile(r"\s*([$€£¥₹])\s*")
+_DEBIT = re.compile(r"\(([\d.,]+)\)|([\d.,]+)-")
 _VERSION = re.compile(r"(\d+)\.(\d+)")
 
 
@@ -47,34 +51,34 @@ def plain_numbers(texts: Sequence[str], decimal_comma: bool) -> list[str] | None
 
     A cell that stands for no number becomes empty.
     """
-    known = []
+    cells, currencies = [], set()
     for text in texts:
-        if text.casefold() in NO_NUMBER:
-            continue
-        if not (NUMBER.fullmatch(text) or is_number(text)):
-            return None
-        known.append(text)
+        if not NUMBER.fullmatch(text):
+            currencies.update(_CURRENCY.findall(text))
+            text = "" if text.casefold() in NO_NUMBER else bare(text) or "not a number"
+            if len(currencies) > 1 or (text and not is_number(text)):
+                return None
+        cells.append(text)
+    known = list(filter(None, cells))
     if not decimal_comma and all(map(NUMBER.fullmatch, known)):
-        table = {}
-    else:
-        marks = [m for m, notation in _NOTATIONS.items() if all(map(notation.fullmatch, known))]
-        if len(marks) == 2 and not decimal_comma and (found := [t for t in known if "," in t]):
-            raise AmbiguousNumber(found[0])
-        if not marks:
-            return _mixed_marks(texts, known)
-        table = _PLAIN[marks[-1] if decimal_comma else marks[0]]
-    return ["" if text.casefold() in NO_NUMBER else text.translate(table) for text in texts]
-
-
-def _mixed_marks(texts: Sequence[str], known: Sequence[str]) -> list[str] | None:
-    """Read a column that was typed with both marks, if no cell can be read in two ways."""
-    plain = {}
-    for text in known:
-        readings = {text.translate(_PLAIN[m]) for m, n in _NOTATIONS.items() if n.fullmatch(text)}
-        if len(readings) > 1:
+        return cells
+    marks = [mark for mark, notation in _NOTATIONS.items() if all(map(notation.fullmatch, known))]
+    if len(marks) == 1 or (marks and decimal_comma):
+        return [text.translate(_PLAIN[marks[-1]]) for text in cells]
+    plain = []
+    for text, cell in zip(texts, cells, strict=True):  # the column does not tell, so each cell must
+        readings = {cell.translate(_PLAIN[m]) for m, n in _NOTATIONS.items() if n.fullmatch(cell)}
+        if len(readings) > 1 and (decimal_comma or not marks or "," in cell):
             raise AmbiguousNumber(text)
-        plain[text] = readings.pop()
-    return [plain.get(text, "") for text in texts]
+        plain.append(min(readings, key=lambda reading: "." not in reading, default=""))
+    return plain
+
+
+def bare(text: str) -> str:
+    """Return an amount without its currency, with ASCII digits and with its minus in front."""
+    text = _CURRENCY.sub("", text if text.isascii() else text.translate(_NARROW))
+    debit = _DEBIT.fullmatch(text)
+    return f"-{debit[1] or debit[2]}" if debit else text
 
 
 def look_like_codes(texts: Collection[str]) -> bool:
@@ -91,7 +95,7 @@ def look_like_codes(texts: Collection[str]) -> bool:
         if len(early) + len(late) < len(minors) or not early or not late:
             continue
         follows_on = major != "0" and max(early) >= "7" and max(late) < "20"
-        if follows_on or any(minor.endswith("0") for minor in late):
+        if follows_on or any(minor in ("10", "20", "30") for minor in late):
             return True
     return False
 
@@ -132,5 +136,11 @@ class Spelling:
         else:
             order, numbers = self._index
             rows = order[numbers.searchsorted(number) : numbers.searchsorted(number, "right")]
-        texts = {str(self.texts[row]).strip().replace(",", ".") for row in rows.tolist()}
+        if isinstance(self.texts, list) or len(rows) < 1_000:
+            found = [str(self.texts[row]) for row in rows.tolist()]
+        else:
+            from induce.read.tables.arrow import from_numpy
+
+            found = self.texts.take(from_numpy(rows)).unique().to_pylist()
+        texts = {text.strip().replace(",", ".") for text in found}
         return min(texts, key=lambda text: (len(text), text), default=None)

@@ -1,5 +1,6 @@
 """From a table to a problem, and to rows in a problem's own codes."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
@@ -70,9 +71,11 @@ def read_attributes(
             f"{table.title} has {len(declared) + len(others):,} attributes;"
             f" the limit is {limits.ATTRIBUTES:,}"
         )
+    for name, count in Counter(table.names[i] for i in (*declared, *others)).items():
+        if count > 1:
+            table.find(name)  # which refuses it
     found = [Reader(table, i, notices).declared(attribute) for i, attribute in declared.items()]
     for i in others:
-        table.find(table.names[i])  # refuses a name that two columns share
         reader, own = Reader(table, i, notices), table.declared.get(i)
         if i in choices.numeric or (own == "numeric" and i not in choices.nominal):
             found.append(reader.numeric())

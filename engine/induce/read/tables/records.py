@@ -1,22 +1,24 @@
 """Finds the table among the rows of a text file or a worksheet."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 
 from induce.errors import InduceError, Place
 from induce.model.attributes import Column
 from induce.read.tables.cells import Cells, Table, Words, check_size
-from induce.read.tables.header import Hints, is_header
-from induce.read.tables.numbers import is_number, writes_decimal_commas
+from induce.read.tables.header import Hints, are_units, is_header
+from induce.read.tables.numbers import bare, is_number, writes_decimal_commas
 
 Record = tuple[int, list[str]]  # a row's first line, and its cells
 
 _SAMPLE_ROWS, _SAMPLE_CELLS = 1_000, 100_000
 _BLOCK_CELLS = 100_000
+_TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,9 @@ class Layout:
             table = table.without_rows(self.header)
         if len(table) < count:
             notices += ("the header is repeated among the rows; the repeats are left out",)
+        if _is_total(table):
+            table = table.take(np.arange(len(table)) < len(table) - 1)
+            notices += ("the last row holds totals, so it is left out",)
         return replace(table, notices=tuple(dict.fromkeys(notices)))
 
 
@@ -75,37 +80,65 @@ def layout_of(path: str, records: Iterator[Record], hints: Hints, separator: str
     if not sample:
         raise InduceError(f"`{path}` is empty")
     start = _titles(sample)
-    (line, first), rest = sample[start], sample[start + 1 :]
-    commas = writes_decimal_commas(cell for _, row in sample[start:] for cell in row)
-    layout = Layout(path, separator, first, len(first), rest, (), commas and separator != "\t")
-    named = is_header(first, [layout.fitted(*record) for record in rest], hints)
+    layout = _from_row(path, separator, sample[start:], hints)
+    if layout.header is None and start:  # the row above may be a sparse one, or a short one
+        line, cells = sample[start - 1]
+        if line + 1 == sample[start][0] and _filled(cells) > 1 and cells[0][:1] != "#":
+            layout.fitted(line, cells)
+            layout = _from_row(path, separator, sample[(start := start - 1) :], hints)
+    if titles := [cells for _, cells in sample[:start] if not cells[0].startswith("sep=")]:
+        title = next(cell.strip() for cell in titles[0] if cell.strip())[:60]
+        notice = f"the table starts on line {sample[start][0]}, below `{title}`"
+        layout = replace(layout, notices=(notice, *layout.notices))
+    return layout
+
+
+def _from_row(path: str, separator: str, sample: list[Record], hints: Hints) -> Layout:
+    """Return the layout of a table whose first row, be it a header or not, starts the sample."""
+    (line, first), *rest = sample
+    commas = writes_decimal_commas(cell for _, row in sample for cell in row)
+    layout = Layout(path, separator, first, len(first), rest, (), commas)
+    longer = [_extent(cells) for _, cells in rest if _extent(cells) > len(first)]
+    if 2 * len(longer) > len(rest) > 1:
+        raise _ragged(path, separator, sample[0], max(longer))
+    rows = [layout.fitted(*record) for record in rest]
+    if hints.header is not False and len(rows) > 2 and are_units(rows[0], rows[1:]):
+        notice = f"line {rest[0][0]} holds units, so it is left out"
+        layout, rows = replace(layout, body=rest[1:], notices=(notice,)), rows[1:]
+    named = is_header(first, rows, hints)
     if named is None:
         raise InduceError(
             "cannot tell whether this row names the columns or is an example",
             Place(path, line, source=(separator or ", ").join(first)),
             help="say which with `--header` or `--no-header`",
         )
-    if not named:
-        if start and sample[start - 1][0] == line - 1 and _filled(sample[start - 1][1]) > 1:
-            raise _ragged(path, separator, sample[start - 1], len(first))
-        layout = replace(layout, header=None, body=sample[start:])
-    titles = [cells for _, cells in sample[:start] if not cells[0].startswith("sep=")]
-    if titles:
-        title = next(cell.strip() for cell in titles[0] if cell.strip())[:60]
-        layout = replace(layout, notices=(f"the table starts on line {line}, below `{title}`",))
-    return layout
+    return layout if named else replace(layout, header=None, body=sample, notices=())
 
 
 def _titles(sample: Sequence[Record]) -> int:
-    """Count the rows that stand above the table: they fill few of its columns."""
+    """Count the rows that stand above the table: comments, and rows that fill little of it."""
     extents = Counter(_extent(cells) for _, cells in sample)
     width = max(extents, key=lambda extent: (extent > 1, extents[extent], extent))
-    for start, (line, cells) in enumerate(sample[:-1]):
-        set_apart = sample[start + 1][0] > line + 1
-        few = _filled(cells) == 1 or 2 * _filled(cells) <= width or set_apart
-        if _extent(cells) >= width or not (few or cells[0].startswith("#")):
+    for start, ((line, cells), (next_line, next_cells)) in enumerate(pairwise(sample)):
+        filled, short = _filled(cells), _extent(cells) < width
+        comment = cells[0].startswith("#") and (short or len(cells) > len(sample[-1][1]))
+        sparse = 2 * filled <= width and (short or _filled(next_cells) == width > 2)
+        if not (comment or sparse or (short and next_line > line + 1 and filled < width - 1)):
             return start
     return len(sample) - 1
+
+
+def _is_total(table: Table) -> bool:
+    """Say whether the last row adds up the others: it says so, and has numbers or nothing else."""
+    first, *others = table.columns
+    if len(table) < 3 or not isinstance(first, Words) or not others:
+        return False
+    cells = [c.texts[c.codes[-1]].strip() for c in others if isinstance(c, Words)]
+    return (
+        bool(_TOTAL.fullmatch(first.texts[first.codes[-1]].strip()))
+        and all(not cell or is_number(bare(cell)) for cell in cells)
+        and np.count_nonzero(first.codes == first.codes[-1]) == 1
+    )
 
 
 def _filled(cells: Sequence[str]) -> int:

@@ -1,0 +1,113 @@
+"""Data in memory is taken as it is, from whichever library."""
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+
+import induce
+from induce import InduceError
+from induce.read.frames import frame_problem, frame_rows
+from test_tables import values
+
+DATA = {
+    "os": ["mac", "Mac", None, " mac"],
+    "id": [1, 2, 3, 4],
+    "size": [0.5, None, 0.5, 2.0],
+    "tls": [True, False, True, True],
+    "py": ["3.10", "3.1", "3.9", "3.9"],
+}
+EXPECTED = DATA | {"tls": ["true", "false", "true", "true"]}
+LABELS = ["yes", "no", "no", "yes"]
+NAMED = {
+    "pandas": pd.DataFrame,
+    "objects": lambda data: pd.DataFrame(data, dtype=object),
+    "nullable": lambda data: pd.DataFrame(data).convert_dtypes(),
+    "category": lambda data: pd.DataFrame(data).astype({"os": "category", "py": "category"}),
+    "polars": pl.DataFrame,
+    "polars categories": lambda data: pl.DataFrame(data).cast({"os": pl.Categorical}),
+    "arrow": pa.table,
+    "chunks": lambda data: pa.Table.from_batches(pa.table(data).to_batches(3)),
+    "columns": dict,
+    "mappings": lambda data: pa.table(data).to_pylist(),
+}
+
+
+@pytest.mark.parametrize("copies", [1, 600])
+@pytest.mark.parametrize("make", NAMED.values(), ids=NAMED)
+def test_every_kind_of_frame_gives_the_same_problem(make, copies):
+    frame = make({name: cells * copies for name, cells in DATA.items()})
+    problem = frame_problem(frame, LABELS * copies)
+    assert values(problem) == {name: cells * copies for name, cells in EXPECTED.items()}
+    assert [a.kind for a in problem.attributes[:3]] == ["nominal", "integer", "real"]
+    assert problem.attributes[0].values == (" mac", "Mac", "mac")
+    for read, learned in zip(
+        frame_rows(problem, frame).columns, problem.examples.columns, strict=True
+    ):
+        np.testing.assert_array_equal(read, learned, strict=True)
+
+
+@pytest.mark.parametrize("make", [list, np.array, pd.DataFrame, lambda r: np.array(r, object)])
+def test_columns_without_names_are_numbered_from_zero(make):
+    problem = frame_problem(make([["a", "1"], ["b", "?"]] * 1500), [1, 0] * 1500)
+    assert values(problem) == {"x0": ["a", "b"] * 1500, "x1": ["1", None] * 1500}
+
+
+def test_options_name_or_number_the_columns():
+    problem = frame_problem(DATA, LABELS, nominal=1, numeric="py", ignore=["os", "size", "tls"])
+    assert values(problem) == {"id": ["1", "2", "3", "4"], "py": [3.1, 3.1, 3.9, 3.9]}
+
+
+def test_long_integers_are_not_rounded():
+    problem = frame_problem(np.array([[2**53 + 1], [2**53]]), [1, 0])
+    assert problem.attributes[0].values == (str(2**53), str(2**53 + 1))
+
+
+def test_unused_categories_are_not_values():
+    frame = pd.DataFrame({"os": pd.Categorical(["mac", "bsd"], ["mac", "aix", "bsd"])})
+    assert frame_problem(frame, [1, 0]).attributes[0].values == ("bsd", "mac")
+
+
+@pytest.mark.parametrize(
+    ("labels", "options", "classes", "expected"),
+    [
+        (np.array([True, False, True]), {}, ("false", "true"), [1, 0, 1]),
+        (pd.Series([1.0, 0.0, 1.0]), {"positive": 0}, ("1", "0"), [0, 1, 0]),
+        (["yes", "Yes", "no"], {}, ("Yes", "no", "yes"), [2, 0, 1]),
+        (pl.Series([10, 2, 3]), {}, ("2", "3", "10"), [2, 0, 1]),
+        (["keep", None, "drop"], {"positive": "keep"}, ("drop", "keep"), [1, 0]),
+        ([1, 1, 1], {"classes": [2, 1]}, ("2", "1"), [1, 1, 1]),
+    ],
+)
+def test_labels_are_never_merged(labels, options, classes, expected):
+    problem = frame_problem([["a"], ["b"], ["c"]], labels, **options)
+    assert (problem.classes, problem.labels.tolist()) == (classes, expected)
+
+
+def test_new_rows_match_by_name_and_may_hold_new_values():
+    problem = induce.from_data({"os": ["mac", "bsd"], "size": [1, 2]}, [1, 0])
+    frame = pd.DataFrame({"extra": [0], "size": [2.5], "os": ["aix"]})
+    assert frame_rows(problem, frame).cells(0) == [2, 2.5]
+    assert frame_rows(problem, frame, only=[1]).cells(0) == [-1, 2.5]
+    assert frame_rows(problem, [{"size": 1}]).cells(0) == [-1, 1]
+    assert len(frame_rows(problem, frame.iloc[:0])) == len(frame_rows(problem, [])) == 0
+    with pytest.raises(InduceError, match="no column for attribute `os`"):
+        frame_rows(problem, [{"so": "mac", "size": 1}])
+
+
+@pytest.mark.parametrize(
+    ("instances", "labels", "words"),
+    [
+        (["a", "b"], [1, 0], "two dimensions"),
+        (np.array(5), [1], "two dimensions"),
+        ([["a"], ["b", "c"]], [1, 0], "row 1 has 2 values"),
+        ([["a"], ["b"]], [1], "2 instances but 1 labels"),
+        ([["a"], ["b"]], None, "the labels must be"),
+        ([[{}], [{}]], [1, 0], "not words or numbers"),
+        (np.array([[1.0], [np.inf]]), [1, 0], "`inf` is not a value .*, in row 1"),
+    ],
+)
+def test_bad_data_gets_a_message(instances, labels, words):
+    with pytest.raises(InduceError, match=words):
+        frame_problem(instances, labels)
