@@ -154,11 +154,16 @@ class Case:
 
 
 def minimal(sets):
-    return {one for one in set(sets) if not any(other < one for other in set(sets))}
+    found = set()
+    for one in sorted(set(sets), key=len):
+        if not any(other < one for other in found):
+            found.add(one)
+    return found
 
 
 def maximal(sets):
-    return {one for one in set(sets) if not any(other > one for other in set(sets))}
+    everything = frozenset().union(*sets)
+    return {everything - rest for rest in minimal(everything - one for one in sets)}
 
 
 @st.composite

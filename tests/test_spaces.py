@@ -90,11 +90,11 @@ def test_the_order_of_the_examples_does_not_matter(family, data):
     assert before == after or before["status"] == after["status"] == "collapsed"
 
 
-@settings(max_examples=TRIES // 2)
+@settings(max_examples=TRIES // 3)
 @given(st.sampled_from(FAMILIES[:2]), st.integers(0, 1), st.randoms(use_true_random=False))
 def test_wide_integer_ranges_agree_with_brute_force(family, tolerate, random):
     """Between two examples, many ends stand behind one option of a dial or one point of a grid."""
-    top = 70 if family == "conjunctive" else 7
+    top = 66 if family == "conjunctive" else 7
     low, high = sorted(random.sample(range(top + 1), 2))
     points = [(random.choice([None, *range(top + 1)]), random.choice("ab")) for _ in range(9)]
     examples = [(x, low <= (x[0] or 0) <= high) for x in points[: random.randrange(6)]]

@@ -47,4 +47,6 @@ BACKGROUND_RULES = 10_000  # facts do not count
 GOAL_INFERENCES = 5_000_000  # for one goal of the user's, on one instance
 GOAL_SECONDS = 5  # of CPU; only inferences on huge terms can reach this first
 FILLINGS = 1_000  # of the gaps that a condition reads in one instance
-CLAUSE_INFERENCES = 1_000_000_000  # for one search in `language clauses`
+CLAUSE_WORK = 50_000_000  # in one search for clauses: about one for each test on an example
+CLAUSE_LITERALS = 4  # in a body, unless `max` says otherwise
+ABDUCTION_SETS = 20_000  # sets of assumptions tried for one goal

@@ -39,6 +39,11 @@ def learn(problem: Problem, learner: str = DEFAULT, **options: Any) -> Result:
         raise InduceError(
             f"`{learner}` cannot learn in `language clauses`", help="leave the learner out"
         )
+    if not relational and not problem.attributes:
+        raise InduceError(
+            f"`{problem.name}` has no attributes to learn from",
+            help="add an `attributes` block, or `examples from` a table",
+        )
     module, name = (_CLAUSES if relational else LEARNERS[learner]).split(":")
     function = getattr(import_module(f"induce.{module}"), name)
     one_each = problem.several and learner not in _TAKES_CLASSES

@@ -25,7 +25,7 @@ Value = str | int | float | None
 
 UNKNOWN = -1
 UNSEEN = "(another value)"  # how the unseen value of an open domain is shown
-NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 
 
 def folded(text: str) -> str:
@@ -138,9 +138,9 @@ class Attribute:
         code = self.codes.get(text, self._loose_codes.get(_loose(text)))
         if code is not None:
             return code
-        if self.open:
-            return len(self.values)
         group = text in dict(self.groups)
+        if self.open and not group:
+            return len(self.values)
         raise InduceError(
             f"`{text}` is {'a group, ' if group else ''}not a value of attribute `{self.name}`",
             note=f"expected {one_of(dict(self.groups).get(text, self.values))}",

@@ -138,7 +138,7 @@ def length(hypothesis: Hypothesis) -> int:
 
 def quoted(name: str) -> str:
     """Quote a name or value if it could be taken for syntax."""
-    plain = re.fullmatch(r'[^\s,"(){}#\x00-\x1f\x7f-\x9f]+', name) and name != "?"
+    plain = re.fullmatch(r'[^\s,"“”„(){}#\x00-\x1f\x7f-\x9f\u200b\ufeff]+', name) and name != "?"
     return name if plain else json.dumps(name, ensure_ascii=False)
 
 

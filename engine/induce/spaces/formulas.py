@@ -25,7 +25,7 @@ from induce.spaces.dials import dials
 _TOO_MANY = "there are too many hypotheses to count one by one"
 _QUERIES = 64  # distinct instances that are each worth a count of their own
 _WORDS = 2**22
-_FILLINGS = 64
+_FILLINGS = 256
 
 
 def formula_votes(order: Order, rows: Rows) -> Votes:

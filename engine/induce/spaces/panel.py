@@ -24,7 +24,7 @@ from induce.spaces.space import share_covering
 
 CHAINS = 24
 _DRAWS = 8  # from each chain, after as many more to forget its start
-_STEPS = 2_400  # in each chain, on a small table
+_STEPS = 150  # between two draws, at most
 
 Move = Callable[[Constraint | None], Constraint | None]
 Term = list[Constraint | None]
@@ -55,49 +55,54 @@ class Panel:
         return Votes(mean, np.clip(middle - margin, 0, mean), np.clip(middle + margin, mean, 1))
 
     def _walk(self, start: Hypothesis) -> list[Hypothesis]:
-        problem, chance = self.problem, self._random
-        language, attributes = problem.language, problem.attributes
+        problem, oracle = self.problem, self.oracle
         if not start.terms:
             return [NOTHING] * _DRAWS
-        size = max(language.terms, language.count)
-        terms = [[dict(t.conditions).get(a) for a in attributes] for t in start.terms * size][:size]
+        size = max(problem.language.terms, problem.language.count)
+        terms = [[dict(t.conditions).get(a) for a in problem.attributes] for t in start.terms]
+        terms, drawn = (terms * size)[:size], [start]
+        steps = min(_STEPS, 10 + 4 * size * len(problem.attributes))
+        for _ in range(2 * _DRAWS):
+            moved = self._stroll(terms, max(4, steps // (1 + len(problem.labels) // 5_000)))
+            conjunctions = [oracle.order.conjunction(dict(enumerate(term))) for term in moved]
+            member = assembled(problem.language.family, conjunctions)
+            # A stroll does not see terms cover the fillings of a negative between them.
+            if oracle.coverage.misfits(member, oracle.positive).bit_count() > problem.tolerate:
+                moved, member = terms, drawn[-1]
+            terms = moved
+            drawn.append(member)
+        return drawn[-_DRAWS:]
+
+    def _stroll(self, start: list[Term], steps: int) -> list[Term]:
+        """Propose some changes, and keep each that leaves few enough errors."""
+        problem, chance, terms = self.problem, self._random, [[*term] for term in start]
+        most = problem.language.max or len(problem.attributes)
         # For each term and object, the examples that each constraint admits.
         admitted = [
             [
-                [self._admitted(part, at, c) for at, c in enumerate(t)]
-                for part in range(language.count)
+                [self._admitted(part, at, constraint) for at, constraint in enumerate(term)]
+                for part in range(problem.language.count)
             ]
-            for t in terms
+            for term in terms
         ]
         meets = [[reduce(and_, part) for part in term] for term in admitted]
-        pairs = zip(problem.layout, problem.examples.columns, strict=True)
-        joint = size > 1 and any((a.unknown(c) & ~problem.positive).any() for a, c in pairs)
-        pause = max(4, _STEPS // (2 * _DRAWS) // (1 + len(problem.labels) // 5_000))
-        drawn = []
-        for step in range(1, 2 * _DRAWS * pause + 1):
-            t, at = chance.randrange(size), chance.randrange(len(attributes))
-            old, before = terms[t][at], (admitted[t], meets[t])
-            new = terms[t][at] = self._moves[at](old)
-            if new != old:
-                admitted[t] = [
-                    [*sets[:at], self._admitted(part, at, new), *sets[at + 1 :]]
-                    for part, sets in enumerate(admitted[t])
-                ]
-                meets[t] = [reduce(and_, part) for part in admitted[t]]
-                if not self._fits(terms, meets, joint):
-                    terms[t][at], (admitted[t], meets[t]) = old, before
-            if step % pause == 0:
-                drawn.append(self._hypothesis(terms))
-        return drawn[_DRAWS:]
-
-    def _fits(self, terms: list[Term], meets: list[list[int]], joint: bool) -> bool:
-        oracle, most = self.oracle, self.problem.language.max
-        if most is not None and any(len(term) - term.count(None) > most for term in terms):
-            return False
-        misfits = judge.translate(self._formula, lambda t, part: meets[t][part]) ^ oracle.positive
-        if joint and misfits.bit_count() <= self.problem.tolerate:
-            misfits = oracle.coverage.misfits(self._hypothesis(terms), oracle.positive)
-        return misfits.bit_count() <= self.problem.tolerate
+        for _ in range(steps):
+            t, at = chance.randrange(len(terms)), chance.randrange(len(problem.attributes))
+            term, before = terms[t], meets[t]
+            new = self._moves[at](term[at])
+            if new == term[at] or (not term[at] and sum(map(bool, term)) >= most):
+                continue
+            changed = [
+                [*sets[:at], self._admitted(part, at, new), *sets[at + 1 :]]
+                for part, sets in enumerate(admitted[t])
+            ]
+            meets[t] = [reduce(and_, part) for part in changed]
+            covered = judge.translate(self._formula, lambda t, part: meets[t][part])
+            if (covered ^ self.oracle.positive).bit_count() <= problem.tolerate:
+                term[at], admitted[t] = new, changed
+            else:
+                meets[t] = before
+        return terms
 
     def _admitted(self, part: int, at: int, constraint: Constraint | None) -> int:
         coverage, positive = self.oracle.coverage, self.oracle.positive
@@ -106,10 +111,6 @@ class Panel:
         column = part * len(self._moves) + at
         may, must = (coverage.admitted(column, constraint, gaps) for gaps in (MAY, MUST))
         return may & positive | must
-
-    def _hypothesis(self, terms: list[Term]) -> Hypothesis:
-        conjunctions = [self.oracle.order.conjunction(dict(enumerate(term))) for term in terms]
-        return assembled(self.problem.language.family, conjunctions)
 
     def _mover(self, at: int) -> Move:
         order, chance, attribute = self.oracle.order, self._random, self.problem.attributes[at]
