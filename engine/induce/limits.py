@@ -18,6 +18,7 @@ CONCEPT_WORDS = 2_500_000  # words and signs outside its examples, queries and b
 REPORTED_ERRORS = 10  # mistakes in one file, before reading stops
 LISTED = 1_000  # members of S or G, unless the user asks for another number
 RULES_BY_EXAMPLES = 10**9  # the rules of a list, times the examples
+BEST_FIT_STEPS = 15 * 10**8  # of branch and bound; then the best so far is given, with its gap
 
 # Version spaces. Past these, counts and votes are estimated and lists are partial.
 DIAGRAM_WORDS = 2**27  # memory traffic in building one decision diagram
@@ -42,7 +43,6 @@ TABLE_CELLS = 10**9
 # Prolog.
 PROLOG_STACK_BYTES = 512 * 2**20
 PROLOG_TABLE_BYTES = 256 * 2**20
-BACKGROUND_CHARACTERS = 50_000_000
 BACKGROUND_RULES = 10_000  # facts do not count
 GOAL_INFERENCES = 5_000_000  # for one goal of the user's, on one instance
 GOAL_SECONDS = 5  # of CPU; only inferences on huge terms can reach this first
