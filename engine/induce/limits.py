@@ -35,6 +35,11 @@ ENUMERATED = 200_000  # hypotheses that `enumeration` and `list-then-eliminate` 
 BOUNDARY = 2_000  # members of S or G in `candidate-elimination`
 FILLINGS = 500_000  # ways of filling gaps, where each has to be tried
 
+# The report's page. Past these, it leaves the rest out and says so.
+PICTURED_STEPS = 40  # of a trace
+PICTURED_MOVES = 1_500  # in one such step: members of a boundary, times the ways to move each
+PICTURED_ROWS = 50  # examples listed, and queries explained
+
 # Tables.
 TABLE_BYTES = 16 * 2**30
 TABLE_COLUMNS = 20_000
