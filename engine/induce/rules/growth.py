@@ -1,6 +1,6 @@
-"""Beam search for conjunctions that take in some rows and keep out others.
+"""Grows conjunctions that take in some rows and keep out others.
 
-Many searches advance side by side, since one array operation costs little more for many.
+Many grow side by side, since an array operation costs little more for many than for one.
 """
 
 from collections.abc import Callable, Sequence
@@ -13,9 +13,13 @@ from induce.rules.candidates import Candidates, Term
 # What a term is worth, from its wanted rows, its unwanted rows and its length: numbers or arrays.
 Worth = Callable[[Any, Any, Any], Any]
 
+_TINY = 1e-6
+_BATCH = 2**16  # goals times the numbers held for each
+_STAYING = 0.3  # the share of a term's unwanted rows that one more condition is taken to leave
+
 
 class Goal(NamedTuple):
-    """A search for a term worth more than `floor`, on at most `most` attributes."""
+    """A search, from each of `starts`, for a term worth more than `floor` on `most` attributes."""
 
     wanted: int
     unwanted: int
@@ -24,75 +28,75 @@ class Goal(NamedTuple):
     starts: Sequence[Term] = ((),)
 
 
-class _State(NamedTuple):
+class _Shoot(NamedTuple):
     goal: int
     term: Term
     length: int
     wanted: int
     unwanted: int
+    good: int
+    bad: int
 
 
-def grow(pool: Candidates, goals: Sequence[Goal], worth: Worth, width: int) -> list[Term | None]:
-    """Return the best term found for each goal, or None if none is above its floor."""
+def grow(pool: Candidates, goals: Sequence[Goal], worth: Worth) -> list[Term | None]:
+    """Return the best term found for each goal, or None if none is above its floor.
+
+    Each step tries every candidate as the last condition, and goes on with the one that has the
+    greatest information gain (Quinlan's FOIL, 1990).
+    """
+    if len(goals) > 1 and len(goals) * (pool.size // 64 + pool.offered) > _BATCH:
+        half = len(goals) // 2
+        return grow(pool, goals[:half], worth) + grow(pool, goals[half:], worth)
     best: list[Term | None] = [None] * len(goals)
-    floors = [goal.floor for goal in goals]
-    states = []
-    for number, goal in enumerate(goals):
-        for term in goal.starts:
-            rows, length = pool.covered(term), pool.length(term)
-            if worth((goal.wanted & rows).bit_count(), 0, length + 1) > goal.floor:
-                states.append(
-                    _State(number, term, length, goal.wanted & rows, goal.unwanted & rows)
-                )
-    while states and len(pool.costs):
-        sets = [state.wanted for state in states] + [state.unwanted for state in states]
-        counts = pool.counts(sets)
-        good, bad = counts[: len(states)], counts[len(states) :]
-        for i, state in enumerate(states):
-            if (most := goals[state.goal].most) is not None:
-                used = {pool.position[candidate] for candidate in state.term}
-                if len(used) >= most:
-                    good[i, ~np.isin(pool.positions, list(used))] = 0
-        index = np.arange(len(states))
-        lengths = np.array([state.length for state in states], np.float32)[:, None] + pool.costs
-        values = worth(good, bad, lengths)
-        picks = values.argmax(axis=1)
-        for state, pick, value, taken in zip(
-            states,
-            picks.tolist(),
-            values[index, picks].tolist(),
-            good[index, picks].tolist(),
-            strict=True,
-        ):
-            if value > floors[state.goal] and taken:
-                floors[state.goal], best[state.goal] = value, (*state.term, pick)
+    floors = [max(goal.floor, _TINY) for goal in goals]
 
-        # FOIL's information gain (Quinlan 1990) picks the terms to go on from.
-        sizes = np.array([rows.bit_count() for rows in sets], np.float32).reshape(2, -1, 1)
-        gains = good * np.log(
-            (good + 1e-9) / (good + bad + 1e-9) * ((sizes[0] + sizes[1] + 1e-9) / (sizes[0] + 1e-9))
+    def shoot(number: int, term: Term) -> _Shoot:
+        rows = pool.covered(term)
+        wanted, unwanted = goals[number].wanted & rows, goals[number].unwanted & rows
+        counts = wanted.bit_count(), unwanted.bit_count()
+        return _Shoot(number, term, pool.length(term), wanted, unwanted, *counts)
+
+    shoots = [shoot(number, term) for number, goal in enumerate(goals) for term in goal.starts]
+    while pool.offered and (
+        shoots := [s for s in shoots if s.bad and worth(s.good, 0, s.length + 1) > floors[s.goal]]
+    ):
+        counts = pool.counts([s.wanted for s in shoots] + [s.unwanted for s in shoots])
+        good, bad = counts[: len(shoots)], counts[len(shoots) :]
+        for i, s in enumerate(shoots):
+            if (most := goals[s.goal].most) is not None:
+                good[i] *= pool.within(s.term, most)
+        lengths = np.array([[s.length] for s in shoots], np.float32) + pool.costs
+        for s, (pick, value) in zip(shoots, _greatest(worth(good, bad, lengths)), strict=True):
+            if value > floors[s.goal]:
+                floors[s.goal], best[s.goal] = value, (*s.term, pick)
+
+        # A condition is no way forward if it leaves too few rows to pay for one more.
+        limits = np.array(
+            [
+                (s.good / (s.good + s.bad), _needed(worth, s.length + 2, floors[s.goal]))
+                for s in shoots
+            ],
+            np.float32,
         )
-        floor = np.array([floors[state.goal] for state in states], np.float32)[:, None]
-        gains *= (worth(good, 0, lengths + 1) > floor) & (bad > 0) & (bad < sizes[1])
-        children: dict[int, dict[tuple[int, int], tuple[float, _State]]] = {}
-        for turn in range(min(width, 3)):
-            if turn:
-                gains[pool.positions == pool.positions[picks, None]] = 0
-            picks = gains.argmax(axis=1)
-            for state, pick, gain in zip(
-                states, picks.tolist(), gains[index, picks].tolist(), strict=True
-            ):
-                if gain > 1e-3:
-                    rows = pool.rows(pick)
-                    wanted, unwanted = state.wanted & rows, state.unwanted & rows
-                    length = state.length + pool.cost[pick]
-                    child = _State(state.goal, (*state.term, pick), length, wanted, unwanted)
-                    p, n = wanted.bit_count(), unwanted.bit_count()
-                    promise = worth(p, n * 0.3, length + 1)
-                    children.setdefault(state.goal, {}).setdefault(
-                        (wanted, unwanted), (-promise, child)
-                    )
-        states = [
-            child for found in children.values() for _, child in sorted(found.values())[:width]
-        ]
+        gains = good * np.log((good + _TINY) / limits[:, :1] / (good + bad + 1e-3))
+        gains *= (good > limits[:, 1:]) & (bad > 0)
+        following: dict[int, tuple[float, _Shoot]] = {}
+        for s, (pick, gain) in zip(shoots, _greatest(gains), strict=True):
+            if gain > 0 and (child := shoot(s.goal, (*s.term, pick))).bad < s.bad:
+                promise = worth(child.good, child.bad * _STAYING, child.length + 1)
+                if s.goal not in following or promise > following[s.goal][0]:
+                    following[s.goal] = promise, child
+        shoots = [child for _, child in following.values()]
     return best
+
+
+def _needed(worth: Worth, length: int, floor: float) -> float:
+    """Return the wanted rows at which a faultless term is worth `floor`. Worth is linear in them."""
+    none = worth(0, 0, length)
+    return float((floor - none) / (worth(1, 0, length) - none))
+
+
+def _greatest(table: Any) -> list[tuple[int, float]]:
+    """Return the place and the value of the greatest number in each row."""
+    places = table.argmax(axis=1)
+    return [(place, table.item(row, place)) for row, place in enumerate(places.tolist())]

@@ -1,234 +1,132 @@
-"""The search for a rule list with the least errors + penalty × conditions."""
+"""The search for a rule list of least cost: a greedy cover, then iterated local search."""
 
-import math
+import random
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
-from induce import bits
-from induce.rules.candidates import Candidates, Term
+from induce.rules.candidates import Candidates
+from induce.rules.drafts import Draft, Drafts, Entry, check_size
 from induce.rules.growth import Goal, grow
 
 _TIE = 1e-3
+STALE = 4
+KEEP = 0.9
+PA = 0.15
+PB = 0.3
 
 
-class Entry(NamedTuple):
-    """A rule, with the examples that it matches. A list ends in one with no conditions."""
+class Search(Drafts):
+    """The moves that grow new conditions."""
 
-    term: Term
-    label: int
-    rows: int
-
-
-Draft = list[Entry]
-
-
-class Search:
-    """Builds and improves drafts. Each move looks only at the rows whose outcome it can change."""
-
-    def __init__(self, pool: Candidates) -> None:
-        problem = pool.problem
-        self.pool, self.penalty, self.width = pool, 1.0, 2
-        self.classes = [bits.pack(problem.labels == c) for c in range(len(problem.classes))]
-        self.others = [pool.everything ^ rows for rows in self.classes]
-        self.labels = sorted(range(len(self.classes)), key=problem.classes.__getitem__)
-        languages = (
-            problem.class_languages.get(name, problem.language) for name in problem.classes
-        )
-        self.most = [language.max for language in languages]
-        self._settled: set[Any] = set()
-
-    def entry(self, term: Term, label: int) -> Entry:
-        return Entry(tuple(sorted(term)), label, self.pool.covered(term))
-
-    def commonest(self, rows: int) -> int:
-        return max(self.labels, key=lambda label: (rows & self.classes[label]).bit_count())
-
-    def reaching(self, draft: Draft) -> list[int]:
-        """Return the rows that get as far as each rule."""
-        found = [self.pool.everything]
-        for entry in draft[:-1]:
-            found.append(found[-1] ^ (found[-1] & entry.rows))
-        return found
-
-    def right(self, draft: Draft) -> list[int]:
-        """Return the rows that the rules from each one onwards get right."""
-        found, rows = [], 0
-        for entry in reversed(draft):
-            rows ^= (rows ^ self.classes[entry.label]) & entry.rows
-            found.append(rows)
-        return found[::-1]
-
-    def stakes(self, label: int, reaching: int, right: int) -> tuple[int, int]:
-        """Return the rows that a rule would put right and wrong, before rules that get `right`."""
-        changed = (self.classes[label] ^ right) & reaching
-        wanted = changed & self.classes[label]
-        return wanted, changed ^ wanted
-
-    def errors(self, draft: Draft) -> int:
-        return self.pool.size - self.right(draft)[0].bit_count()
-
-    def length(self, draft: Draft) -> int:
-        return sum(self.pool.length(entry.term) for entry in draft)
-
-    def cost(self, draft: Draft) -> float:
-        return self.errors(draft) + self.penalty * self.length(draft)
+    def __init__(self, pool: Candidates, penalty: float) -> None:
+        super().__init__(pool, penalty)
+        self._random = random.Random(0)
+        self._fruitless: set[int] = set()
 
     def saving(self, good: Any, bad: Any, length: Any) -> Any:
+        """What a rule takes off the cost of a finished list."""
         return good - bad - self.penalty * length
 
     def thrift(self, good: Any, bad: Any, length: Any) -> Any:
+        """The rows that a rule settles for each unit of cost, as in a greedy set cover."""
         return good / (bad + self.penalty * length)
 
-    def cover(self) -> Draft:
-        """Build a list from the top: each rule is the one that settles rows at the least cost."""
-        draft: Draft = []
-        left = self.pool.everything
-        offers: dict[int, tuple[Entry, int]] = {}
-        while True:
-            default = self.commonest(left)
-            wrong = (left & self.others[default]).bit_count()
-            if wrong <= self.penalty:
-                break
-            stale = [
-                c
-                for c in self.labels
-                if left & self.classes[c]
-                and (
-                    c not in offers
-                    or (offers[c][0].rows & left & self.classes[c]).bit_count() < offers[c][1]
-                    or len(self.labels) < 4
-                )
-            ]
-            goals = [
-                Goal(left & self.classes[c], left & self.others[c], self.most[c], 0) for c in stale
-            ]
-            for c, term in zip(stale, grow(self.pool, goals, self.thrift, self.width), strict=True):
-                offers.pop(c, None)
+    def cover(self, start: Sequence[Entry] = (), without: int | None = None) -> Draft:
+        """Finish a list from the top with the thriftiest rules, for all classes but `without`."""
+        draft = list(start)
+        left = self.reaching([*draft, self.entry((), 0)])[-1]
+        offers: dict[int, tuple[Entry, float]] = {}
+
+        def thrift(entry: Entry) -> float:
+            good, bad = self._split(entry.label, entry.rows & left)
+            return float(self.thrift(good.bit_count(), bad.bit_count(), entry.length))
+
+        while self._split(self.commonest(left), left)[1].bit_count() > self.penalty:
+            # Of many classes, most are hardly touched by the last rule, and their offers stand.
+            offers = {
+                c: o
+                for c, o in offers.items()
+                if len(self.labels) >= STALE and thrift(o[0]) >= KEEP * o[1]
+            }
+            labels = [c for c in self.labels if c not in offers and c != without]
+            goals = [Goal(*self._split(c, left), self.most[c], 1) for c in labels]
+            for c, term in zip(labels, grow(self.pool, goals, self.thrift), strict=True):
                 if term:
-                    e = self.entry(term, c)
-                    offers[c] = e, (e.rows & left & self.classes[c]).bit_count()
-
-            def value(e):
-                rows = e.rows & left
-                good = (rows & self.classes[e.label]).bit_count()
-                return self.thrift(good, rows.bit_count() - good, self.pool.length(e.term))
-
-            best = max((e for e, _ in offers.values()), key=value, default=None)
-            if best is None or value(best) <= 1:
+                    offers[c] = (entry := self.entry(term, c)), thrift(entry)
+            if not offers:
                 break
-            del offers[best.label]
+            best, _ = offers.pop(max(offers, key=lambda c: thrift(offers[c][0])))
             draft.append(best)
             left ^= left & best.rows
-        return [*draft, self.entry((), default)]
+            check_size(len(draft), self.pool.size)
+        return [*draft, self.entry((), self.commonest(left))]
 
-    def pruned(self, draft: Draft) -> Draft:
-        """Drop the rules and conditions that do not pay, the least useful first."""
-        draft = list(draft)
-        while True:
-            reaching, right = self.reaching(draft), self.right(draft)
-            default = self.commonest(reaching[-1])
-            if default != draft[-1].label:
-                draft[-1] = self.entry((), default)
-                continue
-            best, move = 0.0, None
-            for i, entry in enumerate(draft[:-1]):
-                wanted, unwanted = self.stakes(entry.label, reaching[i], right[i + 1])
-                now = self._value(entry.term, wanted, unwanted)
-                if -now >= best:
-                    best, move = -now, (i, None)
-            if move is None:
-                for i, entry in enumerate(draft[:-1]):
-                    wanted, unwanted = self.stakes(entry.label, reaching[i], right[i + 1])
-                    now = self._value(entry.term, wanted, unwanted)
-                    for term in _shorter(entry.term):
-                        if (gain := self._value(term, wanted, unwanted) - now) >= best:
-                            best, move = gain, (i, term)
-            if move is None:
-                return draft
-            i, term = move
-            if term is None:
-                del draft[i]
-            else:
-                draft[i] = self.entry(term, draft[i].label)
-                if not term:
-                    del draft[i + 1 :]
+    def _split(self, label: int, rows: int) -> tuple[int, int]:
+        inside = rows & self.classes[label]
+        return inside, rows ^ inside
 
-    def _value(self, term: Term, wanted: int, unwanted: int) -> float:
-        rows = self.pool.covered(term)
-        saved = (wanted & rows).bit_count() - (unwanted & rows).bit_count()
-        return saved - self.penalty * self.pool.length(term)
-
-    def placed(self, draft: Draft, entries: Sequence[Entry]) -> tuple[float, int, Entry]:
-        """Return the greatest saving from adding one of some rules, the last such place, and it."""
-        reaching, right = self.reaching(draft), self.right(draft)[0]
-        best = -math.inf, 0, entries[0]
-        for entry in entries:
-            wanted, unwanted = self.stakes(entry.label, entry.rows, right)
-            price = self.penalty * self.pool.length(entry.term)
-            for place, rows in enumerate(reaching):
-                good = (wanted & rows).bit_count() - price
-                if good < best[0]:
-                    break
-                if (value := good - (unwanted & rows).bit_count()) >= best[0]:
-                    best = value, place, entry
-        return best
-
-    def reordered(self, draft: Draft) -> Draft:
-        """Move each rule to its best place, where it may do without one of its conditions."""
-        draft = list(draft)
-        for entry in draft[:-1]:
-            draft.remove(entry)
-            shorter = [self.entry(term, entry.label) for term in _shorter(entry.term) if term]
-            value, place, moved = self.placed(draft, [entry, *shorter])
-            if value > 0:
-                draft.insert(place, moved)
-        return draft
-
-    def regrown(self, draft: Draft) -> Draft:
-        """Swap or add conditions in each rule, and add rules."""
+    def regrown(self, draft: Draft, old_rules: bool) -> Draft:
+        """Add a rule for each class and, with `old_rules`, swap or add conditions in the others."""
         reaching, right = self.reaching(draft), self.right(draft)
-        goals, sources = [], []
-        for i, entry in enumerate(draft[:-1]):
-            wanted, unwanted = self.stakes(entry.label, reaching[i], right[i + 1])
-            floor = self._value(entry.term, wanted, unwanted) + _TIE
-            starts = (entry.term, *_shorter(entry.term))
-            goals.append(Goal(wanted, unwanted, self.most[entry.label], floor, starts))
-            sources.append((entry, entry.label))
-        for place in sorted({0, len(draft) // 2, len(draft) - 1}):
-            for label in self.labels:
-                wanted, unwanted = self.stakes(label, reaching[place], right[0])
-                goals.append(Goal(wanted, unwanted, self.most[label], _TIE))
-                sources.append((None, label))
-        fresh = [
-            i for i, goal in enumerate(goals) if hash((goal, self.penalty)) not in self._settled
+        jobs: list[tuple[Goal, int, Entry | None]] = [
+            (Goal(*self.stakes(c, reaching[0], right[0]), self.most[c], _TIE), c, None)
+            for c in self.labels
         ]
-        terms = grow(self.pool, [goals[i] for i in fresh], self.saving, self.width)
+        for i, entry in enumerate(draft[:-1] if old_rules else []):
+            near = 0
+            for shorter in entry.shorter:
+                near |= shorter.rows
+            stakes = self.stakes(entry.label, reaching[i] & near, right[i + 1])
+            starts = (entry.term, *(shorter.term for shorter in entry.shorter))
+            goal = Goal(*stakes, self.most[entry.label], self.worth(entry, *stakes) + _TIE, starts)
+            jobs.append((goal, entry.label, entry))
+        jobs = [job for job in jobs if self._key(job[0]) not in self._fruitless]
+        terms = grow(self.pool, [goal for goal, _, _ in jobs], self.saving)
         found = []
-        for i, term in zip(fresh, terms, strict=True):
+        for (goal, label, old), term in zip(jobs, terms, strict=True):
             if term is None:
-                self._settled.add(hash((goals[i], self.penalty)))
+                self._fruitless.add(self._key(goal))
             else:
-                gain = self._value(term, goals[i].wanted, goals[i].unwanted) - goals[i].floor
-                found.append((-gain, i, term))
+                new = self.entry(term, label)
+                found.append((goal.floor - self.worth(new, goal.wanted, goal.unwanted), new, old))
         cost = self.cost(draft)
-        for _, i, term in sorted(found):
-            old, label = sources[i]
-            trial = [entry for entry in draft if entry is not old]
-            _, place, entry = self.placed(trial, [self.entry(term, label)])
-            trial.insert(place, entry)
-            if (new := self.cost(trial)) < cost:
-                draft, cost = trial, new
+        for _, new, old in sorted(found, key=lambda change: change[0]):
+            rest = [entry for entry in draft if entry is not old]
+            trial = self.placed(rest, self.right(rest)[0], [new])
+            if (trial_cost := self.cost(trial)) < cost - _TIE / 2:
+                draft, cost = trial, trial_cost
         return draft
 
-    def descend(self, draft: Draft) -> Draft:
-        """Improve a list until no move pays."""
+    def _key(self, goal: Goal) -> int:
+        # The hash of an integer is a remainder, which many sets of rows share; a prime modulus
+        # that is not next to a power of two tells them apart.
+        return hash(
+            (
+                goal.wanted % 1073741789,
+                goal.unwanted % 1073741789,
+                goal.starts,
+                goal.most or 0,
+                self.penalty,
+            )
+        )
+
+    def descend(self, draft: Draft, old_rules: bool = True) -> Draft:
+        """Improve a list until no move pays, or the work allowed is spent."""
         while True:
-            draft = self.reordered(self.pruned(draft))
-            better = self.regrown(draft)
-            if better is draft:
+            draft = self.reordered(draft)
+            if self.effort.exhausted or (better := self.regrown(draft, old_rules)) is draft:
                 return self.pruned(draft)
             draft = better
 
-
-def _shorter(term: Term) -> list[Term]:
-    return [term[:i] + term[i + 1 :] for i in range(len(term))]
+    def shaken(self, draft: Draft) -> Draft:
+        """Spoil part of a list, so that a descent from it may end somewhere better."""
+        *rules, default = draft
+        chance, victim = self._random.random(), self._random.choice(rules)
+        if chance < PA:
+            place = int(self._random.random() ** 2 * len(rules))
+            return self.cover(rules[:place], without=self._random.choice(draft).label)
+        if chance < PA + PB:
+            condition = self._random.choice(victim.term)
+            return [entry for entry in draft if condition not in entry.term]
+        victims = self._random.choices(rules, k=self._random.randint(1, 3))
+        return [*(entry for entry in rules if entry not in victims), default]

@@ -1,0 +1,27 @@
+"""An order of the examples that depends only on what they say."""
+
+import numpy as np
+
+from induce.model.problem import Problem
+from induce.model.rows import Indices
+
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def shuffled(problem: Problem) -> Indices:
+    """Return the examples' numbers class by class, each class in the order of a hash of its rows."""
+    key = np.zeros(len(problem.labels), np.uint64)
+    for attribute, column in zip(problem.attributes, problem.examples.columns, strict=True):
+        if attribute.numeric:
+            key ^= np.where(np.isnan(column), np.inf, column + 0.0).view(np.uint64)
+        else:
+            key ^= np.append(_ranks(attribute.values), [2**32, 2**33]).astype(np.uint64)[column]
+        key ^= key >> np.uint64(32)
+        key *= _MIXER
+    order = np.argsort(key)
+    classes = _ranks(problem.classes).astype(np.min_scalar_type(len(problem.classes)))
+    return order[np.argsort(classes[problem.labels[order]], kind="stable")]
+
+
+def _ranks(names: tuple[str, ...]) -> Indices:
+    return np.argsort(sorted(range(len(names)), key=names.__getitem__))
