@@ -55,12 +55,13 @@ def test_long_integers_in_parquet_are_not_rounded(tmp_path):
     assert found == [cell and str(cell) for cell in cells]
 
 
-def test_a_workbook_with_a_note_a_title_and_a_margin(tmp_path):
+def test_a_workbook_with_a_note_a_title_a_margin_and_merged_cells(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["See the next sheet."])
     sheet = book.create_sheet("Cars")
     for row in [[], ["Cars"], [], list(COLUMNS), *zip(*COLUMNS.values(), strict=True)]:
         sheet.append([None, *row])
+    sheet.merge_cells("F5:F6")
     book.save(tmp_path / "t.xlsx")
     problem = load_table(tmp_path / "t.xlsx")
     assert values(problem) == EXPECTED

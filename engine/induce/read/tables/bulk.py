@@ -5,6 +5,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import replace
 from itertools import islice
 from typing import Any, TextIO
@@ -54,11 +55,13 @@ def _blocks(layout: Layout, text: TextIO, size: int) -> Iterator[list[_Part] | N
         pa.string() if len(set(texts)) > max(12, len(texts) // 4) else _FEW
         for texts in zip(*sample, strict=True)
     ]
-    length = BLOCK_CHARACTERS * min(1 + layout.width // 200, 12)
+    length = BLOCK_CHARACTERS * min(1 + layout.width // 200, 10)
     workers = min(_WORKERS, pa.cpu_count())
     deque(islice(text, layout.body[0][0] - 1), maxlen=0)
     pending: deque[Future[list[_Part] | None]] = deque()
-    with ThreadPoolExecutor(workers) as pool, progress("reading", size // length + 1) as advance:
+    pool = ThreadPoolExecutor(workers)
+    with ExitStack() as stack, progress("reading", size // length + 1) as advance:
+        stack.callback(pool.shutdown, cancel_futures=True)
         while True:
             while len(pending) <= workers and (lines := text.read(length)):
                 pending.append(pool.submit(_parsed, lines + text.readline(), layout, kinds))

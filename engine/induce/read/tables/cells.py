@@ -47,10 +47,10 @@ def as_text(value: object) -> str:
     """Spell a typed value as a text file would."""
     if isinstance(value, str):
         return str(value)
-    if isinstance(value, bool | np.bool_):
-        return "true" if value else "false"
-    if isinstance(value, float | np.floating):
+    if isinstance(value, (float, np.floating)):
         return "" if value != value else str(value + 0).removesuffix(".0")
+    if isinstance(value, (bool, np.bool_)):
+        return "true" if value else "false"
     return "" if value is None else str(value)
 
 

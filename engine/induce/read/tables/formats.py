@@ -6,6 +6,7 @@ import re
 import stat
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from importlib import import_module
 from itertools import chain
 from typing import Any, BinaryIO, Literal
@@ -16,7 +17,7 @@ from induce.model.attributes import Attribute
 from induce.read.tables.cells import Table, as_text, check_size
 from induce.read.tables.delimited import decoded, read_delimited
 from induce.read.tables.header import Hints
-from induce.read.tables.records import Layout, layout_of
+from induce.read.tables.records import Layout, Record, layout_of
 
 
 def read_table(path: str, encoding: str | None, hints: Hints) -> Table:
@@ -78,28 +79,53 @@ def _parquet(path: str, stream: BinaryIO, encoding: str | None, hints: Hints) ->
 
 
 def _workbook(path: str, stream: BinaryIO, encoding: str | None, hints: Hints) -> Table:
+    from multiprocessing.pool import ThreadPool
+
     calamine = _library("python_calamine", "python-calamine", "spreadsheet")
     try:
-        book = calamine.CalamineWorkbook.from_filelike(stream)
-        shown = calamine.SheetVisibleEnum.Visible
-        names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == shown]
-        sheet = None
-        for candidate in map(book.get_sheet_by_name, names):  # the first that is no mere note
-            if candidate.height > 1 and candidate.width > 1:
-                sheet = candidate
-                break
-            sheet = sheet or (candidate if candidate.width else None)
+        with ThreadPool(1) as pool:  # so that Ctrl-C need not wait for the library
+            sheet, count = pool.apply(_first_sheet, (calamine, path, stream))
     except calamine.CalamineError as error:
         raise InduceError(f"cannot read `{path}` as a workbook", note=str(error)) from None
-    if sheet is None:
-        raise InduceError(f"`{path}` is empty")
     check_size(f"`{path}`", sheet.height, sheet.width)
-    records = ((n, list(map(as_text, row))) for n, row in enumerate(sheet.iter_rows(), 1))
+    records = _sheet_records(sheet)
     layout = layout_of(path, records, hints)
     table = layout.gather(chain(layout.body, records))
-    if len(names) == 1:
+    if count == 1:
         return table
     return replace(table, notices=(f"only sheet `{sheet.name}` is read", *table.notices))
+
+
+def _first_sheet(calamine: Any, path: str, stream: BinaryIO) -> tuple[Any, int]:
+    """Return the first visible sheet that is more than a note, and the number of visible ones."""
+    book = calamine.CalamineWorkbook.from_filelike(stream)
+    names = [s.name for s in book.sheets_metadata if s.visible == calamine.SheetVisibleEnum.Visible]
+    notes = []
+    for name in names:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=path[-4:].lower() != ".ods")
+        if sheet.height > 1 and sheet.width > 1:
+            return sheet, len(names)
+        notes += [sheet] if sheet.width else []
+    if not notes:
+        raise InduceError(f"`{path}` is empty")
+    return notes[0], len(names)
+
+
+def _sheet_records(sheet: Any) -> Iterator[Record]:
+    """Yield a sheet's rows. A cell that is merged downwards counts in each of its rows."""
+    merged: dict[int, list[tuple[int, int]]] = {}
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        if 0 <= left - sheet.start[1] < sheet.width:
+            merged.setdefault(top, []).append((left - sheet.start[1], bottom))
+    spelled = lru_cache(2**16, typed=True)(as_text)
+    spans: list[tuple[int, int, str]] = []
+    for row, values in enumerate(sheet.iter_rows()):
+        cells = list(map(spelled, values))
+        spans = [span for span in spans if span[1] >= row]
+        for column, _, text in spans:
+            cells[column] = text
+        spans += [(column, bottom, cells[column]) for column, bottom in merged.get(row, ())]
+        yield row + 1, cells
 
 
 _ARFF_TYPE = re.compile(r"""(?i)(@attribute\s+(?:'.*?'|".*?"|[^\s{]+))\s*(.*?)(?:\s+%[^'"}]*)?""")

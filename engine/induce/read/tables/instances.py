@@ -27,15 +27,17 @@ def open_instances(
     hints = hints_from({"header": header}, problem.given, problem.classes)
     table = read_table(path, encoding, hints)
     positions = _positions(problem, table)
-    columns, notices = [], list(table.notices)
+    columns, unseen = [], []
     for position, attribute in zip(positions, problem.given, strict=True):
-        columns.append(column := Reader(table, position, notices).encoded(attribute))
+        columns.append(column := Reader(table, position, []).encoded(attribute))
         if attribute.open and column.max(initial=-1) == len(attribute.values):
             words = table.columns[position].words()
-            new = tidy(words.texts[words.codes[column.argmax()]])
-            notices.append(f"column `{attribute.name}` has values that no example has: `{new}`, …")
-    if len(notices) > 5:
-        notices[4:] = [f"{len(notices) - 4:,} more columns have values that no example has"]
+            unseen.append(
+                f"`{tidy(words.texts[words.codes[column.argmax()]])}` in `{attribute.name}`"
+            )
+    notices = list(table.notices)
+    if unseen:
+        notices.append(f"some values are in no example, such as {', '.join(unseen[:3])}")
     return Instances(table, positions, Rows(tuple(columns)), notices)
 
 

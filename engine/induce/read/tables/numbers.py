@@ -39,9 +39,12 @@ def is_number(text: str) -> bool:
 
 def writes_decimal_commas(cells: Iterable[str]) -> bool:
     """Say whether some cells show that the comma marks decimals, and none that the point does."""
+    cells = set(cells)
+    if not any("," in text for text in cells):
+        return False
     readings = {
         tuple(mark for mark, notation in _NOTATIONS.items() if notation.fullmatch(text.strip()))
-        for text in set(cells)
+        for text in cells
     }
     return (",",) in readings and (".",) not in readings
 
