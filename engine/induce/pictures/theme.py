@@ -20,7 +20,7 @@ GENERAL = "#8f3f71"
 # For classes or learners, in this order.
 SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#56b4e9", "#e69f00", "#1c2430", "#8c8c8c")
 MARKERS = ("o", "s", "^", "v", "P", "X", "*", "p", "<")
-HATCHES = ("", "..", "\\\\", "||", "--", "xx", "oo")
+HATCHES = ("", "\\", "|", "-", "x", "+", "/", "\\\\\\", "|||", "---")
 
 FONT = "DejaVu Sans"  # it comes with matplotlib
 SIZE = 10.0

@@ -1,0 +1,86 @@
+"""Hypotheses as boxes of text, on a sheet that is measured in points from its top centre."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from matplotlib.figure import Figure
+from matplotlib.patches import BoxStyle, FancyArrowPatch, FancyBboxPatch
+from matplotlib.path import Path
+from matplotlib.transforms import Affine2D
+
+from induce.model.hypotheses import Condition, Conjunction, Hypothesis, Objects, condition_text
+from induce.pictures import theme
+from induce.pictures.text import measure, wrap
+
+Point = tuple[float, float]
+
+LINE = 14.0
+PADDING = 8.0
+CONDITIONS = 9  # in one box
+
+
+class Box(NamedTuple):
+    lines: Sequence[str]
+
+    @classmethod
+    def of(cls, hypothesis: Hypothesis, without: Collection[Condition] = ()) -> "Box":
+        """Write one condition on each line."""
+        if not hypothesis.terms:
+            return cls(wrap(str(hypothesis), 320, 8))
+        parts = [*_parts(hypothesis, without)]
+        if len(parts) > CONDITIONS:
+            parts[CONDITIONS - 1 :] = [f"… {len(parts) - CONDITIONS + 1:,} more"]
+        return cls([line for part in parts for line in wrap(part, 190)])
+
+    @property
+    def width(self) -> float:
+        return max(map(measure, self.lines)) + 3 * PADDING
+
+    @property
+    def height(self) -> float:
+        return len(self.lines) * LINE + 1.5 * PADDING
+
+
+def _parts(hypothesis: Hypothesis, without: Collection[Condition]) -> Iterator[str]:
+    for number, term in enumerate(hypothesis.terms):
+        if number:
+            yield "— with —" if isinstance(hypothesis, Objects) else "— or —"
+        texts = [condition_text(*c) for c in term.conditions if c not in without]
+        yield from texts or ["(no more)" if without else str(Conjunction())]
+
+
+class Sheet:
+    def __init__(self, figure: Figure, width: float, height: float) -> None:
+        figure.set_size_inches(width / 72, height / 72)
+        self.figure = figure
+        points = Affine2D().scale(1, -1).translate(width / 2, height).scale(1 / 72)
+        self.transform = points + figure.dpi_scale_trans
+
+    def text(self, x: float, y: float, text: str, **style: Any) -> None:
+        """Write a line, centred on a point unless `ha` says otherwise."""
+        style = {"ha": "center", "va": "baseline", "size": theme.SIZE} | style
+        self.figure.text(x, y + style["size"] * 0.35, text, transform=self.transform, **style)
+
+    def frame(self, x: float, y: float, width: float, height: float, **style: Any) -> None:
+        """Draw a rounded rectangle around a point."""
+        corner, shape = (x - width / 2, y - height / 2), BoxStyle("round", pad=0, rounding_size=6)
+        self.figure.add_artist(
+            FancyBboxPatch(corner, width, height, shape, transform=self.transform, **style)
+        )
+
+    def box(self, x: float, y: float, box: Box, height: float, **style: Any) -> None:
+        self.frame(x, y, box.width, height, zorder=2.5, **style)
+        for number, line in enumerate(box.lines):
+            self.text(x, y + (number - (len(box.lines) - 1) / 2) * LINE, line)
+
+    def arrow(self, points: Sequence[Point]) -> None:
+        self.figure.add_artist(
+            FancyArrowPatch(
+                path=Path(points),
+                arrowstyle="-|>,head_length=5,head_width=2.2",
+                color=theme.FAINT,
+                linewidth=0.9,
+                transform=self.transform,
+                zorder=2,
+            )
+        )

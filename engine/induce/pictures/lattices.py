@@ -1,0 +1,211 @@
+"""The version space between S and G, after Mitchell (1997), figure 2.3."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from matplotlib.figure import Figure
+
+from induce.errors import InduceError
+from induce.learners.trace import TraceStep
+from induce.learners.version_space import VersionSpace
+from induce.model.hypotheses import Conjunction, Hypothesis, length
+from induce.pictures import theme
+from induce.pictures.boxes import CONDITIONS, LINE, Box, Point, Sheet
+from induce.pictures.layers import layers
+from induce.pictures.members import MOST, members, steps
+from induce.pictures.picture import Picture
+from induce.pictures.text import measure, wrap
+from induce.show.space import size_text
+from induce.spaces.space import Listing
+
+_WIDEST = 860.0  # points, for a row of the whole lattice
+_ROOM = 640.0  # and for a row of a summary
+_LISTED = 12  # members of S or G in a summary
+_GAP, _RISE, _MARGIN, _SIDE = 16.0, 36.0, 16.0, 84.0
+
+_NAMES = {"S": "most specific", "G": "most general", "S = G": "converged"}
+_COLOURS = {"S": theme.SPECIFIC, "G": theme.GENERAL, "S = G": theme.SPECIFIC}
+
+
+class Node(NamedTuple):
+    """`role` is the boundary that holds it, "member", "note", or "" for an arrow's waypoint."""
+
+    box: Box
+    role: str
+
+    @property
+    def width(self) -> float:
+        return self.box.width if self.role else 4.0
+
+
+class Row(NamedTuple):
+    nodes: list[Node]
+    boundary: str = ""
+
+    @property
+    def width(self) -> float:
+        return sum(node.width + _GAP for node in self.nodes) - _GAP
+
+    @property
+    def height(self) -> float:
+        return max(node.box.height for node in self.nodes)
+
+
+class Diagram(NamedTuple):
+    """`routes` number the nodes row by row. Without them, arrows join whole rows."""
+
+    rows: list[Row]
+    footer: str
+    routes: list[list[int]] | None = None
+
+
+def lattice(space: VersionSpace, step: TraceStep | None = None) -> Picture:
+    """Draw a space whole if it is small, or else its boundaries: those of a `step`, if given."""
+    if space.collapse and not step:
+        raise InduceError("no concept fits, so there is no lattice to draw")
+    if step:
+        specific, general = Listing(step.S, True), Listing(step.G, True)
+    else:
+        specific, general = space.boundary("specific", MOST), space.boundary("general", MOST)
+    if space.collapse:
+        note = "No concept fits: S and G have crossed"
+        return _picture(f"{note}.", _summary(Listing([], True), note, Listing([], True)))
+    size, ends = size_text(space), {*specific.members, *general.members}
+    every = members(space)
+    if every and (len(every) == 1 or ends <= set(every)) and (whole := _whole(space, every)):
+        how = " Each arrow leads from a concept to the next more specific." * bool(whole.routes)
+        return _picture(f"{size}.{how}", whole)
+    if not ends:
+        raise InduceError("S and G are too hard to list")
+    note = f"{size}, from G up to S"
+    if space.problem.tolerate:
+        note += "; not all that lie between them do"
+    caption = (
+        f"{size}. Only the boundaries are drawn: S, the most specific, and G, the most general."
+    )
+    return _picture(caption, _summary(specific, note, general))
+
+
+def specific_only(step: TraceStep) -> Picture:
+    """Draw a step of Find-S, which keeps no G."""
+    rows = _boundary("S", Listing(step.S, True))
+    return _picture("The most specific hypothesis so far.", Diagram(rows, ""))
+
+
+def _picture(caption: str, diagram: Diagram) -> Picture:
+    return Picture(caption, partial(_draw, diagram))
+
+
+def _whole(space: VersionSpace, every: list[Hypothesis]) -> Diagram | None:
+    """Lay every member out, unless the rows would be too wide to read."""
+    shared = []
+    if len(every) > 1 and max(map(length, every)) > CONDITIONS:
+        first, *others = (h.conditions if isinstance(h, Conjunction) else () for h in every)
+        shared = [c for c in first if all(c in conditions for conditions in others)]
+    edges = steps(space.space.order, every)
+    layout = layers(len(every), edges)
+
+    def node(number: int) -> Node:
+        if number >= len(every):
+            return Node(Box([""]), "")
+        specific, general = (all(edge[end] != number for edge in edges) for end in (1, 0))
+        role = " = ".join(["S"] * specific + ["G"] * general) or "member"
+        return Node(Box.of(every[number], shared), role)
+
+    names = ["S", *[""] * (len(layout.rows) - 2), "G"] if edges else ["S = G"]
+    rows = [Row([*map(node, row)], name) for row, name in zip(layout.rows, names, strict=True)]
+    if max(row.width for row in rows) > _WIDEST:
+        return None
+    place = [number for row in layout.rows for number in row].index
+    footer = f"Every one also has: {Conjunction(tuple(shared))}." if shared else ""
+    if edges and any(node.role == "S = G" for node in rows[0].nodes):
+        footer += " A box with no arrow belongs to both S and G."
+    return Diagram(rows, footer.strip(), [[*map(place, route)] for route in layout.routes])
+
+
+def _summary(specific: Listing, note: str, general: Listing) -> Diagram:
+    between = Row([Node(Box(wrap(note, _ROOM * 0.6, 3)), "note")])
+    return Diagram([*_boundary("S", specific), between, *_boundary("G", general)], "")
+
+
+def _boundary(name: str, listing: Listing) -> list[Row]:
+    nodes = [Node(Box.of(member), name) for member in listing.members[:_LISTED]]
+    more = len(listing.members) - len(nodes)
+    if not nodes:
+        nodes.append(Node(Box(["(empty)" if listing.complete else "(not listed)"]), "note"))
+    elif more or not listing.complete:
+        nodes.append(Node(Box([f"and {more:,} more" if listing.complete else "and more"]), "note"))
+    rows = [Row([], name)]
+    for node in nodes:
+        if rows[-1].nodes and rows[-1].width + node.width > _ROOM:
+            rows.append(Row([], name))
+        rows[-1].nodes.append(node)
+    return rows
+
+
+def _draw(diagram: Diagram, figure: Figure) -> None:
+    rows = diagram.rows
+    inner = max(300.0, *(row.width for row in rows)) + 2 * _GAP
+    width = inner + _SIDE + 2 * _MARGIN
+    rise = _RISE + (min(30, len(diagram.routes) / len(rows) * 2) if diagram.routes else 0)
+    bottom, middles = _MARGIN + 12, []
+    for before, row in zip([None, *rows], rows, strict=False):
+        if before:
+            bottom += 10 if row.boundary and row.boundary == before.boundary else rise
+        middles.append(bottom + row.height / 2)
+        bottom += row.height
+    footer = wrap(diagram.footer, width - 2 * _MARGIN, 4) if diagram.footer else []
+    sheet = Sheet(figure, width, bottom + 12 + _MARGIN + len(footer) * LINE)
+    for number, line in enumerate(footer):
+        sheet.text(0, bottom + 26 + number * LINE, line, color=theme.FAINT)
+
+    centre, spans = _SIDE / 2, dict[str, tuple[float, float]]()
+    placed: list[tuple[float, float, Node, float]] = []
+    for row, y in zip(rows, middles, strict=True):
+        lefts = accumulate((node.width + _GAP for node in row.nodes), initial=-row.width / 2)
+        for left, node in zip(lefts, row.nodes, strict=False):
+            placed.append((centre + left + node.width / 2, y, node, row.height))
+        top = spans.get(row.boundary, (y - row.height / 2,))[0]
+        spans[row.boundary] = top, y + row.height / 2
+    for name in filter(None, spans):
+        _band(sheet, name, width - 2 * _MARGIN, *spans[name])
+    for x, y, node, height in placed:
+        if node.role:
+            sheet.box(x, y, node.box, height, **_style(node.role))
+    for route in diagram.routes or []:
+        sheet.arrow(_points([placed[number] for number in reversed(route)]))
+    if diagram.routes is None and "G" in spans:
+        sheet.arrow([(centre, spans["G"][0] - 10), (centre, spans[""][1] + 2)])
+        sheet.arrow([(centre, spans[""][0]), (centre, spans["S"][1] + 12)])
+
+
+def _band(sheet: Sheet, name: str, width: float, top: float, bottom: float) -> None:
+    colour, y = _COLOURS[name], (top + bottom) / 2
+    sheet.frame(0, y, width, bottom - top + 20, facecolor=theme.tint(colour, 0.09), linewidth=0)
+    x = -width / 2 + 10 + measure(_NAMES["S"]) / 2
+    sheet.text(x, y - 6, name, size=16, weight="bold", color=colour)
+    sheet.text(x, y + 11, _NAMES[name], size=8.5, color=theme.FAINT)
+
+
+def _style(role: str) -> dict[str, Any]:
+    if role in _COLOURS:
+        return {"facecolor": theme.PAPER, "edgecolor": _COLOURS[role], "linewidth": 1.6}
+    if role == "note":
+        return {"facecolor": theme.PAPER, "edgecolor": theme.FAINT, "linestyle": (0, (2, 3))}
+    return {"facecolor": "#f6f7f9", "edgecolor": "#9aa3af", "linewidth": 0.9}
+
+
+def _points(route: Sequence[tuple[float, float, Node, float]]) -> list[Point]:
+    """Lead an arrow upwards. Within a row it runs straight up, so that it crosses no box."""
+    points: list[Point] = []
+    for at, (x, y, node, height) in enumerate(route):
+        if not node.role:
+            points += [(x, y + height / 2), (x, y - height / 2)]
+            continue
+        side, other = (1, route[at - 1]) if at else (-1, route[1])
+        reach = node.width / 2 - 8
+        x += reach * (other[0] - x) / (abs(other[0] - x) + 160)
+        points.append((x, y + side * (height / 2 + 1)))
+    return points

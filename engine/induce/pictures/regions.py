@@ -1,0 +1,128 @@
+"""What a result says of every point of the plane, as a grid of cells with one answer each."""
+
+import math
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from induce.errors import InduceError
+from induce.learners.chosen import Chosen
+from induce.learners.classes import OneAgainstRest
+from induce.learners.result import Result
+from induce.learners.version_space import VersionSpace
+from induce.logic.notation import extent
+from induce.model.attributes import Attribute
+from induce.model.hypotheses import Hypothesis, Range
+from induce.model.problem import Problem
+from induce.model.rows import Rows
+from induce.rules.result import RuleList
+from induce.spaces.space import Listing
+
+Numbers = NDArray[np.float64]
+Window = tuple[tuple[float, float], ...]  # the least and the greatest number on each axis
+
+_CUTS = 400  # on one axis, where a cell's answer is quick
+_SLOW_CUTS = 60  # where it may take a search
+
+
+class Regions(NamedTuple):
+    """`labels[i, j]` holds from `x[i]` to `x[i + 1]` and from `y[j]` to `y[j + 1]`: throughout if
+    the regions are `exact`, or else at the middle."""
+
+    x: Numbers
+    y: Numbers
+    labels: NDArray[Any]
+    exact: bool
+
+
+def is_planar(problem: Problem) -> bool:
+    given = problem.given
+    return (
+        len(given) == 2 and all(a.numeric for a in given) and problem.language.family != "objects"
+    )
+
+
+def window(problem: Problem) -> Window:
+    """Return the declared ranges, or else the examples and queries with some room around them."""
+    found = []
+    for at, attribute in enumerate(problem.given):
+        low, high = extent(problem, at)
+        if attribute.low is None and len(problem.queries):
+            asked = problem.queries.columns[at]
+            low, high = np.fmin.reduce(asked, initial=low), np.fmax.reduce(asked, initial=high)
+        if max(abs(low), abs(high)) > 1e300:
+            raise InduceError(f"the numbers of `{attribute.name}` are too large to draw")
+        room = (high - low) * 0.08 * (attribute.low is None)
+        if attribute.kind == "integer":
+            low, high = math.floor(low - room) - 0.5, math.ceil(high + room) + 0.5
+        else:
+            room = room if high > low else abs(low) / 10 or 1
+            low, high = low - room, high + room
+        found.append((float(low), float(high)))
+    return tuple(found)
+
+
+def sides(attribute: Attribute, span: Range) -> tuple[float, float]:
+    """Return where an interval's ends are drawn. A whole number has a cell, one unit wide."""
+    half = 0.5 * (attribute.kind == "integer")
+
+    def side(end: float | str | None, is_open: bool, outwards: int) -> float:
+        if end is None:
+            return outwards * math.inf
+        if not half:
+            return float(end)
+        inner = outwards * math.floor(outwards * float(end))
+        return inner + outwards * (-half if is_open and inner == end else half)
+
+    return side(span.low, span.low_open, -1), side(span.high, span.high_open, 1)
+
+
+def regions(result: Result, frame: Window) -> Regions:
+    """Cut the plane wherever an answer can change, and ask about the middle of each cell."""
+    problem = result.problem
+    languages = {each.family for each in (problem.language, *problem.class_languages.values())}
+    searched = result.entailed and (languages != {"conjunctive"} or problem.tolerate > 0)
+    most = _SLOW_CUTS if searched or problem.background else _CUTS
+    listings = [] if searched else [*_deciding(result)]
+    edges, middles, exact = [], [], True
+    for at, (attribute, (low, high)) in enumerate(zip(problem.given, frame, strict=True)):
+        whole = attribute.kind == "integer"
+        if listings and all(listing.complete for listing in listings):
+            cuts = np.array([*_ends(attribute, [h for some, _ in listings for h in some])])
+        else:
+            seen = np.unique(problem.examples.columns[at])
+            cuts = np.concatenate([seen - 0.5, seen + 0.5]) if whole else seen
+        cuts = np.unique([low, high, *cuts[(low < cuts) & (cuts < high)]])
+        if len(cuts) > most + 1 or problem.background:  # its conditions may have any shape
+            cuts = np.linspace(low, high, most + 1)
+            cuts = np.unique(np.floor(cuts) + 0.5) if whole else cuts
+            exact &= whole and high - low <= most
+        edges.append(cuts)
+        middle = (cuts[:-1] + cuts[1:]) / 2
+        middles.append(np.floor(middle) if whole else middle)
+    grid = np.meshgrid(*middles, indexing="ij")
+    labels = result.answers(Rows(tuple(axis.ravel() for axis in grid)), votes=False).labels
+    return Regions(edges[0], edges[1], labels.reshape(grid[0].shape), exact)
+
+
+def _deciding(result: Result) -> Iterator[Listing]:
+    """Yield the hypotheses at whose edges the answers change."""
+    if isinstance(result, OneAgainstRest):
+        for each in result.results.values():
+            yield from _deciding(each)
+    elif isinstance(result, VersionSpace):
+        yield from (result.boundary("specific"), result.boundary("general"))
+    elif isinstance(result, Chosen):
+        yield Listing([*result.hypotheses], True)
+    elif isinstance(result, RuleList):
+        yield Listing([rule.conjunction for rule in result.rules], True)
+
+
+def _ends(attribute: Attribute, hypotheses: list[Hypothesis]) -> Iterator[float]:
+    for hypothesis in hypotheses:
+        for term in hypothesis.terms:
+            for constrained, span in term.conditions:
+                if constrained.name == attribute.name and isinstance(span, Range):
+                    yield from sides(attribute, span)

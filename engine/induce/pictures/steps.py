@@ -1,0 +1,70 @@
+"""A trace with a figure for each step."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from induce import limits
+from induce.errors import InduceError, LimitError
+from induce.learners.chosen import Chosen
+from induce.learners.result import Result
+from induce.learners.trace import TraceStep, trace
+from induce.learners.version_space import VersionSpace, version_space
+from induce.pictures.lattices import lattice, specific_only
+from induce.pictures.picture import Picture
+from induce.pictures.planes import plane
+from induce.pictures.regions import is_planar, window
+
+_FIND_S = "most specific hypothesis"  # the title of its result
+
+
+class Slide(NamedTuple):
+    step: TraceStep
+    picture: Picture
+
+
+def is_traced(result: Result) -> bool:
+    """Tell whether a result is one that candidate elimination or Find-S arrives at."""
+    return isinstance(result, VersionSpace) or (
+        isinstance(result, Chosen) and result.title == _FIND_S
+    )
+
+
+def slides(result: Result) -> list[Slide]:
+    if not is_traced(result):
+        raise InduceError("only a version space and Find-S have a trace, for one concept")
+    problem, found = result.problem, []
+    for step in _steps(result):
+        seen = problem.take(np.arange(step.example))
+        so_far = (
+            Chosen(seen, tuple(step.S), _FIND_S)
+            if isinstance(result, Chosen)
+            else version_space(seen)
+        )
+        if is_planar(problem):
+            picture = plane(so_far, window(problem), step.example - 1 if step.example else None)
+        elif isinstance(so_far, VersionSpace):
+            picture = lattice(so_far, step)
+        else:
+            picture = specific_only(step)
+        found.append(Slide(step, picture))
+    return found
+
+
+def _steps(result: Result) -> list[TraceStep]:
+    problem, find_s = result.problem, isinstance(result, Chosen)
+    too_long = LimitError(f"it has more than {limits.PICTURED_STEPS} steps")
+    count = int(problem.positive.sum()) if find_s else len(problem.labels)
+    ends_early = isinstance(result, VersionSpace) and result.collapse
+    if count > limits.PICTURED_STEPS and not ends_early:
+        raise too_long
+    # The next step may move every member in about this many ways.
+    ways = sum(a.cardinality if a.kind == "nominal" else 2 for a in problem.layout)
+    steps: list[TraceStep] = []
+    for step in trace(problem, positives_only=find_s):
+        if len(steps) > limits.PICTURED_STEPS:
+            raise too_long
+        if max(len(step.S), len(step.G)) * ways > limits.PICTURED_MOVES and len(steps) < count:
+            raise LimitError("its boundaries grow too large to follow")
+        steps.append(step)
+    return steps
