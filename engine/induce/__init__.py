@@ -5,21 +5,36 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from induce.api import from_data, load, parse
+    from induce.bench.running import compare
+    from induce.capacity.summary import theory
     from induce.errors import InduceError, LimitError
+    from induce.export.formats import export_text
     from induce.learners.registry import learn
     from induce.model.problem import Problem
 
-__all__ = ["InduceError", "LimitError", "Problem", "from_data", "learn", "load", "parse"]
+__all__ = [
+    "InduceError",
+    "LimitError",
+    "Problem",
+    "export_text",
+    "from_data",
+    "learn",
+    "load",
+    "parse",
+]
 
 # Imported on first use, so that the command line starts quickly.
 _HOMES = {
     "InduceError": "errors",
     "LimitError": "errors",
     "Problem": "model.problem",
+    "export_text": "export.formats",
+    "compare": "bench.running",
     "from_data": "api",
     "learn": "learners.registry",
     "load": "api",
     "parse": "api",
+    "theory": "capacity.summary",
 }
 
 

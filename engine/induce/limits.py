@@ -40,6 +40,10 @@ PICTURED_STEPS = 40  # of a trace
 PICTURED_MOVES = 1_500  # in one such step: members of a boundary, times the ways to move each
 PICTURED_ROWS = 50  # examples listed, and queries explained
 
+# Exports.
+EXPORT_MEMBERS = 20_000  # members of S or G, near misses or remembered examples
+EXPORT_TABLE = 50_000  # combinations of values, where answers have to be listed
+
 # Tables.
 TABLE_BYTES = 16 * 2**30
 TABLE_COLUMNS = 20_000
@@ -49,9 +53,23 @@ TABLE_CELLS = 10**9
 PROLOG_STACK_BYTES = 512 * 2**20
 PROLOG_TABLE_BYTES = 256 * 2**20
 BACKGROUND_RULES = 10_000  # facts do not count
+CUSTOM_FILLINGS = 10_000  # of the gaps of one instance, in `language custom`
 GOAL_INFERENCES = 5_000_000  # for one goal of the user's, on one instance
 GOAL_SECONDS = 5  # of CPU; only inferences on huge terms can reach this first
 FILLINGS = 1_000  # of the gaps that a condition reads in one instance
 CLAUSE_WORK = 50_000_000  # in one search for clauses: about one for each test on an example
 CLAUSE_LITERALS = 4  # in a body, unless `max` says otherwise
 ABDUCTION_SETS = 20_000  # sets of assumptions tried for one goal
+
+# `theory`. Past these, it gives bounds in the place of exact numbers.
+THEORY_INSTANCES = 4_096  # that are written out
+THEORY_HYPOTHESES = 30_000  # the same
+THEORY_UNIONS = 2_000_000  # of terms, to count the concepts of `dnf`
+THEORY_VERDICTS = 20_000  # to count the concepts of `custom`
+THEORY_CELLS = 2**26  # concepts times instances, in which a shattered set is sought
+THEORY_SEARCH = 2**33  # bits read in that search
+LABELLINGS = 4_096  # that `--shatter` tries, before it refuses
+
+# `compare`.
+TRIALS = 1_000_000  # learners times folds, repeats and sizes
+JOBS = 1_024

@@ -1,0 +1,1 @@
+"""Comparing learners: the same seeded folds for each, and learning curves."""

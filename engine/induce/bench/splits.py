@@ -1,0 +1,40 @@
+"""Seeded, stratified folds that do not depend on the order of the examples."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from induce.model.problem import Problem
+from induce.model.rows import Indices, Rows
+
+
+class Split(NamedTuple):
+    """`train` is shuffled, so that its first n examples are a random sample."""
+
+    repeat: int
+    fold: int
+    train: Indices
+    test: Indices
+
+
+def splits(problem: Problem, folds: int, repeats: int, seed: int) -> Iterator[Split]:
+    """Yield the folds of each repeat. Together they test every example once."""
+    atoms = np.unique([atom.text.strip() for atom in problem.atoms], return_inverse=True)[1]
+    columns = (atoms,) if problem.atoms else problem.examples.columns
+    names = np.argsort(np.argsort(problem.classes))[problem.labels]
+    canonical = Rows((names, *columns)).distinct()[1].argsort(kind="stable")
+    for repeat in range(repeats):
+        random = np.random.default_rng([seed, repeat])
+        shuffled = random.permutation(canonical)
+        dealt = shuffled[names[shuffled].argsort(kind="stable")]
+        fold_of = np.arange(len(dealt)) % folds
+        for fold in range(folds):
+            train = random.permutation(dealt[fold_of != fold])
+            yield Split(repeat + 1, fold + 1, train, dealt[fold_of == fold])
+
+
+def curve_sizes(most: int, points: int = 10) -> list[int]:
+    """Return numbers of examples up to `most`, evenly spaced on a logarithmic scale."""
+    sizes = np.geomspace(min(most, max(2, most // 500)), most, points)
+    return sorted({round(size) for size in sizes.tolist()})

@@ -1,0 +1,77 @@
+"""`induce compare`."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from induce.bench.entrants import PEERS
+from induce.bench.running import FOLDS, USUAL, compare
+from induce.cli import options as shared
+from induce.errors import InduceError, one_of
+from induce.extras import needing
+from induce.files import replacing
+from induce.show.report import heading
+from induce.show.style import Style
+
+_PICTURES = (".png", ".svg", ".pdf")
+
+
+def arguments(parser: ArgumentParser) -> None:
+    shared.add_problem(parser)
+    add = parser.add_argument_group("the comparison").add_argument
+    add(
+        "--learners",
+        metavar="A,B",
+        help=f"induce's learners or {', '.join(PEERS)}; options follow a colon, as in"
+        f" rules:penalty=2 (default: {','.join(USUAL)})",
+    )
+    add("--folds", type=shared.count, metavar="N", help=f"the number of folds (default: {FOLDS})")
+    add("--repeats", type=shared.count, default=1, metavar="N", help="deal the folds N times")
+    add("--seed", type=shared.count, default=0, metavar="N", help="for the folds (default: 0)")
+    add("--curve", action="store_true", help="add learning curves")
+    add("--sizes", type=sizes, metavar="M,N", help="add them, at these numbers of examples")
+    add("--jobs", type=int, default=1, metavar="N", help="use N processes, or -1 for every core")
+    add("--scheduler", metavar="ADDRESS", help="run on a Dask cluster")
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument("--json", action="store_true", help="print one JSON object")
+    output.add_argument("--csv", action="store_true", help="print the scores as CSV")
+    parser.add_argument("--plot", metavar="FILE", help=f"also draw to {', '.join(_PICTURES)}")
+
+
+def sizes(text: str) -> list[int]:
+    return [shared.count(part.strip()) for part in text.split(",")]
+
+
+def run(options: Namespace) -> None:
+    if options.plot:
+        _check_plot(Path(options.plot))
+    problem, style = shared.read_problem(options), Style.of_output()
+    comparison = compare(
+        problem,
+        options.learners,
+        folds=options.folds,
+        repeats=options.repeats,
+        seed=options.seed,
+        curve=options.sizes or options.curve,
+        jobs=options.jobs,
+        scheduler=options.scheduler,
+    )
+    if options.json:
+        shared.print_json(comparison.as_dict())
+    elif options.csv:
+        sys.stdout.write(comparison.as_csv())
+    else:
+        shared.print_lines([*heading(problem, style), *comparison.lines(style)])
+    if options.plot:
+        with replacing(options.plot) as stream:
+            comparison.plot().savefig(stream, format=Path(options.plot).suffix[1:], dpi=130)
+
+
+def _check_plot(path: Path) -> None:
+    """Refuse now what would fail after all the work."""
+    if path.suffix.lower() not in _PICTURES:
+        raise InduceError(f"`{path}` is no name for a plot", help=f"end it in {one_of(_PICTURES)}")
+    if not path.parent.is_dir():
+        raise InduceError(f"cannot write `{path}`: there is no folder `{path.parent}`")
+    with needing("plot", "`--plot`"):
+        import matplotlib  # noqa: F401

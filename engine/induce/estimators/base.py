@@ -1,0 +1,146 @@
+"""What the classifiers share: from a frame to a result, and from its answers to labels."""
+
+from dataclasses import replace
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import NotFittedError
+
+from induce.estimators import inputs
+from induce.estimators.inputs import Array, InputError, input_errors
+from induce.learners.decisions import Decider, Decisions
+from induce.learners.registry import learn
+from induce.learners.result import Result
+from induce.model.answers import DOUBT, Shares
+from induce.model.problem import Problem
+from induce.model.rows import Indices, Rows
+from induce.read.bias import with_bias
+from induce.read.frames import frame_problem, frame_rows
+from induce.read.tables.cells import Names
+
+
+class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """After `fit`, `result_` is what `induce.learn` returns for the same data."""
+
+    learner: ClassVar[str]
+    options: ClassVar[tuple[str, ...]] = ()  # the parameters that go to `induce.learn`
+
+    positive: object
+    nominal: Names
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Learn from a data frame, an array or a list of rows, and a label for each row."""
+        for name in [name for name in vars(self) if name.endswith("_") or name == "_decider"]:
+            delattr(self, name)  # a fit that fails must not leave the last one standing
+        classes, codes = inputs.classes_of(y)
+        return self._fit(X, codes, classes, None)
+
+    def predict(self, X: Any) -> Array:
+        """Return a label for every row. In doubt, it is the first with the highest vote."""
+        labels, shares = self._decide(X)
+        found = self._ours(labels)
+        doubt = found == DOUBT
+        found[doubt] = shares[doubt][:, self._theirs].argmax(axis=1)
+        predictions: Array = self.classes_.take(found)
+        return predictions
+
+    def predict_proba(self, X: Any) -> Shares:
+        """Return the votes: a row for each instance, a column for each of `classes_`."""
+        shares = self._decide(X).shares
+        return shares[:, self._theirs] if len(self.classes_) > 1 else np.ones((len(shares), 1))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "result_")
+
+    def _fit(self, X: Any, codes: Indices, classes: Array, old: Problem | None) -> Self:
+        with input_errors():
+            X = inputs.instances(X) if old is None else self._checked(X)
+            named = inputs.named_classes(classes, self.positive)
+            problem = frame_problem(
+                X,
+                codes,
+                classes=range(len(classes)),
+                nominal=self.nominal,
+                declared=old.attributes if old else (),
+            )
+            labels = named.labels.take(codes)
+            problem = replace(problem, labels=labels, classes=named.classes, several=named.several)
+            problem = with_bias(
+                inputs.joined(old, problem) if old else problem,
+                getattr(self, "language", None),
+                getattr(self, "tolerate", None),
+            )
+            result = learn(problem, self.learner, **{o: getattr(self, o) for o in self.options})
+            self._decider = self._decider_of(result)
+        self.result_, self.classes_, self._theirs = result, classes, named.labels
+        self.n_features_in_ = len(problem.attributes)
+        if old is None and (names := inputs.column_names(X)):
+            self.feature_names_in_ = np.array(names, object)
+        self._relevant = self._columns_of(self._decider)
+        return self
+
+    def _decider_of(self, result: Result) -> Decider:
+        return Decider(result)
+
+    def _columns_of(self, decider: Decider) -> set[int] | None:
+        """Return the only columns that can change an answer, or None for all."""
+        return None
+
+    def _checked(self, X: Any) -> Any:
+        if not self.__sklearn_is_fitted__():
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet: call `fit` first.")
+        X = inputs.instances(X)
+        if isinstance(X, np.ndarray) and X.ndim == 2 and X.shape[1] != self.n_features_in_:
+            raise InputError(
+                f"X has {X.shape[1]} features, but {type(self).__name__}"
+                f" is expecting {self.n_features_in_} features as input"
+            )
+        return X
+
+    def _rows(self, X: Any) -> Rows:
+        X = self._checked(X)
+        with input_errors():
+            return frame_rows(self.result_.problem, X, self._relevant)
+
+    def _decide(self, X: Any) -> Decisions:
+        rows = self._rows(X)
+        return self._decider.decide(rows)
+
+    def _ours(self, labels: Indices) -> Indices:
+        """Turn the problem's classes into positions in `classes_`, keeping doubt."""
+        table = np.full(len(self.result_.problem.classes) + 1, DOUBT)
+        table[self._theirs] = np.arange(len(self._theirs))
+        return table[labels]
+
+
+class Incremental(Classifier):
+    """A classifier that ends the same whether its examples come at once or in batches."""
+
+    def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
+        """Add examples to those seen so far. The first call fixes the `classes`."""
+        labels, codes = inputs.classes_of(y)
+        known = labels if classes is None else inputs.classes_of(classes)[0]
+        old = None
+        if self.__sklearn_is_fitted__():
+            if classes is not None and known.tolist() != self.classes_.tolist():
+                raise InputError("`classes` is not the same as in the first call to `partial_fit`")
+            old, known = self.result_.problem, self.classes_
+        return self._fit(X, inputs.positions(labels, known).take(codes), known, old)
+
+
+class Cautious(Incremental):
+    """A classifier that knows when it is guessing."""
+
+    def verdicts(self, X: Any) -> Array:
+        """Return each row's label where the examples settle it, and None where they do not."""
+        rows = self._rows(X)
+        settled = not self._decider.collapsed and self._decider.result is self.result_
+        labels = self._decider.labels(rows) if settled else np.full(len(rows), DOUBT)
+        verdicts: Array = np.array([*self.classes_.tolist(), None], object)[self._ours(labels)]
+        return verdicts

@@ -1,0 +1,140 @@
+"""The four classifiers.
+
+Each takes `positive`, the label of the concept where two labels do not name it themselves, and
+`nominal`, the columns of numbers to read as words. `language` is as in a `.concept` file.
+"""
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+from induce.errors import one_of
+from induce.estimators.base import Cautious, Classifier, Incremental
+from induce.estimators.inputs import CollapseError, InputError
+from induce.learners.decisions import Decider
+from induce.learners.registry import learn
+from induce.learners.result import Result
+from induce.learners.version_space import VersionSpace
+from induce.model.hypotheses import Conjunction, Hypothesis
+from induce.read.tables.cells import Names
+from induce.spaces.hirsh import Hirsh
+
+_REMEDIES = ("raise", "majority", "rules")
+
+
+class VersionSpaceClassifier(Cautious):
+    """Keeps every hypothesis that fits, and lets them vote.
+
+    If none fits, `on_collapse` says what happens: `"raise"` a `CollapseError`, predict the
+    `"majority"` class, or predict by `"rules"`. In the last two cases `collapsed_` is true and
+    there are no verdicts.
+    """
+
+    learner, options = "version-space", ("voters",)
+
+    def __init__(
+        self,
+        *,
+        language: str | None = None,
+        tolerate: int = 0,
+        voters: Literal["all", "boundaries"] = "all",
+        on_collapse: Literal["raise", "majority", "rules"] = "raise",
+        positive: object = None,
+        nominal: Names = None,
+    ) -> None:
+        self.language, self.tolerate, self.voters = language, tolerate, voters
+        self.on_collapse, self.positive, self.nominal = on_collapse, positive, nominal
+
+    def __sklearn_tags__(self) -> Any:
+        return _poor(super().__sklearn_tags__(), self.on_collapse != "rules")
+
+    def _decider_of(self, result: Result) -> Decider:
+        if self.on_collapse not in _REMEDIES:
+            raise InputError(f"`on_collapse` is {one_of(_REMEDIES)}, not `{self.on_collapse}`")
+        decider = Decider(result)
+        if decider.collapsed and self.on_collapse == "raise":
+            raise _collapse(next(iter(decider.collapsed.values())))
+        self.collapsed_ = bool(decider.collapsed)
+        if self.collapsed_ and self.on_collapse == "rules":
+            return Decider(learn(result.problem, "rules"))
+        return decider
+
+    def _columns_of(self, decider: Decider) -> set[int] | None:
+        spaces = [getattr(part, "space", None) for part in decider.parts.values()]
+        specific = [space.specific for space in spaces if isinstance(space, Hirsh)]
+        return _spoken_of(decider, specific) if len(specific) == len(spaces) else None
+
+
+class FindSClassifier(Incremental):
+    """Predicts by the most specific hypothesis that covers the positive examples."""
+
+    learner = "find-s"
+
+    def __init__(
+        self, *, language: str | None = None, positive: object = None, nominal: Names = None
+    ) -> None:
+        self.language, self.positive, self.nominal = language, positive, nominal
+
+    def __sklearn_tags__(self) -> Any:
+        return _poor(super().__sklearn_tags__())
+
+    def _columns_of(self, decider: Decider) -> set[int]:
+        parts: Iterable[Any] = decider.parts.values()
+        return _spoken_of(decider, [h for part in parts for h in part.hypotheses])
+
+
+class RuleClassifier(Classifier):
+    """Predicts by a short ordered list of rules, for noisy data.
+
+    `penalty` is the number of errors that a condition must save; by default it is set from the
+    data. Without `negation`, no condition says `!=`.
+    """
+
+    learner, options = "rules", ("penalty", "negation")
+
+    def __init__(
+        self,
+        *,
+        penalty: float | None = None,
+        negation: bool = True,
+        language: str | None = None,
+        positive: object = None,
+        nominal: Names = None,
+    ) -> None:
+        self.penalty, self.negation, self.language = penalty, negation, language
+        self.positive, self.nominal = positive, nominal
+
+    def _columns_of(self, decider: Decider) -> set[int]:
+        result: Any = decider.result
+        terms: list[Conjunction] = [rule.conjunction for rule in result.rules]
+        return _spoken_of(decider, terms)
+
+
+class RoteClassifier(Cautious):
+    """Remembers the examples. For any other instance it guesses the commonest class."""
+
+    learner = "rote"
+
+    def __init__(self, *, positive: object = None, nominal: Names = None) -> None:
+        self.positive, self.nominal = positive, nominal
+
+
+def _poor(tags: Any, poor: bool = True) -> Any:
+    """Tell scikit-learn's checks not to expect a good score on noisy data."""
+    tags.classifier_tags.poor_score = poor
+    return tags
+
+
+def _spoken_of(decider: Decider, hypotheses: Iterable[Hypothesis]) -> set[int]:
+    positions = decider.result.problem.positions
+    return {positions[name] for h in hypotheses for term in h.terms for name in term}
+
+
+def _collapse(part: Result) -> CollapseError:
+    assert isinstance(part, VersionSpace)
+    problem = part.problem
+    return CollapseError(
+        f"the version space has collapsed: no hypothesis of `{problem.language}`"
+        f" fits the class `{problem.classes[1]}`",
+        help='try `tolerate=1`, `language="dnf terms=2"` or `RuleClassifier`; with'
+        ' `on_collapse="majority"` or `"rules"` the fit goes on, and `result_` names the conflict',
+    )

@@ -1,0 +1,132 @@
+"""Data as scikit-learn passes it, and errors as it expects them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.utils.validation import check_array, column_or_1d
+
+from induce.errors import InduceError, LimitError, one_of
+from induce.model.attributes import Attribute
+from induce.model.problem import Problem
+from induce.model.rows import Indices, Rows
+from induce.read.tables.cells import as_text, code_type, factorized
+from induce.read.tables.labels import Labels, labels_of
+
+Array = NDArray[Any]
+
+
+class InputError(InduceError, ValueError):
+    """Bad input to an estimator: a `ValueError` too, as scikit-learn expects."""
+
+
+class CollapseError(InputError):
+    """No hypothesis of the language fits the examples."""
+
+
+@contextmanager
+def input_errors() -> Iterator[None]:
+    """Raise a complaint about the input as an `InputError`."""
+    try:
+        yield
+    except (InputError, LimitError):
+        raise
+    except InduceError as error:
+        raise InputError(error.message, error.place, error.note, error.help) from None
+
+
+def instances(X: Any) -> Any:
+    """Check an array as scikit-learn does. Frames and lists keep each column's own type."""
+    sparse = hasattr(X, "toarray")  # some kinds of sparse matrix are mappings
+    if hasattr(X, "columns") or _is_records(X) or (isinstance(X, Mapping) and not sparse):
+        return X
+    if isinstance(X, list | tuple) and X and not np.isscalar(X[0]):
+        return X
+    try:
+        return check_array(X, dtype=None, ensure_all_finite=False)
+    except (TypeError, ValueError) as error:
+        raise InputError(str(error)) from None
+
+
+def column_names(X: Any) -> list[str] | None:
+    """Return a data frame's column names, if they are all text."""
+    names = [*getattr(X, "column_names", getattr(X, "columns", ()))]
+    return names if names and all(isinstance(name, str) for name in names) else None
+
+
+def classes_of(y: Any) -> tuple[Array, Indices]:
+    """Return the distinct labels, sorted and of the user's type, and each row's position."""
+    if y is None:
+        raise InputError("a classifier requires y to be passed, but the target y is None")
+    try:
+        y = np.asarray(y)
+        y = y if y.ndim == 1 and y.dtype.kind != "c" else column_or_1d(y, warn=True)
+        if y.dtype.kind in "OU":  # far quicker than sorting every row
+            distinct, codes = factorized(y.tolist())
+            classes, moved = np.unique(np.array(distinct, y.dtype), return_inverse=True)
+            codes = moved.take(codes)
+        else:
+            classes, codes = np.unique(y, return_inverse=True)
+    except ValueError as error:
+        raise InputError(str(error)) from None
+    except TypeError:
+        raise InputError("some labels are missing, or words are mixed with numbers") from None
+    for label in classes.tolist():
+        if label is None or label != label:
+            raise InputError("some labels are missing", help="leave those rows out")
+        if isinstance(label, float) and not label.is_integer():
+            raise InputError(f"Unknown label type: `{label}` is continuous, and not a class")
+    if not len(classes):
+        raise InputError("there are no examples")
+    return classes, codes
+
+
+def positions(labels: Array, classes: Array) -> Indices:
+    """Return where some labels stand among the classes."""
+    known = {label: i for i, label in enumerate(classes.tolist())}
+    for label in labels.tolist():
+        if label not in known:
+            raise InputError(
+                f"the label `{label}` is not one of the classes",
+                note=f"expected {one_of(map(str, known))}",
+                help="give all the `classes` in the first call to `partial_fit`",
+            )
+    return np.array([known[label] for label in labels.tolist()], np.intp)
+
+
+def named_classes(classes: Array, positive: object) -> Labels:
+    """Return the problem's classes, with the one that each of the user's stands for."""
+    names = tuple(map(as_text, classes))
+    codes = np.arange(len(names), dtype=code_type(len(names)))
+    if positive is not None and len(names) > 2:
+        raise InputError(
+            f"`positive` needs two classes, and there are {len(names):,}",
+            help=f"leave it out to learn them all, or fit on `y == {positive!r}`",
+        )
+    try:
+        return labels_of(Attribute("y", values=names, open=True), codes, positive, merge=False)
+    except InduceError:
+        if len(names) > 1:
+            raise
+    # The start of a learning curve may hold one class only.
+    if positive is None:
+        return Labels(codes, names, several=True)
+    return Labels(codes, (names[0], as_text(positive)))
+
+
+def joined(old: Problem, new: Problem) -> Problem:
+    """Put together the examples of two batches. The second was read in the first's domains."""
+    attributes: Sequence[Attribute] = [
+        replace(a, kind="real") if a.kind == "integer" and (column % 1 > 0).any() else a
+        for a, column in zip(new.attributes, new.examples.columns, strict=True)
+    ]
+    examples: Rows = old.examples + new.examples
+    labels = np.concatenate([old.labels, new.labels])
+    return replace(new, attributes=tuple(attributes), examples=examples, labels=labels)
+
+
+def _is_records(X: Any) -> bool:
+    return isinstance(X, np.ndarray) and bool(X.dtype.names)

@@ -1,0 +1,108 @@
+"""A class for every instance, from any result: what it is sure of, and a guess for the rest.
+
+Scores need a class even where a learner is in doubt. The guess follows the votes, and where there
+are none, the shares of the classes among the examples.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from induce.learners.classes import OneAgainstRest
+from induce.learners.result import Result
+from induce.logic.conditions import derive
+from induce.model.answers import DOUBT, NEGATIVE, POSITIVE, Shares
+from induce.model.rows import Indices, Rows
+
+
+class Decisions(NamedTuple):
+    """`labels` holds a position in the problem's classes, or `DOUBT`; `shares` a row of each."""
+
+    labels: Indices
+    shares: Shares
+
+    def guessed(self) -> Indices:
+        """Return the labels, with the first of the likeliest classes in the place of doubt."""
+        labels, doubt = self.labels.copy(), self.labels == DOUBT
+        labels[doubt] = self.shares[doubt].argmax(axis=1)
+        return labels
+
+
+class Decider:
+    """`parts` holds what was learned for each class, by its position.
+
+    Of two classes either may be the concept, and the other just the rest. So a part that fits
+    worse than the other is dropped, and two that fit equally must agree.
+    """
+
+    def __init__(self, result: Result) -> None:
+        self.result, problem = result, result.problem
+        self._width = len(problem.classes)
+        counts = np.bincount(problem.labels, minlength=self._width) + (not len(problem.labels))
+        self._prior = counts / counts.sum()
+        self.parts = {POSITIVE: result}
+        if isinstance(result, OneAgainstRest):
+            self.parts = dict(enumerate(result.results.values()))
+        if len(self.parts) == 2:
+            least = min(map(_misfit, self.parts.values()))
+            self.parts = {c: part for c, part in self.parts.items() if _misfit(part) == least}
+
+    @property
+    def collapsed(self) -> dict[int, Result]:
+        """The parts that no hypothesis fits."""
+        return {c: part for c, part in self.parts.items() if _misfit(part) == math.inf}
+
+    def labels(self, rows: Rows) -> Indices:
+        """Return each row's class where the learner commits to one, without counting votes."""
+        rows = derive(self.result.problem, rows)
+        said = {c: part.answers(rows, False).labels for c, part in self.parts.items()}
+        if not isinstance(self.result, OneAgainstRest):
+            return said[POSITIVE].astype(np.intp)
+        if self._width == 2:
+            first, *others = (np.where(v == DOUBT, v, c == v) for c, v in said.items())
+            return np.where(first == [first, *others][-1], first, DOUBT).astype(np.intp)
+        verdicts = np.column_stack([*said.values()])
+        claims, left = verdicts == POSITIVE, verdicts != NEGATIVE
+        if self._width > 1 and not self.collapsed:  # the only class that is not ruled out
+            claims |= left & (left.sum(axis=1, keepdims=True) == 1)
+        return np.where(claims.sum(axis=1) == 1, claims.argmax(axis=1), DOUBT)
+
+    def decide(self, rows: Rows) -> Decisions:
+        """Return the labels and the shares. Members vote only on the rows in doubt."""
+        if not isinstance(self.result, OneAgainstRest):
+            answers = self.result.answers(rows)
+            shares = answers.class_votes
+            if shares is None:
+                shares = self._pair({POSITIVE: answers.votes.share})
+            return Decisions(answers.labels.astype(np.intp), shares)
+        rows = derive(self.result.problem, rows)
+        labels = self.labels(rows)
+        shares = (labels[:, None] == np.arange(self._width)).astype(np.float64)
+        if (doubt := labels == DOUBT).any():
+            rows = rows.take(doubt)
+            votes = {c: part.answers(rows).votes.share for c, part in self.parts.items()}
+            shares[doubt] = self._pair(votes) if self._width == 2 else self._several(votes)
+        labels[shares.max(axis=1, initial=0) < self.result.threshold] = DOUBT
+        return Decisions(labels, shares)
+
+    def _pair(self, votes: dict[int, Shares]) -> Shares:
+        second = sum(vote if c else 1 - vote for c, vote in votes.items()) / len(votes)
+        second = np.where(np.isnan(second), self._prior[1], second)
+        return np.column_stack([1 - second, second])
+
+    def _several(self, votes: dict[int, Shares]) -> Shares:
+        """Classes without a vote divide what the others leave; then each row is scaled to 1."""
+        table = np.column_stack([*votes.values()])
+        silent, shares = np.isnan(table) * self._prior, np.nan_to_num(table)
+        spare = np.maximum(0, 1 - shares.sum(axis=1, keepdims=True))
+        shares += spare * silent / np.maximum(silent.sum(axis=1, keepdims=True), 1e-300)
+        shares[~shares.any(axis=1)] = self._prior
+        shares /= shares.sum(axis=1, keepdims=True)
+        return shares
+
+
+def _misfit(part: Result) -> float:
+    """Return the errors of a part's hypothesis, or infinity if it has none."""
+    errors = getattr(part, "errors", 0)
+    return math.inf if errors is None or getattr(part, "collapse", None) else errors
