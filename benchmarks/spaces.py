@@ -3,14 +3,16 @@
 The peers that are not installed are left out: `pip install pyganak conceptlearning`.
 """
 
+import io
 import random
 import sys
 import tempfile
+from contextlib import redirect_stdout
 from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
-from harness import ENJOY_SPORT, INDUCE, python, side_by_side
+from harness import ENJOY_SPORT, INDUCE, python, seconds, side_by_side
 
 import induce
 
@@ -53,12 +55,34 @@ def start(folder):
     side_by_side("Haussler, 200 attributes / EnjoySport", command, ENJOY_SPORT, "3 x")
 
 
+def listing(folder):
+    if not find_spec("conceptlearning"):
+        return
+    from conceptlearning.CandidateEliminationAlgorithm import CandidateElimination
+
+    def ours(width):
+        space = induce.learn(induce.parse(concept(["tf"] * width, haussler(width))))
+        members, complete = space.boundary("general", 2**20)
+        assert complete and len(members) == 2 ** (width // 2)
+
+    def peer():
+        learner = CandidateElimination([(*x, "yes" if y else "no") for x, y in haussler(20)])
+        with redirect_stdout(io.StringIO()):
+            learner.candidate_elimination()
+        assert len(learner.G) == 2**10
+
+    ours(4)
+    title = "All of G, 20 attributes / conceptlearning"
+    side_by_side(title, lambda: ours(20), peer, "100 x the speed", 1)
+    print(f"All of G, 30 attributes: {seconds(lambda: ours(30)):.3g} s")
+
+
 def counting(folder):
     if not find_spec("pyganak"):
         return
     import pyganak
 
-    for values in ("tf", "tfu"):
+    for values in ("tfu", "tfuv"):
         chance = random.Random(1)
         negatives = [[chance.choice(values) for _ in range(60)] for _ in range(200)]
         text = concept([values] * 60, [(["t"] * 60, True)] + [(row, False) for row in negatives])
@@ -120,7 +144,7 @@ def questions(folder):
 
 
 if __name__ == "__main__":
-    for job in (start, counting, rectangle, questions):
+    for job in (start, listing, counting, rectangle, questions):
         if job.__name__ in sys.argv[1:] or not sys.argv[1:]:
             with tempfile.TemporaryDirectory() as scratch:
                 job(scratch)

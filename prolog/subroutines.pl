@@ -9,7 +9,7 @@
             holds_each/3,               % +Language, +Questions, -Flags
             solutions/3                 % +Language, +Question, -Hypotheses
           ]).
-:- use_module(library(lists), [member/2, nth1/4, select/4, same_length/2]).
+:- use_module(library(lists), [member/2, nth1/4, select/4, same_length/2, list_to_set/2]).
 :- use_module(library(apply), [maplist/2, maplist/3, maplist/4, maplist/5, exclude/3]).
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module(coverage).
@@ -195,7 +195,7 @@ solutions(Language, Question, Hypotheses) :-
     findall(Hypothesis, limit(50_000, call(Goal, Hypothesis)), All),
     (   length(All, 50_000)
     ->  throw(limit('candidate elimination has too many ways to move a boundary; use the learner `version-space`'))
-    ;   sort(All, Hypotheses)
+    ;   list_to_set(All, Hypotheses)
     ).
 
 with_language(Language, Question, Goal) :-

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from induce.logic.order import Order
 from induce.model.hypotheses import Hypothesis, Json
 from induce.model.problem import Problem
-from induce.spaces.space import Listing
 from induce.spaces.textbook import Change, stages, subroutines
 
 
@@ -38,19 +37,19 @@ class TraceStep(NamedTuple):
 
 def trace(problem: Problem, positives_only: bool = False) -> Iterator[TraceStep]:
     """Run candidate elimination in the examples' own order. On positives only it is Find-S."""
-    language = subroutines(Order(problem))
+    order = Order(problem)
+    language = subroutines(order)
 
     def move(change: Change) -> Move:
         specific = change.end == "specific"
         action, reason = _REASONS[change.cause][specific]
-        source = "" if change.source is None else language.hypothesis(change.source)
         hypothesis = language.hypothesis(change.hypothesis)
-        return Move("S" if specific else "G", action, hypothesis, reason.format(source))
+        return Move("S" if specific else "G", action, hypothesis, reason)
 
     rows = [row for row, label in enumerate(problem.positive) if label or not positives_only]
     for example, boundaries, changes in stages(problem, language, rows):
         specific, general = (
-            Listing.of({*map(language.hypothesis, terms)}, len(terms)).members
+            order.ranked({*map(language.hypothesis, terms)})
             for terms in (boundaries["specific"], boundaries["general"])
         )
         yield TraceStep(
@@ -62,7 +61,7 @@ def trace(problem: Problem, positives_only: bool = False) -> Iterator[TraceStep]
 _REASONS = {
     "misclassifies": (("removed", "misses the example"), ("removed", "covers the example")),
     "replaced": (("removed", "covers the example"), ("removed", "misses the example")),
-    "added": (("added", "specialises: {}"), ("added", "generalises: {}")),
+    "added": (("added", "a minimal specialisation"), ("added", "a minimal generalisation")),
     "unsupported": (
         ("rejected", "not more general than any member of S"),
         ("rejected", "not more specific than any member of G"),

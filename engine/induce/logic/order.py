@@ -1,6 +1,6 @@
 """Questions to Prolog about a language's constraints and their order of generality."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Literal
 
@@ -73,6 +73,16 @@ class Order:
         """Put constraints together, in the attributes' order."""
         chosen = ((self.attributes[at], constraints[at]) for at in sorted(constraints))
         return Conjunction(tuple((a, constraint) for a, constraint in chosen if constraint))
+
+    def ranked(self, hypotheses: Iterable[Hypothesis]) -> list[Hypothesis]:
+        """Sort hypotheses for showing: the fewest conditions first, then by attribute."""
+        positions = self.problem.positions
+
+        def rank(hypothesis: Hypothesis) -> tuple[int, list[int], str]:
+            used = [positions[name] for term in hypothesis.terms for name in term]
+            return len(used), used, str(hypothesis)
+
+        return sorted(hypotheses, key=rank)
 
     def _term(self, at: int, constraint: Constraint) -> Term:
         return notation.constraint_term(self.attributes[at], constraint)

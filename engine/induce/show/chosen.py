@@ -19,17 +19,15 @@ def lines(result: Chosen, style: Style, limit: int) -> Iterator[str]:
     if count > limit:
         yield style("  (this list is partial)", "faint")
     yield ""
-    subject, examples = (
-        "It" if count == 1 else "The best of them",
-        plural(len(problem.labels), "example"),
-    )
+    subject = "It" if count == 1 else "The best of them"
+    examples = plural(len(problem.labels), "example")
     if result.consistent:
         yield f"{subject} fits all {examples}."
     else:
-        wrong = numbered(result.misclassified)
-        yield f"{subject} gets {style(f'{result.errors:,} of {examples}', 'negative')} wrong: {wrong}."
+        errors = style(f"{result.errors:,} of {examples}", "negative")
+        yield f"{subject} gets {errors} wrong: {numbered(result.misclassified)}."
     if result.gap:
-        yield f"The search reached its limit: the best may have up to {plural(result.gap, 'error')} fewer."
+        yield f"The search reached its limit; the best may have up to {result.gap:,} fewer."
     elif not result.exact:
         yield "The search reached its limit: this is what it found, and may not be the best."
     yield style(f"Its answers are predictions, {assumption(problem)}.", "faint")

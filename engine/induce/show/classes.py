@@ -24,4 +24,5 @@ def lines(result: OneAgainstRest, style: Style, limit: int) -> Iterator[str]:
     yield f"Total empirical error: {result.errors:,}, summed over the classes."
     if collapsed:
         yield "A class that no concept fits claims nothing, so all its examples count as errors."
-        yield f"For short rules with their errors: {style(command(result.problem, 'learn', learner='rules'))}"
+        rules = command(result.problem, "learn", learner="rules")
+        yield f"For short rules with their errors: {style(rules)}"

@@ -22,7 +22,7 @@ def diagnosis(collapse: Collapse, style: Style) -> Iterator[str]:
     if len(collapse.conflict) > _SHOWN:
         yield style(f"  and {len(collapse.conflict) - _SHOWN:,} more; --json lists all", "faint")
     yield ""
-    yield from cause(collapse)
+    yield from map(style, cause(collapse))
     yield ""
     yield style("Try next", "title")
     for line, purpose in remedies(collapse):
@@ -36,7 +36,11 @@ def cause(collapse: Collapse) -> Iterator[str]:
         yield "The examples contradict each other: the same instance has both labels."
         yield "No language can help. A label is wrong, or an attribute is missing."
     else:
-        yield "These examples do not contradict each other: the language is too weak, or a label is wrong."
+        yield "They do not contradict each other: the language is too weak, or a label is wrong."
+        if collapse.forced is not None:
+            negatives = [row + 1 for row in collapse.conflict if not collapse.problem.positive[row]]
+            yield f"Even the tightest fit to the positives covers {numbered(negatives)}:"
+            yield f"  {collapse.forced}"
     repairs = [row + 1 for row in collapse.repairs]
     if len(repairs) == 1:
         yield f"Removing {numbered(repairs)} alone repairs it, and no other does."

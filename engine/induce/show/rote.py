@@ -8,7 +8,8 @@ from induce.show.style import Style, plural
 
 def lines(result: Rote, style: Style, limit: int) -> Iterator[str]:
     summary = result.summary()
-    yield f"{style(plural(summary['stored'], 'instance') + ' remembered', 'title')}, assuming nothing."
+    stored = plural(summary["stored"], "instance")
+    yield f"{style(f'{stored} remembered', 'title')}, assuming nothing."
     yield "Every other instance is in doubt."
     if not summary["consistent"]:
         yield "So is each instance that has both labels."

@@ -39,7 +39,8 @@ def size_text(result: VersionSpace) -> str:
     if log2 is None:
         return f"Several {noun} fit"
     if interval:
-        return f"About {magnitude(log2)} {noun} fit (estimated: {' to '.join(map(magnitude, interval))})"
+        low, high = map(magnitude, interval)
+        return f"About {magnitude(log2)} {noun} fit (estimated: {low} to {high})"
     return (
         f"{size:,} {noun} fit" if size and size < 10**60 else f"About {magnitude(log2)} {noun} fit"
     )

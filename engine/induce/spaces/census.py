@@ -70,9 +70,9 @@ class Census:
         logs = self._log2_sizes
         ratios = np.exp2(logs - logs.max())
         mean, margin = ratios.mean(), _margin(ratios)
-        log2, low, high = logs.max() + np.log2(
-            [mean, max(mean - margin, mean / 100), mean + margin]
-        )
+        most = sum(math.log2(sum(dial.weights)) for part in self.parts for dial in part.dials)
+        logs = logs.max() + np.log2([mean, max(mean - margin, mean / 100), mean + margin])
+        log2, low, high = np.minimum(logs, most)
         # Three digits, and no more than are known.
         digits = max(0, int(log2 * math.log10(2)) - 2)
         size = round(2 ** (log2 - digits * math.log2(10))) * 10**digits

@@ -9,6 +9,7 @@ import numpy as np
 
 from induce import limits
 from induce.errors import LimitError
+from induce.model.hypotheses import Hypothesis
 from induce.model.instances import identities
 from induce.model.problem import Problem
 from induce.spaces.default import open_space
@@ -69,6 +70,15 @@ class Collapse:
             if len(pairs) > 2 * problem.tolerate:
                 break
         return sorted(pairs)
+
+    @cached_property
+    def forced(self) -> Hypothesis | None:
+        """If there is one, the most specific conjunction that covers the conflict's positives."""
+        problem = self.problem.take(self.conflict)
+        if problem.tolerate or problem.language.family != "conjunctive":
+            return None
+        members, complete = open_space(problem.take(problem.positive)).boundary("specific", 1)
+        return members[0] if complete and problem.positive.any() else None
 
     @cached_property
     def repairs(self) -> list[int]:

@@ -20,7 +20,7 @@ from induce.logic.judge import MAY, MUST, Coverage, Gaps
 from induce.logic.order import End, Order
 from induce.model.answers import Votes
 from induce.model.attributes import Attribute, Column
-from induce.model.hypotheses import Conjunction, Constraint, Hypothesis, Range
+from induce.model.hypotheses import Conjunction, Constraint, Disjunction, Hypothesis, Range
 from induce.model.rows import Indices, Rows
 from induce.progress import progress
 from induce.spaces.census import Census
@@ -98,7 +98,7 @@ class Hirsh(Space):
 
     def boundary(self, end: End, limit: int) -> Listing:
         if end == "specific":
-            return Listing.of([self.specific], limit)
+            return self._listing([self.specific], limit)
         conditions, table = [], []
         for dial in self._dials:
             rejects = ~dial.admits(self._kept.columns[dial.position], MUST)
@@ -117,7 +117,7 @@ class Hirsh(Space):
             for a, b in zip(hits, only, strict=True)
         ]
         found, complete = shortest_first(vertices, ranked, limit)
-        return Listing.of(map(self._joiner(conditions), found), limit, complete)
+        return Listing(sorted(map(self._joiner(conditions), sorted(found)), key=len), complete)
 
     def count(self) -> Count:
         return self._census.count()
@@ -143,6 +143,18 @@ class Hirsh(Space):
     def suspects(self) -> Indices:
         culprit = bits.lowest(self._coverage.covered(self.specific, MUST) & self._negatives)
         return np.union1d(self._stretchers(), [culprit])
+
+    def clauses(self, limit: int) -> list[Disjunction]:
+        """Return the clauses. An instance is negative if it meets no term of one of them."""
+        count, attributes = len(self.problem.labels), self.problem.attributes
+        rows = [*self._clauses, *np.flatnonzero(bits.unpack(self._unreduced, count)).tolist()]
+        if len(rows) > limit:
+            raise LimitError(f"more than {limit:,} negative examples each rule something out")
+        found = {
+            Disjunction(tuple(Conjunction(((attributes[at], stop),)) for at, stop in clause))
+            for clause in map(self._clause, rows)
+        }
+        return sorted(found, key=lambda clause: (len(clause.terms), str(clause)))
 
     def _stretchers(self) -> Indices:
         """Return a few positives that have the same S as all of them."""

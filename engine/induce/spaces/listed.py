@@ -102,7 +102,7 @@ class Listed(Space):
         return verdicts_between(Coverage(self.problem, rows), self.members, self.members)
 
     def boundary(self, end: End, limit: int) -> Listing:
-        return Listing.of(self.order.extremes(end, self._distinct), limit)
+        return self._listing(self.order.extremes(end, self._distinct), limit)
 
     def count(self) -> Count:
         return Count() if self.problem.language.family == "dnf" else Count.of(len(self.members))
@@ -112,4 +112,4 @@ class Listed(Space):
 
     @cached_property
     def _distinct(self) -> list[Hypothesis]:
-        return Listing.of(set(self.members), len(self.members)).members
+        return self.order.ranked(set(self.members))

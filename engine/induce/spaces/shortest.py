@@ -41,7 +41,7 @@ def shortest(oracle: Oracle, limit: int) -> Listing:
                         _block(encoding, unlisted)
         finally:
             solver.budget = budget
-        return Listing(Listing.of(found or [best], limit).members, proven)
+        return Listing(oracle.order.ranked(found or [best])[:limit], proven)
 
     return oracle.ask(search)
 

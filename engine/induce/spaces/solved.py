@@ -126,12 +126,12 @@ class Solved(Space):
 
     def boundary(self, end: End, limit: int) -> Listing:
         if end == "specific" and self._nothing_fits:
-            return Listing.of([NOTHING], limit)
+            return self._listing([NOTHING], limit)
         if self.single:
             found, complete = self.oracle.ask(partial(self._extremes, end, limit + 1))
-            return Listing.of(found, limit, complete)
+            return self._listing(found, limit, complete)
         if self.converged():
-            return Listing.of(self.shortest(1).members, limit)
+            return self._listing(self.shortest(1).members, limit)
         sizes = (16 if a.numeric else a.cardinality for a in self.problem.attributes)
         if self.problem.language.family == "dnf" and math.prod(sizes) > _SMALL:
             return Listing([], False)
@@ -139,7 +139,7 @@ class Solved(Space):
         found, complete = self.oracle.ask(partial(self._extremes, end, _SHAPES))
         if not complete:
             return Listing([], False)
-        return Listing.of(self.order.extremes(end, Listing.of(found, _SHAPES).members), limit)
+        return self._listing(self.order.extremes(end, self.order.ranked(found)), limit)
 
     def _extremes(self, end: End, most: int, encoding: Encoding) -> tuple[list[Hypothesis], bool]:
         solver, within = encoding.solver, [[]]

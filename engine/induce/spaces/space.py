@@ -14,7 +14,7 @@ from induce.errors import LimitError
 from induce.logic.judge import MAY, MUST, Coverage
 from induce.logic.order import End, Order
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE, Votes
-from induce.model.hypotheses import Hypothesis, Json, length
+from induce.model.hypotheses import Hypothesis, Json
 from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
 
@@ -26,12 +26,6 @@ class Listing(NamedTuple):
 
     members: list[Hypothesis]
     complete: bool
-
-    @classmethod
-    def of(cls, members: Iterable[Hypothesis], limit: int, complete: bool = True) -> "Listing":
-        """List at most `limit` hypotheses, those with the fewest conditions first."""
-        ordered = sorted(members, key=lambda member: (length(member), str(member)))
-        return cls(ordered[:limit], complete and len(ordered) <= limit)
 
 
 class Count(NamedTuple):
@@ -118,6 +112,10 @@ class Space(ABC):
 
     def boundary_json(self, listing: Listing) -> Json:
         return [member.as_json() for member in listing.members]
+
+    def _listing(self, members: Iterable[Hypothesis], limit: int, complete: bool = True) -> Listing:
+        ranked = self.order.ranked(members)
+        return Listing(ranked[:limit], complete and len(ranked) <= limit)
 
 
 def verdicts_from(positive: int, possible: int, count: int) -> Verdicts:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import compress
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -30,13 +31,12 @@ class Change(NamedTuple):
 
     It left its boundary (`misclassifies`, or `replaced` by moved copies), entered it (`added`), or
     was turned away: it lies past the other boundary (`unsupported`), or another member goes
-    further (`redundant`). `source` is the member that it was made from.
+    further (`redundant`). Moved copies follow the member that they replace.
     """
 
     end: End
     cause: Cause
     hypothesis: Term
-    source: Term = None
 
 
 class Stage(NamedTuple):
@@ -85,29 +85,29 @@ def eliminate(
     far, dropped = split(pruned)
     near, wrong = split(moving)
     changes = [Change(pruned, "misclassifies", h) for h in dropped]
-    changes += [Change(moving, "replaced", h) for h in wrong]
-    new: list[Change] = []
+    added: list[int] = []  # places in `changes`
     for old in wrong:
+        changes.append(Change(moving, "replaced", old))
         for h in move(old, instance):
-            others = near + [change.hypothesis for change in new]
+            new = [changes[place].hypothesis for place in added]
             if not any(inward([(bound, h) for bound in far])):
-                changes.append(Change(moving, "unsupported", h, old))
-            elif any(inward([(h, other) for other in others])):
-                if not any(language.equal_hypotheses([(h, other) for other in others])):
-                    changes.append(Change(moving, "redundant", h, old))
+                changes.append(Change(moving, "unsupported", h))
+            elif any(inward([(h, other) for other in near + new])):
+                if not any(language.equal_hypotheses([(h, other) for other in near + new])):
+                    changes.append(Change(moving, "redundant", h))
             else:
-                beaten = inward([(change.hypothesis, h) for change in new])
-                pairs = [*zip(new, beaten, strict=True)]
-                changes += [change._replace(cause="redundant") for change, lost in pairs if lost]
-                new = [change for change, lost in pairs if not lost]
-                new.append(Change(moving, "added", h, old))
-            if len(others) > limits.BOUNDARY:
+                for place in [*compress(added, inward([(other, h) for other in new]))]:
+                    changes[place] = changes[place]._replace(cause="redundant")
+                    added.remove(place)
+                added.append(len(changes))
+                changes.append(Change(moving, "added", h))
+            if len(near) + len(added) > limits.BOUNDARY:
                 raise LimitError(
                     f"{'S' if positive else 'G'} has grown past {limits.BOUNDARY:,} members",
                     help="the learner `version-space` never needs them all",
                 )
-    near += [change.hypothesis for change in new]
-    return {moving: near, pruned: far if near else []}, changes + new
+    near += [changes[place].hypothesis for place in added]
+    return {moving: near, pruned: far if near else []}, changes
 
 
 class Textbook(Space):
@@ -155,7 +155,7 @@ class Textbook(Space):
         return DOUBT if any(self.language.match(self.terms["general"], instance, MAY)) else NEGATIVE
 
     def boundary(self, end: End, limit: int) -> Listing:
-        return Listing.of(self._members[end], limit)
+        return self._listing(self._members[end], limit)
 
     def count(self) -> Count:
         if self._twin:
@@ -175,8 +175,7 @@ class Textbook(Space):
         if self.problem.language.family not in ("dnf", "objects"):
             return members
         return {
-            end: self.order.extremes(end, Listing.of(some, len(some)).members)
-            for end, some in members.items()
+            end: self.order.extremes(end, self.order.ranked(some)) for end, some in members.items()
         }
 
 
