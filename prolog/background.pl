@@ -5,14 +5,16 @@
             install/2,                  % +Module, -Predicates
             free/2,                     % +Module, -Done
             run/4,                      % +Module, +File, +Goal, -Reply
+            interruptibly/4,            % +Module, +File, +Goal, -Reply
             bounded/2,                  % +Module, :Goal
             runnable/3,                 % +Module, +Goal, -Code
             clause_of/4,                % +Module, +Key, -Head, -Body
+            writable/2,                 % +Term, +Depth
             answers/3,                  % +Module, +Goal, -Answers
             load_background/2,          % +Specification, -Module
             solve/2                     % +Module, +Goal
           ]).
-:- use_module(background_read, [next_clause/3, fault/4]).
+:- use_module(background_read, [read_clauses/5, fault/4, odd_number/1]).
 :- autoload(background_rules, [install_rules/1]).
 :- autoload(background_goals, [check_body/3]).
 :- autoload(background_compile, [compiled/4]).
@@ -43,7 +45,8 @@ create(Attributes, Limits, Tracing, Module) :-
     set_module(Module:class(temporary)),
     set_module(Module:base(system)),
     dynamic([ Module:defines/4, Module:rule/4, Module:ruled/1, Module:calls/4,
-              Module:recursive/1, Module:attribute/1, Module:tracing/0, Module:reading/2 ]),
+              Module:recursive/1, Module:attribute/1, Module:tracing/0, Module:reading/2,
+              Module:quick/1 ]),
     assertz(Module:Limits),
     forall(member(Name, Attributes), assertz(Module:attribute(Name))),
     forall(Tracing == true, assertz(Module:tracing)).
@@ -51,6 +54,7 @@ create(Attributes, Limits, Tracing, Module) :-
 %!  free(+Module, -Done) is det.
 
 free(Module, true) :-
+    abolish_private_tables,
     forall(Module:reading(Stream, _), close(Stream)),
     forall(( Module:recursive(Name/Arity), Module:defines(Name, Arity, Inner, _) ),
            untable(Module:Inner/Arity)),
@@ -67,22 +71,16 @@ open_text(Module, Start, Text, true) :-
 
 read_more(Module, State) :-
     Module:reading(Stream, Start),
-    (   between(1, 50000, _),
-        next_clause(Stream, Start, Item),
-        \+ store(Item, Module)
-    ->  retract(Module:reading(Stream, Start)),
-        close(Stream),
-        State = done
-    ;   State = more
-    ).
+    read_clauses(Stream, Start, Module:quick, store(Module), State),
+    forall(State == done, ( retract(Module:reading(Stream, Start)), close(Stream) )).
 
-store(directive(At, Goal), Module) :-
+store(Module, directive(At, Goal)) :-
     (   nonvar(Goal), Goal =.. [Name, Keys], memberchk(Name, [dynamic, discontiguous, table])
     ->  declare(Keys, Name, Module, At)
     ;   fault(At, "this directive is not allowed", [],
               "only `dynamic`, `discontiguous` and `table` are; the list predicates need no import")
     ).
-store(clause(At, Head, Body, Names), Module) :-
+store(Module, clause(At, Head, Body, Names)) :-
     (   callable(Head)
     ->  functor(Head, Name, Arity)
     ;   fault(At, "a clause must start with the name of a predicate", [],
@@ -117,8 +115,24 @@ define(Module, Name, Arity, At, Inner) :-
     ->  throw(limit(At, "a predicate has at most 255 arguments", ""))
     ;   atom_concat('user ', Name, Inner),
         dynamic(Module:Inner/Arity),
-        assertz(Module:defines(Name, Arity, Inner, At))
+        assertz(Module:defines(Name, Arity, Inner, At)),
+        shapes(Name, Inner, Arity, Head, Fact),
+        Head =.. [_|Arguments],
+        if_simple(Arguments, assertz(Fact), Code),
+        assertz(Module:(quick(Head) :- Code))
     ).
+
+shapes(Name, Inner, Arity, Head, Fact) :-
+    length(Arguments, Arity),
+    Head =.. [Name|Arguments],
+    Fact =.. [Inner|Arguments].
+
+%   Most of a large background is facts of atoms and numbers, which need no check.
+
+if_simple([], Goal, Goal).
+if_simple([X|Xs], Goal, (Test, Code)) :-
+    Test = ( atom(X) -> true ; float(X) -> true ; integer(X), abs(X) < 1 << 62 ),
+    if_simple(Xs, Goal, Code).
 
 reserved((',')/2, _, "end each fact with a full stop, and start a rule's body with `:-`").
 reserved(Key, _, "write a plain clause, with `:-`") :-
@@ -127,7 +141,8 @@ reserved(value/3, Module, "it is built in, and reads an instance") :-
     Module:attribute(_).
 reserved(Key, _, "it is part of Prolog's syntax") :-
     memberchk(Key, [ (;)/2, ('|')/2, (->)/2, (*->)/2, (\+)/1, !/0, true/0, fail/0, (:)/2, (^)/2,
-                     (:-)/1, (:-)/2, '[|]'/2, {}/1, (=)/2, (\=)/2, (==)/2, (\==)/2, (is)/2,
+                     (:-)/1, (:-)/2, (?-)/1, '.'/2,
+                     '[|]'/2, {}/1, (=)/2, (\=)/2, (==)/2, (\==)/2, (is)/2,
                      (<)/2, (>)/2, (=<)/2, (>=)/2, (=:=)/2, (=\=)/2, end_of_file/0 ]).
 
 %   With its first rule, a predicate's facts move to rule/4, to keep their order.
@@ -137,9 +152,8 @@ make_ruled(Module, Name, Arity) :-
     (   Module:ruled(Inner/Arity)
     ->  true
     ;   assertz(Module:ruled(Inner/Arity)),
-        length(Arguments, Arity),
-        Fact =.. [Inner|Arguments],
-        Head =.. [Name|Arguments],
+        shapes(Name, Inner, Arity, Head, Fact),
+        retractall(Module:quick(Head)),
         forall(retract(Module:Fact), assertz(Module:rule(At, Head, true, [])))
     ).
 
@@ -174,6 +188,21 @@ run(Module, File, Goal, Reply) :-
     catch(( guarded(Module, call(File:Goal, Answer)), Reply = ok(Answer) ),
           Ball, stopped(Ball, Module, Reply)).
 
+%!  interruptibly(+Module, +File, +Goal, -Reply) is semidet.
+%
+%   As run/4, but Ctrl-C stops Goal at once, and Reply is then `interrupted`.
+
+interruptibly(Module, File, Goal, Reply) :-
+    catch(setup_call_cleanup(on_signal(int, Before, interrupt),
+                             once(run(Module, File, Goal, Reply)),
+                             on_signal(int, _, Before)),
+          interrupted, Reply = interrupted).
+
+:- public interrupt/1.
+
+interrupt(_) :-
+    throw(interrupted).
+
 guarded(Module, Goal) :-
     Module:limits(_, Seconds, Bytes, _),
     Deadline is cputime + Seconds,
@@ -181,9 +210,8 @@ guarded(Module, Goal) :-
     nb_setval(induce_at, none),
     nb_setval(induce_case, none),
     set_prolog_flag(table_space, Bytes),
-    setup_call_cleanup(set_prolog_flag(heartbeat, 1024),
-                       once(Goal),
-                       ( set_prolog_flag(heartbeat, 0), abolish_private_tables )).
+    abolish_private_tables,
+    setup_call_cleanup(set_prolog_flag(heartbeat, 1024), once(Goal), set_prolog_flag(heartbeat, 0)).
 
 %   One inference on a huge term can be slow, so time is bounded too.
 
@@ -261,11 +289,10 @@ runnable(Module, Goal, Module:Code) :-
 
 clause_of(Module, Name/Arity, Head, Body) :-
     Module:defines(Name, Arity, Inner, _),
-    length(Arguments, Arity),
-    Head =.. [Name|Arguments],
+    shapes(Name, Inner, Arity, Head, Fact),
     (   Module:ruled(Inner/Arity)
     ->  Module:rule(_, Head, Body, _)
-    ;   Fact =.. [Inner|Arguments], Module:Fact, Body = true
+    ;   Module:Fact, Body = true
     ).
 
 %!  answers(+Module, +Goal, -Answers) is det.
@@ -282,14 +309,17 @@ answers(Module, Goal, Answers) :-
                       ;   lists:list_to_set(Found, Answers)
                       ) )).
 
-%   writable(+Term, +Depth): writing a cyclic or a much shared term would not end.
+%!  writable(+Term, +Depth) is det.
+%
+%   Throw unless Term can cross to Python. Under bounded/2 this also catches a much
+%   shared term, whose text would never end.
 
 writable(Term, Depth) :-
     (   is_list(Term)
     ->  succ(Deeper, Depth), forall(member(Part, Term), writable(Part, Deeper))
     ;   compound(Term)
     ->  succ(Deeper, Depth), forall(arg(_, Term, Part), writable(Part, Deeper))
-    ;   true
+    ;   \+ odd_number(Term)
     ),
     !.
 writable(_, _) :-

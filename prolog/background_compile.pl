@@ -28,8 +28,8 @@ compiled(Body, Context, Outside, Code) :-
 
 %!  traced(+Body, +Context, +Outside, -Code, +Steps) is det.
 %
-%   Steps is `off`, or a difference list Goals-Tail that Code fills with the
-%   goals on the branch that succeeded.
+%   Steps is `off`; or a difference list Goals-Tail that Code fills with the goals
+%   on the branch that succeeded; or `leaves`, to pair each goal with its code.
 
 traced(Body, Context, Outside, Code, Steps) :-
     Context = in(Module, _, _),
@@ -47,11 +47,14 @@ traced(Body, Context, Outside, Code, Steps) :-
         once(code(Kind, Body, Context, Outside, Code0)),
         (   Steps = Goals-Tail
         ->  Code = (Code0, Goals = [Body|Tail])
+        ;   Steps == leaves
+        ->  Code = abduction:leaf(Body, Module:Code0)
         ;   Code = Code0
         )
     ).
 
 split(off, off, off).
+split(leaves, leaves, leaves).
 split(Goals-Tail, Goals-Middle, Middle-Tail).
 
 %   binds(+Goal, -Term): Term holds the variables that Goal may give a value.

@@ -151,14 +151,13 @@ matched(Module, Body, Value, Constant) :-
 decide(Module, Condition, Attributes, Rows, Truths) :-
     pairs(Attributes, Values, Instance),
     Goal =.. [Condition, Instance],
-    runnable(Module, Goal, Code),
-    (   catch(call_with_inference_limit(
-                  findall(Digit, ( member(Values, Rows), digit(Code, Digit) ), Digits),
-                  2000000, Outcome),
-              _, fail),
+    runnable(Module, Goal, Module:Code),
+    Each = Module:( lists:member(Values, Rows), ( Code -> Digit = 0'1 ; Digit = 0'0 ) ),
+    (   catch(call_with_inference_limit(findall(Digit, Each, Digits), 2000000, Outcome),
+              Ball, ( Ball == interrupted, throw(Ball) )),
         Outcome \== inference_limit_exceeded
     ->  true
-    ;   in_turn(Rows, Module, Values, digit(Code), Digits)
+    ;   in_turn(Rows, Module, Values, digit(Module:Code), Digits)
     ),
     string_codes(Truths, Digits).
 

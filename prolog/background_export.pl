@@ -1,12 +1,11 @@
 :- module(background_export,
           [ predicate_text/4,           % +Module, +Taken, +Key, -Text
-            outer_name/4,               % +Module, +Taken, +Key, -Name
-            clause_text/4               % +Module, +Taken, +Source, -Text
+            outer_name/4                % +Module, +Taken, +Key, -Name
           ]).
 :- use_module(background, [clause_of/4]).
 :- use_module(background_compile, [renamed/3]).
 :- use_module(background_goals, [allowed/2, extended/3, kind/3, quantified/3]).
-:- use_module(background_read, [shown/3, text_term/4]).
+:- use_module(background_read, [shown/3]).
 :- use_module(library(apply), [maplist/4]).
 :- use_module(library(lists), [append/3, member/2]).
 
@@ -69,18 +68,6 @@ predicate_text(Module, Taken, Name/Arity, Text) :-
 write_fact(Fact) :-
     write_term(Fact, [ quoted(true), spacing(next_argument), numbervars(false), priority(999),
                        module(background_read), fullstop(true), nl(true) ]).
-
-%!  clause_text(+Module, +Taken, +Source, -Text) is det.
-%
-%   Text is the clause in the text Source, with its goals named as in an export.
-
-clause_text(Module, Taken, Source, Text) :-
-    text_term(Source, 0, Clause, Names),
-    (   Clause = (Head :- Body)
-    ->  true
-    ;   Head = Clause, Body = true
-    ),
-    with_output_to(string(Text), write_clause(Module, Taken, Head, Body, Names)).
 
 write_clause(Module, Taken, Head0, Body0, Names) :-
     outer(Module, Taken, Head0, Head),

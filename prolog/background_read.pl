@@ -1,6 +1,8 @@
 :- module(background_read,
-          [ next_clause/3,              % +Stream, +Start, -Item
+          [ read_clauses/5,             % +Stream, +Start, :Quick, :Store, -State
             text_term/4,                % +Text, +At, -Term, -Names
+            odd_number/1,               % +Term
+            lettered/2,                 % +Term, -Names
             shown/3,                    % +Term, +Names, -Text
             fault/4                     % +At, +Format, +Arguments, +Help
           ]).
@@ -22,20 +24,32 @@ fault(At, Format, Arguments, Help) :-
     format(string(Message), Format, Arguments),
     throw(fault(At, Message, Help)).
 
-%!  next_clause(+Stream, +Start, -Item) is det.
+%!  read_clauses(+Stream, +Start, :Quick, :Store, -State) is det.
 %
-%   Item is `end`, directive(At, Goal) or clause(At, Head, Body, Names).
-%   Start is the place of the stream's first character.
+%   Read some more of Stream, whose first character has the place Start. Unless Quick
+%   takes a term as it is, Store gets it as directive(At, Goal) or as
+%   clause(At, Head, Body, Names). State is `more` or `done`.
 
-next_clause(Stream, Start, Item) :-
-    next_term(Stream, Start, At, Term, Names),
-    (   Term == end_of_file, at_end_of_stream(Stream)
-    ->  Item = end
-    ;   var(Term)
-    ->  Item = clause(At, Term, true, Names)
-    ;   item(Term, At, Names, Item)
+:- meta_predicate read_clauses(+, +, 1, 1, -).
+
+read_clauses(Stream, Start, Quick, Store, State) :-
+    reading(Stream, Start, some_clauses(Stream, Start, Quick, Store, State)).
+
+some_clauses(Stream, Start, Quick, Store, State) :-
+    options(Position, Names, Quotations, Options),
+    (   between(1, 50000, _),
+        read_term(Stream, Term, Options),
+        \+ ( nonvar(Term), call(Quick, Term) ),
+        checked(Term, Position, Quotations, Start, At),
+        (   Term == end_of_file, at_end_of_stream(Stream)
+        ->  true
+        ;   item(Term, At, Names, Item), call(Store, Item), fail
+        )
+    ->  State = done
+    ;   State = more
     ).
 
+item(Term, At, Names, clause(At, Term, true, Names)) :- var(Term), !.
 item((:- Goal), At, _, directive(At, Goal)) :- !.
 item((?- Goal), At, _, directive(At, ?-(Goal))) :- !.
 item((Head :- Body), At, Names, clause(At, Head, Body, Names)) :- !.
@@ -62,11 +76,18 @@ text_term(Text, At, Term, Names) :-
     ).
 
 next_term(Stream, Start, At, Term, Names) :-
-    catch(read_term(Stream, Term,
-                    [ module(background_read), variable_names(Names),
-                      term_position(Position), quasi_quotations(Quotations) ]),
-          error(Error, Context),
-          unreadable(Error, Context, Stream, Start)),
+    options(Position, Names, Quotations, Options),
+    reading(Stream, Start, read_term(Stream, Term, Options)),
+    checked(Term, Position, Quotations, Start, At).
+
+options(Position, Names, Quotations,
+        [ module(background_read), term_position(Position), variable_names(Names),
+          quasi_quotations(Quotations) ]).
+
+reading(Stream, Start, Goal) :-
+    catch(Goal, error(Error, Context), unreadable(Error, Context, Stream, Start)).
+
+checked(Term, Position, Quotations, Start, At) :-
     arg(1, Position, Offset),
     At is Start + Offset,
     (   Quotations == []
@@ -103,6 +124,8 @@ plain(Term, Depth, At) :-
     (   compound(Term)
     ->  compound_name_arguments(Term, Name, Arguments),
         plain(Name, Arguments, Depth, At)
+    ;   odd_number(Term)
+    ->  fault(At, "a number is a float, or an integer of at most 4,096 bits", [], "")
     ;   true
     ).
 
@@ -121,13 +144,40 @@ plain(Name, Arguments, Depth, At) :-
 
 plain_all([], _, _).
 plain_all([Term|Terms], Depth, At) :-
-    (   \+ compound(Term)
+    (   atom(Term)
     ->  true
     ;   succ(Deeper, Depth)
     ->  plain(Term, Deeper, At)
     ;   throw(limit(At, "this clause is nested too deeply", ""))
     ),
     plain_all(Terms, Depth, At).
+
+%!  odd_number(+Term) is semidet.
+%
+%   Term is a fraction or a huge integer.
+
+odd_number(Term) :-
+    rational(Term),
+    \+ ( integer(Term), msb(abs(Term) \/ 1) < 4096 ).
+
+%!  lettered(+Term, -Names) is det.
+%
+%   Names calls the variables that occur more than once in Term A, B, and so on.
+
+lettered(Term, Names) :-
+    term_variables(Term, Variables),
+    term_singletons(Term, Singletons),
+    letters(Variables, Singletons, 0, Names).
+
+letters([], _, _, []).
+letters([Variable|Variables], Singletons, N, Names) :-
+    (   term_variables(Singletons-Variable, Singletons0), Singletons0 == Singletons
+    ->  letters(Variables, Singletons, N, Names)
+    ;   format(atom(Name), "~W", ['$VAR'(N), [numbervars(true)]]),
+        Names = [Name=Variable|Rest],
+        Next is N + 1,
+        letters(Variables, Singletons, Next, Rest)
+    ).
 
 %!  shown(+Term, +Names, -Text:string) is det.
 %

@@ -1,6 +1,7 @@
 """The safe reader and runner of users' Prolog."""
 
 import gc
+import os
 import pickle
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import induce
+from induce import limits
 from induce.errors import InduceError, LimitError, Place
 from induce.files import folder
 from induce.logic import bridge
@@ -138,10 +140,20 @@ def test_a_mistake_is_named_with_its_line(rule, message):
     ],
     ids=lambda rule: rule[:40],
 )
-def test_endless_work_meets_a_limit(rule):
+def test_endless_work_meets_a_limit(rule, monkeypatch):
+    monkeypatch.setattr(limits, "GOAL_INFERENCES", 200_000)
     with pytest.raises(LimitError) as caught:
         values(rule)
     assert caught.value.place.line == 1
+
+
+def test_ctrl_c_stops_a_running_goal(monkeypatch):
+    monkeypatch.setattr(limits, "GOAL_INFERENCES", 10**12)
+    background = load("p(X) :- between(1, inf, X), X < 0. q(1).")
+    command = ["sh", "-c", f"sleep 0.2; kill -INT {os.getpid()}"]
+    with subprocess.Popen(command), pytest.raises(KeyboardInterrupt):
+        background.answers("p", None)
+    assert background.answers("q", None) == [[1]]
 
 
 def test_brackets_in_quotes_and_comments_do_not_nest():
@@ -192,7 +204,8 @@ def test_a_proof_through_a_cycle_is_well_founded():
     ]
 
 
-TOKENS = """p q p(X) q(X) p(1) X Y _ 1 2.5 1r3 0' 0'a ' " ` ( ) [ ] { } | || , , , ; :- :- -> \\+ ! . .
+TOKENS = """p q p(X) q(X) p(1) X Y _ 1 2.5 1r3 0' 0'a ' " ` ( ) [ ] { } | || , , , ; :- :- ->
+    \\+ ! . .
     is = \\= < + ** ^ : /* */ % \\ é findall( maplist( forall( setof( aggregate_all( call( value(
     dynamic table p/1 / [] "s" a.b f() --> end_of_file \0 \ud800""".split()  # noqa: SIM905
 WORDS = st.sampled_from(["X", "Y", "a", "1", "0.5", "[]", '"s"', "[X|Y]", "p", "q", "!", "count"])

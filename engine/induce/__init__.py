@@ -10,12 +10,14 @@ if TYPE_CHECKING:
     from induce.errors import InduceError, LimitError
     from induce.export.formats import export_text
     from induce.learners.registry import learn
+    from induce.logic.abduction import abduce
     from induce.model.problem import Problem
 
 __all__ = [
     "InduceError",
     "LimitError",
     "Problem",
+    "abduce",
     "export_text",
     "from_data",
     "learn",
@@ -30,6 +32,7 @@ _HOMES = {
     "Problem": "model.problem",
     "export_text": "export.formats",
     "compare": "bench.running",
+    "abduce": "logic.abduction",
     "from_data": "api",
     "learn": "learners.registry",
     "load": "api",

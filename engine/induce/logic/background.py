@@ -5,6 +5,8 @@ uses it, and turns a mistake into an error with its place.
 """
 
 import re
+import signal
+import threading
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -16,17 +18,10 @@ import numpy as np
 from induce import limits
 from induce.errors import InduceError, LimitError, Place, did_you_mean
 from induce.logic import bridge
-from induce.logic.terms import Term, Text
+from induce.logic.terms import Term, Text, encode
 from induce.model.explanations import Step
 from induce.model.problem import Problem, Snippet
 
-_LIMITS = (
-    "limits",
-    limits.GOAL_INFERENCES,
-    limits.GOAL_SECONDS,
-    limits.PROLOG_TABLE_BYTES,
-    limits.BACKGROUND_RULES,
-)
 _ESCAPE = r"\\x[0-9a-fA-F]+\\?|\\[0-7]+\\?|\\."
 _NOT_CODE = re.compile(
     rf"%[^\n]*|/\*.*?(?:\*/|\Z)|'(?<=\b0')(?:{_ESCAPE}|''|.)|'(?<=\d')"
@@ -42,9 +37,17 @@ _unused: list[str] = []  # freed later, since Python may collect garbage in the 
 def background_of(problem: Problem) -> "Background":
     """Return a problem's background, loading and checking it if this process has not yet."""
     if problem not in _in_use:
-        key = (problem.background, tuple(attribute.name for attribute in problem.given))
+        key = (_snippets(problem), tuple(attribute.name for attribute in problem.given))
         _in_use[problem] = _loaded[key] = _loaded.get(key) or Background(*key)
     return _in_use[problem]
+
+
+def _snippets(problem: Problem) -> tuple[Snippet, ...]:
+    """Return the user's Prolog, and a declaration of the abducibles, which need no clauses."""
+    if not problem.abducibles:
+        return problem.background
+    keys = encode([("/", name, arity) for name, arity in problem.abducibles])
+    return (*problem.background, Snippet(f":- dynamic({keys}).", Place("<abducibles>", 1)))
 
 
 class Background:
@@ -55,13 +58,10 @@ class Background:
     ) -> None:
         self.snippets, self.attributes = tuple(snippets), list(attributes)
         self._starts = list(accumulate((len(s.text) + 3 for s in snippets), initial=0))
-        if self._starts[-1] > limits.BACKGROUND_CHARACTERS:
-            most = f"{limits.BACKGROUND_CHARACTERS:,}"
-            raise LimitError(f"the background is longer than {most} characters", snippets[-1].place)
         while _unused:
             bridge.call("background", "free", _unused.pop())
         flag = "true" if tracing else "false"
-        self.module: str = bridge.call("background", "create", self.attributes, _LIMITS, flag)
+        self.module: str = bridge.call("background", "create", self.attributes, _limits(), flag)
         finalize(self, _unused.append, self.module)
         for start, snippet in zip(self._starts, snippets, strict=False):
             bridge.call("background", "open_text", self.module, start, readable(snippet))
@@ -96,7 +96,7 @@ class Background:
         """Return the term from which `background:load_background/2` loads this in any process."""
         pairs = zip(self._starts, self.snippets, strict=False)
         texts = [("text", start, readable(snippet)) for start, snippet in pairs]
-        return ("background", self.attributes, _LIMITS, texts)
+        return ("background", self.attributes, _limits(), texts)
 
     def run(
         self, file: str, predicate: str, *arguments: Term, about: Callable[[int], str] | None = None
@@ -106,7 +106,11 @@ class Background:
         `about` names the case that a mistake happened on, given its number in this call.
         """
         goal = (predicate, self.module, *arguments)
-        reply = bridge.call("background", "run", self.module, file, goal)
+        way = "interruptibly" if threading.current_thread() is threading.main_thread() else "run"
+        reply = bridge.call("background", way, self.module, file, goal)
+        if reply == "interrupted":
+            signal.raise_signal(signal.SIGINT)  # for the program's own handler, if it has one
+            raise KeyboardInterrupt
         if reply[0] == "ok":
             return reply[1]
         _, kind, at, message, help, rule, case = reply
@@ -155,6 +159,11 @@ def readable(snippet: Snippet) -> Text:
 
 
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"([{)]}"))
+
+
+def _limits() -> Term:
+    work = (limits.GOAL_INFERENCES, limits.GOAL_SECONDS)
+    return ("limits", *work, limits.PROLOG_TABLE_BYTES, limits.BACKGROUND_RULES)
 
 
 def _step(term: Term) -> Step:

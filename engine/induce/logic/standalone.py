@@ -6,7 +6,7 @@ from induce import limits
 from induce.files import folder
 from induce.logic.background import background_of
 from induce.logic.decide import Reading
-from induce.logic.terms import Term, Text, encode
+from induce.logic.terms import Term, encode
 from induce.model.problem import Problem
 
 Key = tuple[str, int]
@@ -50,11 +50,6 @@ def standalone(problem: Problem, taken: Iterable[Key] = (("classify", 2),)) -> s
         shared = (folder("prolog") / "background_truth.pl").read_text(encoding="utf-8")
         parts += ["".join(facts), _READING, shared.partition("*/\n\n")[2]]
     return "\n".join(parts)
-
-
-def standalone_clause(problem: Problem, clause: str, taken: Iterable[Key]) -> str:
-    """Write a clause over the background's predicates, named as `standalone` names them."""
-    return str(background_of(problem).run(_FILE, "clause_text", _keys(taken), Text(clause)))
 
 
 def standalone_name(problem: Problem, key: Key, taken: Iterable[Key]) -> str:

@@ -1,0 +1,1 @@
+"""`language clauses`: Horn clauses over the background's relations."""

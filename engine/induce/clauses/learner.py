@@ -1,0 +1,94 @@
+"""Learns a logic program from atoms: shortest clauses first, the best so far always at hand."""
+
+from itertools import islice
+
+from induce.clauses.bottom import twins
+from induce.clauses.cover import Best, Fit, Frontier, cover, fair_try
+from induce.clauses.recursion import proposals, recurse, run
+from induce.clauses.result import Learned
+from induce.clauses.space import Space
+from induce.clauses.tester import Clause, Stopped, Tester, longest_body
+from induce.errors import InduceError, LimitError
+from induce.model.problem import Problem
+from induce.progress import progress
+
+_RIVALS = 50  # looked at for each clause
+
+
+def clauses(problem: Problem, time_limit: float | None = None) -> Learned:
+    """Return the shortest program found that, with the background, explains the examples.
+
+    Ctrl-C, `time_limit` (in seconds) and the limit on work end the search early; the result then
+    holds the best program so far and says so in `interrupted`.
+    """
+    if time_limit is not None and not time_limit > 0:
+        raise InduceError(f"the time limit is a number of seconds above 0, not `{time_limit}`")
+    tester = Tester(problem, time_limit)
+    result, best = Learned(tester), Best(tester)
+    queries = tester.read(problem.query_atoms)  # a mistake in one should not wait for the search
+    try:
+        with progress("testing clauses") as tester.advance:
+            space = Space(tester)
+            result.shortest = _search(space, best)
+            if best.fits:
+                result.rivals = [_rivals(space, best.fit, c) for c in best.fit.program]
+            else:
+                result.twins = twins(tester, best.fit.wrong & tester.positives)
+    except KeyboardInterrupt:
+        result.interrupted, result.stopped_by = 130, "Ctrl-C"
+    except Stopped as reason:
+        result.interrupted, result.stopped_by = LimitError.exit_status, str(reason)
+    result.settle(best.fit, queries)
+    return result
+
+
+def _search(space: Space, best: Best) -> bool:
+    """Search, and return whether the best program is known to be a shortest one.
+
+    Unless one search settles the matter quickly, ever longer clauses are allowed, so that a
+    higher `max` first finds what a lower one would.
+    """
+    tester, most, exhaustive = space.tester, longest_body(space.tester.problem), True
+    if not tester.recursive and cover(space, most, best, best.tolerate, fair_try(tester)):
+        return best.fits
+    for longest in range(most + 1):
+        if longest + 1 > best.budget:
+            break
+        if tester.recursive and longest > 1:
+            recurse(space, longest, best)
+        exhaustive = cover(space, longest, best, best.tolerate)
+        if best.tolerate and not best.fits:  # spend the whole tolerance on positives instead
+            cover(space, longest, best, 0)
+        if space.depth < longest and not (tester.recursive or best.fits):
+            break
+    return exhaustive and best.fits and not tester.recursive
+
+
+def _rivals(space: Space, fit: Fit, clause: Clause) -> list[Clause]:
+    """Return the other clauses of the same length that would do as well in a clause's place."""
+    tester, length, errors = space.tester, len(clause.body), fit.wrong.bit_count()
+    others = tuple(c for c in fit.program if c is not clause)
+    if tester.recurs(fit.program):
+        found = [
+            rival
+            for rival in proposals(tester, others, length, tester.positives)
+            if (whole := run(tester, (*others, rival))) and whole.wrong.bit_count() <= errors
+        ]
+    else:
+        covered = 0
+        for other in others:
+            covered |= space.covered[other]
+        wanted = tester.positives & ~covered
+        least = max(1, wanted.bit_count() - errors) / (length + 1)
+        nodes = (
+            node
+            for node in Frontier(space, length, errors).all(wanted, least)
+            if node.length == length
+            and ((covered | node.covered) ^ tester.positives).bit_count() <= errors
+        )
+        found = list(map(space.clause, islice(nodes, _RIVALS)))
+    found = [clause, *(rival for rival in found if rival != clause)]
+    if len(found) == 1:
+        return []
+    kept = tester.background.run("clauses_order", "distinct_clauses", list(map(tester.term, found)))
+    return [found[position] for position in kept[1:]]

@@ -1,0 +1,77 @@
+"""Abduction: the minimal sets of assumptions under which the background proves a goal."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from heapq import heappop, heappush
+from typing import Any
+
+from induce import limits
+from induce.errors import InduceError, LimitError, Place
+from induce.logic.background import background_of, readable
+from induce.logic.terms import encode
+from induce.model.problem import Problem, Snippet
+from induce.progress import progress
+
+
+@dataclass(frozen=True)
+class Abduction:
+    """The `explanations` of a goal, smallest first, each a list of Prolog terms as text.
+
+    An empty explanation means that the goal holds already. `unexplored` lists the abducibles that
+    were called with a variable under a negation or a collection, where nothing is assumed.
+    """
+
+    goal: str
+    explanations: list[list[str]]
+    unexplored: list[str]
+
+    def as_dict(self) -> dict[str, Any]:
+        """Return what `--json` prints."""
+        return {"explanations": self.explanations, "complete": not self.unexplored}
+
+
+def abduce(problem: Problem, goal: str) -> Abduction:
+    """Find every minimal set of abducibles that proves `goal` without proving `impossible`."""
+    if not problem.abducibles:
+        raise InduceError(
+            f"concept `{problem.name}` has nothing to assume",
+            help="name some predicates, as in `abducibles rain/0, broken/1`",
+        )
+    background = background_of(problem)
+    place = Place("<goal>", 1, source=goal.partition("\n")[0])
+    text = readable(Snippet(goal, place))
+    keys = [("/", name, arity) for name, arity in problem.abducibles]
+    try:
+        background.run("abduction", "prepare", keys, text)
+    except InduceError as error:
+        raise (error if error.place else error.at(place)) from None
+
+    found: list[tuple[str, ...]] = []
+    containing: dict[str, list[frozenset[str]]] = defaultdict(list)  # found sets, by one member
+    waiting: list[tuple[int, tuple[str, ...]]] = [(0, ())]
+    seen, unexplored = set(), set()
+    with progress("sets of assumptions") as advance:
+        while waiting:
+            _, assumed = heappop(waiting)
+            if any(known.issubset(assumed) for atom in assumed for known in containing[atom]):
+                continue
+            advance(1)
+            step = background.run("abduction", "step", text, list(assumed))
+            if step == "explains":
+                found.append(assumed)
+                containing[max(assumed, default="")].append(frozenset(assumed))
+                continue
+            unexplored.update(map(str, step[2]))
+            for more in step[1]:
+                larger = tuple(sorted({*assumed, *map(encode, more)}))
+                if larger not in seen and larger != assumed:
+                    seen.add(larger)
+                    heappush(waiting, (len(larger), larger))
+            if len(seen) > limits.ABDUCTION_SETS:
+                raise LimitError(
+                    f"this goal leads to more than {limits.ABDUCTION_SETS:,} sets of assumptions",
+                    help="ask about a narrower goal, or state what is known as facts",
+                )
+    texts = background.run("abduction", "minimal", list(map(list, found)))
+    explanations = sorted((sorted(map(str, atoms)) for atoms in texts), key=lambda e: (len(e), e))
+    return Abduction(goal.strip(), explanations, sorted(unexplored))

@@ -1,0 +1,221 @@
+:- module(clauses,
+          [ read_atoms/4,               % +Module, +Target, +Texts, -Atoms
+            unique/4,                   % +Module, +Key, +Choices, -Keys
+            extensions/6,               % +Module, +Program, +Clause, +Literals, +Atoms, -Found
+            entails/5,                  % +Module, +Program, +Effort, +Atoms, -Digits
+            clause_texts/4,             % +Module, +Name, +Clauses, -Texts
+            clause_code/4,              % +Module, +Clause, -Head, -Code
+            goals/3,                    % +Literals, ?Variables, -Goals
+            within/2                    % +Effort, :Goal
+          ]).
+:- use_module(background, [bounded/2, runnable/3, writable/2]).
+:- use_module(background_read, [fault/4, lettered/2, shown/3, text_term/4]).
+:- use_module(library(apply), [maplist/3, maplist/4]).
+:- use_module(library(lists), [member/2, nth0/3]).
+
+/** <module> Which atoms a Horn clause covers
+
+An *atom* is the list of the target's arguments. A *clause* is clause(Head, Body),
+where Head lists arguments and Body lists literals. A *literal* is l(Name, Arguments),
+and an argument is a variable's number, c(Constant), or `?` for a constant to find.
+A name that the background does not define is the target's own.
+
+A *program* is program(Clauses, Facts): what a recursive literal calls.
+*/
+
+:- thread_local learned/1.
+:- table target/1.
+
+target(Atom) :-
+    learned(Atom).
+
+%!  read_atoms(+Module, +Target, +Texts, -Atoms) is det.
+%
+%   Each of Texts is a ground atom of Target, which is Name/Arity.
+
+read_atoms(_, Name/Arity, Texts, Atoms) :-
+    findall(Atom,
+            ( nth0(Case, Texts, Text),
+              nb_setval(induce_case, Case),
+              text_term(Text, -1000000000, Term, _),
+              (   \+ ( callable(Term), functor(Term, Name, Arity) )
+              ->  fault(none, "expected an atom of `~w/~d`", [Name, Arity],
+                        "the first mode names the predicate to learn")
+              ;   \+ ground(Term)
+              ->  fault(none, "an atom to classify cannot hold a variable", [],
+                        "a name starts with a small letter, or stands in single quotes")
+              ;   Term =.. [_|Atom]
+              ) ),
+            Atoms).
+
+%!  unique(+Module, +Key, +Choices, -Keys) is det.
+%
+%   Keys are those lists of positions, among Choices, on which no two facts of the
+%   predicate Key agree. A predicate with rules has none.
+
+unique(Module, Name/Arity, Choices, Keys) :-
+    Module:defines(Name, Arity, Inner, _),
+    length(Arguments, Arity),
+    Fact =.. [Inner|Arguments],
+    findall(Positions,
+            ( \+ Module:ruled(Inner/Arity),
+              member(Positions, Choices),
+              picked(Positions, Arguments, Values),
+              findall(Values, Module:Fact, All),
+              ground(All),
+              sort(All, Distinct),
+              length(All, Count), length(Distinct, Count) ),
+            Keys).
+
+picked([], _, []).
+picked([Position|Positions], Arguments, [Value|Values]) :-
+    nth0(Position, Arguments, Value),
+    picked(Positions, Arguments, Values).
+
+%!  extensions(+Module, +Program, +Clause, +Literals, +Atoms, -Found) is det.
+%
+%   Found says, for each of Literals, which of Atoms are covered by Clause with that
+%   literal added: as a string of digits or, if the literal has constants to find,
+%   as a list of [Constants, Positions].
+
+extensions(Module, Program, clause(Head, Body), Literals, Atoms, Found) :-
+    install(Module, Program),
+    arguments(Head, Variables, Atom, [], []),
+    body(Body, Module, Variables, Prefix),
+    maplist(test(Module, Variables), Literals, Tests),
+    bounded(Module, results(Tests, Module:Prefix, Atom, Atoms, Found)).
+
+test(Module, Variables, Literal, Constants-Code) :-
+    literal(Literal, Module, Variables, Code, Constants).
+
+%   The literals share one pass through the clause's solutions (a query pack). Where
+%   those are many, it is quicker for each literal to stop at its first success.
+
+results(Tests, Module:Prefix, Atom, Atoms, Found) :-
+    length(Atoms, Count),
+    length(Tests, Width),
+    format(codes(Zeros), "~*c", [Count, 0'0]),
+    pack(Tests, Zeros, N, Pack, Rows),
+    Effort is 25 * Count * Width,
+    (   Width > 1, Pack \== fail,
+        Pass = ( lists:nth1(N, Atoms, Atom), Prefix, Pack ),
+        call_with_inference_limit(Module:(\+ Pass), Effort, Outcome),
+        Outcome \== inference_limit_exceeded
+    ->  Done = Rows
+    ;   length(Done, Width)
+    ),
+    maplist(result(Module:Prefix, Atom, Atoms), Tests, Done, Found).
+
+pack([], _, _, fail, []).
+pack([Constants-Code|Tests], Zeros, N, Pack, [Row|Rows]) :-
+    (   Constants == []
+    ->  Row =.. [row|Zeros],
+        Pack = ( \+ \+ Code, nb_setarg(N, Row, 0'1), fail ; Rest )
+    ;   Pack = Rest
+    ),
+    pack(Tests, Zeros, N, Rest, Rows).
+
+result(Module:Prefix, Atom, Atoms, Constants-Code, Row, Result) :-
+    (   var(Row)
+    ->  extension(Constants, Module:(Prefix, Code), Atom, Atoms, Result)
+    ;   Row =.. [_|Codes], string_codes(Result, Codes)
+    ).
+
+extension([], Module:Code, Atom, Atoms, Digits) :-
+    findall(Digit, Module:( lists:member(Atom, Atoms), ( Code -> Digit = 0'1 ; Digit = 0'0 ) ),
+            Codes),
+    string_codes(Digits, Codes).
+extension([C|Cs], Module:Code, Atom, Atoms, Groups) :-
+    findall([C|Cs]-N, Module:( lists:nth0(N, Atoms, Atom), Code, ground([C|Cs]) ), Pairs),
+    sort(Pairs, Sorted),
+    grouped(Sorted, Groups).
+
+grouped([], []).
+grouped([Constants-N|Pairs], [[Constants, [N|Ns]]|Groups]) :-
+    writable(Constants, 100),
+    same(Pairs, Constants, Ns, Rest),
+    grouped(Rest, Groups).
+
+same([Key-N|Pairs], Key, [N|Ns], Rest) :- !, same(Pairs, Key, Ns, Rest).
+same(Rest, _, [], Rest).
+
+%!  entails(+Module, +Program, +Effort, +Atoms, -Digits) is det.
+%
+%   Digits says which of Atoms follow from Program and the background. If Effort is
+%   a number and some atom takes more inferences than that, Digits is `endless`.
+
+entails(Module, Program, Effort, Atoms, Digits) :-
+    install(Module, Program),
+    (   integer(Effort)
+    ->  Goal = within(Effort, learned(Atom))
+    ;   Goal = learned(Atom)
+    ),
+    catch(bounded(Module, extension([], clauses:Goal, Atom, Atoms, Digits)), too_long, Digits = endless).
+
+%!  within(+Effort, :Goal) is nondet.
+%
+%   @throws too_long if Goal takes more than Effort inferences.
+
+:- meta_predicate within(+, 0).
+
+within(Effort, Goal) :-
+    call_with_inference_limit(Goal, Effort, Outcome),
+    (   Outcome == inference_limit_exceeded
+    ->  throw(too_long)
+    ;   true
+    ).
+
+install(Module, program(Clauses, Facts)) :-
+    retractall(learned(_)),
+    forall(member(Fact, Facts), assertz(learned(Fact))),
+    forall(( member(Clause, Clauses), clause_code(Module, Clause, Head, Code) ),
+           assertz((learned(Head) :- call(Code)))).
+
+%!  clause_code(+Module, +Clause, -Head, -Code) is det.
+
+clause_code(Module, clause(Arguments, Body), Head, Module:Code) :-
+    arguments(Arguments, Variables, Head, [], []),
+    body(Body, Module, Variables, Code).
+
+body([], _, _, true).
+body([Literal|Literals], Module, Variables, (Code, Codes)) :-
+    literal(Literal, Module, Variables, Code, []),
+    body(Literals, Module, Variables, Codes).
+
+literal(l(Name, Arguments), Module, Variables, Code, Constants) :-
+    arguments(Arguments, Variables, Terms, Constants, []),
+    Goal =.. [Name|Terms],
+    (   runnable(Module, Goal, _:Code)
+    ->  true
+    ;   Code = clauses:target(Terms)
+    ).
+
+arguments([], _, [], Constants, Constants).
+arguments([Argument|Arguments], Variables, [Term|Terms], Constants0, Constants) :-
+    (   integer(Argument)
+    ->  nth0(Argument, Variables, Term), Constants1 = Constants0
+    ;   Argument = c(Term)
+    ->  Constants1 = Constants0
+    ;   Constants0 = [Term|Constants1]
+    ),
+    arguments(Arguments, Variables, Terms, Constants1, Constants).
+
+%!  clause_texts(+Module, +Name, +Clauses, -Texts) is det.
+%
+%   Each text lists the head of a clause of Name, and then its literals.
+
+clause_texts(_, Name, Clauses, Texts) :-
+    findall(Parts,
+            ( member(clause(Head, Body), Clauses),
+              goals([l(Name, Head)|Body], _, Goals),
+              lettered(Goals, Names),
+              findall(Part, ( member(Goal, Goals), shown(Goal, Names, Part) ), Parts) ),
+            Texts).
+
+%!  goals(+Literals, ?Variables, -Goals) is det.
+
+goals([], _, []).
+goals([l(Name, Arguments)|Literals], Variables, [Goal|Goals]) :-
+    arguments(Arguments, Variables, Terms, [], []),
+    Goal =.. [Name|Terms],
+    goals(Literals, Variables, Goals).
