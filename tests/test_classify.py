@@ -147,6 +147,15 @@ def test_instances_take_the_problems_notation():
     assert [rows.cells(0), rows.cells(1)] == [[0, 1, 1], [-1, 2, 0]]
 
 
+@pytest.mark.parametrize("cells", [("$3", "$5", "NA"), ("1,5", "1,50", "2"), ("Y", "y", "n")])
+def test_a_table_is_classified_in_the_codes_it_was_learned_in(cells):
+    Path("runs.csv").write_text("x;result\n" + "".join(f"{cell};yes\n" for cell in cells))
+    problem = induce.load("runs.csv")
+    assert len(problem.attributes[0].values) == 2
+    read = read_instances(problem, "runs.csv")
+    assert read.columns[0].tolist() == problem.examples.columns[0].tolist()
+
+
 @pytest.mark.parametrize("encoding", [None, "cp1252", "utf-16"])
 def test_a_row_is_added_in_the_tables_own_ways(encoding):
     old = "Läufe\r\nid;result;flag;size;note\r\n1;FAIL;-O2;1,5;a\r\n2;pass;ö;2;b\r\n3;pass;ö;4;c"

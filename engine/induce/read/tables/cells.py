@@ -79,10 +79,12 @@ class Words:
 
     @classmethod
     def joined(cls, parts: Sequence["Words"]) -> "Words":
-        """Put columns end to end."""
+        """Put columns end to end. Sorted spellings often make the codes final."""
         if len(parts) == 1:
             return parts[0]
-        texts, moved = factorized([text for part in parts for text in part.texts])
+        every = [text for part in parts for text in part.texts]
+        texts, moved = factorized(sorted(set(every)) + every)
+        moved = moved[len(texts) :]
         starts = np.cumsum([0, *(len(part.texts) for part in parts)])
         codes = [moved[start:].take(part.codes) for start, part in zip(starts, parts, strict=False)]
         return cls(texts, np.concatenate([moved[:0], *codes]))

@@ -138,15 +138,7 @@ class Reader:
         """Respell the cells that are an attribute's values in another notation."""
         values = attribute.values if self.from_file else ()
         if values and all(map(NUMBER.fullmatch, values)):
-            new = [text for text in texts if text not in attribute.codes]
-            same = {t: "" for t in new if t.casefold() in numbers.NO_NUMBER}
-            by_number = {} if numbers.look_like_codes(values) else {float(v): v for v in values}
-            for text in new:
-                plain = text.replace(",", ".")
-                if NUMBER.fullmatch(plain) and len(plain) < 16:
-                    value = by_number.get(float(plain), plain)
-                    same[text] = plain if numbers.look_like_codes({plain, value}) else value
-            return [same.get(text, text) for text in texts]
+            return numbers.spelled_as(attribute.codes, texts, self.table.decimal_comma)
         if len(values) == 2 and {value.lower() for value in values} in _ANSWER_LETTERS:
             same = {value.swapcase(): value for value in values}
             return [same.get(text, text) for text in texts]
@@ -192,7 +184,8 @@ class Reader:
         codes = np.full(len(texts), UNKNOWN, code_type(len(known) + 1))
         codes[known] = np.arange(len(known))
         attribute = Attribute(self.name, values=tuple(map(texts.__getitem__, known)), open=True)
-        return attribute, codes.take(words.codes)
+        in_order = codes.dtype == words.codes.dtype and known == list(range(len(texts)))
+        return attribute, words.codes if in_order else codes.take(words.codes)
 
     def _merged(self, words: Words) -> Words:
         """Give spellings that differ only in letter case the commonest one's."""

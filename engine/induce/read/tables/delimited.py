@@ -65,6 +65,8 @@ def decoded(path: str, stream: BinaryIO, encoding: str | None) -> Iterator[TextI
             before = str(error.object[: error.start], name or "", "replace")
             line = len(re.findall(r"\r\n?|\n", before)) + 1
         raise _not_text(path, line, encoding) from None
+    finally:
+        text.close()
 
 
 def _not_text(path: str, line: int, encoding: str | None = None) -> InduceError:

@@ -103,6 +103,24 @@ def look_like_codes(texts: Collection[str]) -> bool:
     return False
 
 
+def spelled_as(values: Collection[str], texts: list[str], decimal_comma: bool) -> list[str]:
+    """Respell cells as the values of a nominal attribute whose values are all numbers."""
+    by_number = {} if look_like_codes(values) else {float(value): value for value in values}
+
+    def as_value(plain: str) -> str:
+        if plain in values or len(plain) > 15 or not NUMBER.fullmatch(plain):
+            return plain
+        value = by_number.get(float(plain), plain)
+        return plain if look_like_codes({plain, value}) else value
+
+    try:
+        plain = plain_numbers(texts, decimal_comma)
+        plain = plain or [(plain_numbers([text], decimal_comma) or [text])[0] for text in texts]
+    except AmbiguousNumber:
+        plain = texts
+    return [text if text in values else as_value(p) for text, p in zip(texts, plain, strict=True)]
+
+
 def number_order(text: str) -> tuple[float, str]:
     return float(text), text
 
