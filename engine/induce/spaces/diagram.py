@@ -48,7 +48,7 @@ class Diagram:
         rules: Rules,
         width: int | None = None,
         seed: int = 0,
-        budget: int = limits.DIAGRAM_WORDS,
+        budget: int | None = None,
     ) -> None:
         self.layers, self.rules, self.size = layers, rules, 0
         self.edges: list[NDArray[np.int32]] = []
@@ -68,7 +68,7 @@ class Diagram:
         reach, work = np.ones(states.shape[1]), 0
         for depth, layer in enumerate(layers):
             work += states.size * len(layer.weights)
-            if work > budget:
+            if not width and work > (budget or limits.DIAGRAM_WORDS):
                 raise LimitError("the version space is too large to count exactly")
             states, edges = self._advance(states, depth, ahead[depth + 1])
             boost = None

@@ -21,7 +21,8 @@ from induce.spaces.encoding import Encoding
 
 T = TypeVar("T")
 
-_AT_ONCE = 20_000  # cells of the examples that the solver starts with
+_FIRST_CELLS = 10_000  # of the examples that the solver starts with
+_FEWEST = 30  # examples that join it at a time
 _SORTED = 50_000  # rows up to which the examples are put in an order of their own
 
 
@@ -37,7 +38,7 @@ class Oracle:
         self._random = random.Random(0)
         self._chosen = np.zeros(len(self.problem.labels), np.bool_)
         if seed is None:
-            self._choose(self._ranking, max(50, _AT_ONCE // len(self.problem.layout) // 2))
+            self._choose(self._ranking, max(_FEWEST, _FIRST_CELLS // len(self.problem.layout)))
         else:
             self._chosen[seed] = True
         self._encoding: Encoding | None = None
@@ -66,7 +67,7 @@ class Oracle:
                 new = bits.unpack(misfits, len(self._chosen)) & ~self._chosen
                 if not new.any():
                     raise AssertionError(f"the solver and Prolog disagree on {hypothesis}")
-                self._choose(self._ranking[new[self._ranking]], 20 + len(encoding.chosen) // 4)
+                self._choose(self._ranking[new[self._ranking]], _FEWEST + len(encoding.chosen) // 4)
                 raise _Refuted
         return hypothesis
 

@@ -1,0 +1,178 @@
+"""Large problems, real numbers, and what happens past a budget."""
+
+import random
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import induce
+from brute import cases
+from induce import limits
+from induce.model.instances import encode
+from induce.spaces import hirsh, oracle, solved
+from induce.spaces.solved import Solved
+from test_spaces import check
+
+
+def problem(domains, examples, language="conjunctive", tolerate=0):
+    attributes = [f"x{i}: {domain}" for i, domain in enumerate(domains)]
+    rows = [f"{'-+'[label]} {', '.join(map(str, row))}" for row, label in examples]
+    lines = ["concept c", "attributes {", *attributes, "}", "examples {", *rows, "}"]
+    return induce.parse("\n".join(lines), language=language, tolerate=tolerate)
+
+
+def haussler(width):
+    order = random.Random(0).sample(range(width), width)
+    pairs = [order[i : i + 2] for i in range(0, width, 2)]
+    negatives = [(["f" if i in pair else "t" for i in range(width)], False) for pair in pairs]
+    return problem(["t, f"] * width, [(["t"] * width, True), *negatives])
+
+
+def test_nothing_waits_for_an_exponential_g():
+    space = induce.learn(haussler(200))
+    assert (space.size, space.count.exact) == (3**100, True)
+    members, complete = space.boundary("general", 10)
+    assert [len(member) for member in members] == [100] * 10
+    assert not complete
+    assert space.classify(["f"] + ["t"] * 199).vote == pytest.approx(1 / 3)
+    assert len(induce.learn(space.problem, "simplest").hypothesis) == 100
+
+
+def test_all_of_g_is_listed_on_request():
+    members, complete = induce.learn(haussler(24)).boundary("general", 5000)
+    assert (len(set(members)), complete) == (4096, True)
+
+
+def test_a_partial_list_of_g_starts_with_the_short_members():
+    chance = random.Random(3)
+    negatives = [([chance.choice("tf") for _ in range(16)], False) for _ in range(30)]
+    space = induce.learn(problem(["t, f"] * 16, [(["t"] * 16, True), *negatives]))
+    everything, complete = space.boundary("general", 10_000)
+    assert complete
+    assert [*map(len, space.boundary("general", 20).members)] == [*map(len, everything[:20])]
+
+
+def test_a_size_of_over_a_thousand_digits_is_given_as_a_logarithm():
+    found = induce.learn(problem(["t, f"] * 12, [(["t"] * 12, True)], "unbiased")).as_dict()
+    assert (found["size"], found["log2_size"]) == (None, 4095)
+
+
+def test_past_the_budget_counts_and_votes_are_marked_estimates(monkeypatch):
+    chance = random.Random(1)
+    rows = [[chance.choice("tttf") for _ in range(34)] for _ in range(100)]
+    hard = problem(["t, f"] * 34, [(["t"] * 34, True), *((row, False) for row in rows)])
+    query = ["f"] * 2 + ["t"] * 32
+    exact = induce.learn(hard)
+    size, vote = exact.count.log2, exact.classify(query).vote
+    monkeypatch.setattr(limits, "DIAGRAM_WORDS", 1000)
+    rough = induce.learn(hard)
+    assert exact.count.exact and not rough.count.exact
+    assert rough.count.log2 == pytest.approx(size, abs=0.05)
+    assert rough.count.log2_interval[0] < rough.count.log2 < rough.count.log2_interval[1]
+    answer = rough.classify(query)
+    assert answer.vote == pytest.approx(vote, abs=0.02)
+    assert answer.as_json()["estimated"]
+
+
+@pytest.mark.parametrize("family", ["conjunctive", "dnf", "objects"])
+@settings(max_examples=8)
+@given(data=st.data())
+def test_a_panel_holds_only_members(family, data):
+    case = data.draw(cases(family))
+    space, members = Solved(induce.parse(case.text())), set(case.members())
+    assert space.fits() == bool(members)
+    assert not members or {case.meaning(h.as_json()) for h in set(space.sample())} <= members
+
+
+@pytest.mark.parametrize("language", ["conjunctive", "conjunctive sets", "dnf terms=2"])
+def test_a_panel_votes_close_to_the_exact_count(language):
+    examples = [(("a", 3, "a"), True), (("b", 4, "a"), True), (("c", 7, "b"), False)]
+    space = Solved(problem(["a, b, c", "integer 0..8", "a, b"], examples, language))
+    queries = encode(space.problem, [("a", 6, "a"), ("c", 3, "a"), ("b", 0, "b")])
+    exact, rough = space.votes(queries), space.panel.votes(queries)
+    assert np.isnan(exact.low).all()
+    assert (rough.low - 0.03 <= exact.share).all() and (exact.share <= rough.high + 0.03).all()
+
+
+def test_exponential_work_stops_with_a_limit_error():
+    with pytest.raises(induce.LimitError):
+        induce.learn(haussler(40), "list-then-eliminate")
+    chance = random.Random(0)
+    noise = [([chance.choice("tf") for _ in range(25)], chance.random() < 0.5) for _ in range(90)]
+    with pytest.raises(induce.LimitError):
+        Solved(problem(["t, f"] * 25, noise, "dnf terms=8"), budget=100).fits()
+
+
+@pytest.mark.parametrize("family", ["conjunctive", "dnf", "objects"])
+@settings(max_examples=50)
+@given(data=st.data())
+def test_the_shortcuts_for_large_tables_change_no_answer(family, data):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(hirsh, "_CLAUSE_BITS", data.draw(st.sampled_from([0, 150_000])))
+        patch.setattr(hirsh, "_GLANCE", 1)
+        patch.setattr(oracle, "_FIRST_CELLS", 0)
+        patch.setattr(oracle, "_FEWEST", 1)
+        patch.setattr(solved, "_BATCH", 3)
+        check(data.draw(cases(family)))
+
+
+def volume(points, labels, query, tolerate, top):
+    """Integrate over the corners of a rectangle: between whole numbers nothing changes."""
+    cells = np.arange(top) + 0.5
+    ends = [(a, b, 1 if a < b else Fraction(1, 2)) for a in cells for b in cells if a <= b]
+    total = covering = 0
+    for x0, x1, wide in ends:
+        for y0, y1, tall in ends:
+            inside = [x0 < x < x1 and y0 < y < y1 for x, y in [*points, query]]
+            if sum(a != b for a, b in zip(inside, labels, strict=False)) <= tolerate:
+                total, covering = total + wide * tall, covering + wide * tall * inside[-1]
+    return covering / total if total else None
+
+
+@settings(max_examples=60)
+@given(st.randoms(use_true_random=False), st.integers(0, 1))
+def test_votes_over_reals_are_shares_of_volume(chance, tolerate):
+    query, *points = [
+        (chance.randint(1, 5), chance.randint(1, 5)) for _ in range(chance.randint(1, 7))
+    ]
+    labels = [2 <= x <= 4 and y >= 3 for x, y in points]
+    space = induce.learn(
+        problem(["real 0..6"] * 2, zip(points, labels, strict=True), tolerate=tolerate)
+    )
+    assert (space.status, space.size) == ("open", None)
+    assert space.classify(query).vote == pytest.approx(volume(points, labels, query, tolerate, 6))
+
+
+@settings(max_examples=40)
+@given(st.randoms(use_true_random=False), st.sampled_from(["real", "real -1..9", "integer"]))
+def test_the_three_ways_agree_on_numbers_without_an_end(chance, domain):
+    rows = [[chance.choice([*range(8), "?"]) for _ in range(2)] for _ in range(7)]
+    examples = [([3, 4], True), *((row, chance.random() < 0.2) for row in rows[:4])]
+    numbers = problem([domain] * 2, examples)
+    queries = encode(numbers, [*rows[4:], [9, -1]])
+    spaces = [
+        induce.learn(numbers, name).space for name in ("version-space", "candidate-elimination")
+    ]
+    answers = [
+        space.fits()
+        and (
+            space.converged(),
+            space.verdicts(queries).tolist(),
+            [set(space.boundary(end, 99).members) for end in ("specific", "general")],
+        )
+        for space in [*spaces, Solved(numbers)]
+    ]
+    assert answers[0] == answers[1] == answers[2]
+
+
+def test_a_large_table_with_a_few_wrong_labels():
+    points = np.random.default_rng(0).random((60_000, 3))
+    labels = (points[:, 0] < 0.5) & (points[:, 1] > 0.3)
+    points[:2], labels[:2] = [[0.2, 0.8, 0.5], [0.9, 0.1, 0.5]], [False, True]
+    diagnosis = induce.learn(induce.from_data(points, labels)).as_dict()["diagnosis"]
+    assert (diagnosis["repairs"], diagnosis["tolerate"]) == ([], 2)
+    space = induce.learn(induce.from_data(points, labels, tolerate=2))
+    assert [space.classify(x).verdict for x in points[:2].tolist()] == ["positive", "negative"]
