@@ -18,11 +18,13 @@ __all__ = [
     "LimitError",
     "Problem",
     "abduce",
+    "compare",
     "export_text",
     "from_data",
     "learn",
     "load",
     "parse",
+    "theory",
 ]
 
 # Imported on first use, so that the command line starts quickly.
