@@ -150,7 +150,8 @@ def test_a_result_pickles(name):
 def test_output_is_the_same_under_any_hash_seed():
     code = (
         "import sys; from induce.cli.main import main\n"
-        "for path in sys.argv[1:]: main(['learn', path, '--json']); main(['next', path, '--count=2'])"
+        "for path in sys.argv[1:]:\n"
+        "    main(['learn', path, '--json']); main(['next', path, '--count=2'])"
     )
     paths = [CASES / f"{name}.concept" for name in ("two_faults", "unordered_pair", "value_sets")]
     outputs = {

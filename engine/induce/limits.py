@@ -26,7 +26,7 @@ BEST_FIT_STEPS = 15 * 10**8  # of branch and bound; then the best so far is give
 DIAGRAM_WORDS = 2**27  # memory traffic in building one decision diagram
 DIAL_CELLS = 2**28  # choices of constraint times examples
 VOTE_STEPS = 2**31  # distinct instances times the size of the diagram
-FORMULAS = 2**20  # kinds of `dnf` or `objects` hypothesis
+FORMULAS = 2**18  # kinds of `dnf` or `objects` hypothesis
 LISTING_STEPS = 200_000  # steps of search without a new member of G
 SIZE_DIGITS = 1_000
 

@@ -79,7 +79,8 @@ class Command:
     def _check(self) -> None:
         """Rerun a known positive: a command that disagrees with it would teach another concept."""
         problem = self.problem
-        for row in np.flatnonzero(problem.positive & (identities(problem, problem.examples) >= 0)):
+        known = problem.positive & (identities(problem, problem.examples) >= 0)
+        for row in np.flatnonzero(known).tolist():
             _say(
                 f"checking example {row + 1}: {instance_text(problem, problem.examples, row, True)}"
             )

@@ -53,7 +53,7 @@ def _undecided(problem: Problem, row: Rows, answer: Answer) -> Explanation:
         open_space(_supposing(problem, row, label)).shortest(1).members[0]
         for label in (POSITIVE, NEGATIVE)
     )
-    steps = (
+    steps: tuple[Step, ...] = (
         Step(f"for: {covering}", reasons(problem, covering, row)),
         Step(f"against: {excluding}", reasons(problem, excluding, row)),
     )

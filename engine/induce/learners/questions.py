@@ -26,7 +26,7 @@ _POOL = 1_000  # from which a batch is put together
 class Question(NamedTuple):
     row: Rows
     answer: Answer
-    label: str | None = None  # with several classes, the one whose members it splits
+    label: str = ""  # with several classes, the one whose members it splits
 
 
 class Questions(NamedTuple):
@@ -37,16 +37,14 @@ class Questions(NamedTuple):
         return [
             {"instance": instance_json(self.problem, row, 0)}
             | {key: value for key, value in answer.as_json().items() if key != "verdict"}
-            | ({} if label is None else {"class": label})
+            | ({"class": label} if label else {})
             for row, answer, label in self.questions
         ]
 
 
-def spaces_of(result: Result) -> dict[str | None, VersionSpace]:
+def spaces_of(result: Result) -> dict[str, VersionSpace]:
     """Return a result's version spaces: one for each class, or one with no name."""
-    results: dict[str | None, Result] = (
-        {**result.results} if isinstance(result, OneAgainstRest) else {None: result}
-    )
+    results = result.results if isinstance(result, OneAgainstRest) else {"": result}
     spaces = {name: each for name, each in results.items() if isinstance(each, VersionSpace)}
     if not spaces:
         raise InduceError("only a version space has questions to ask, and this language has none")

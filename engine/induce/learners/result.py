@@ -57,7 +57,7 @@ class Result(ABC):
     def as_dict(self, limit: int = limits.LISTED) -> dict[str, Any]:
         """Return what `--json` prints."""
         queries = self.problem.queries
-        answers = self.answers(queries) if len(queries) else []
+        answers = [*self.answers(queries)] if len(queries) else []
         return self.summary(limit) | {
             "queries": [
                 {"instance": instance_json(self.problem, queries, row)} | answers[row].as_json()

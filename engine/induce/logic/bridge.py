@@ -4,6 +4,7 @@ Every query runs to its end under one lock, and terms cross as text (see `terms`
 is safe with any text, from any thread and after a fork.
 """
 
+import atexit
 import os
 import sys
 import threading
@@ -74,11 +75,12 @@ def _load(module: str) -> None:
 def _prolog() -> Any:
     exit_function = sys.exit
     try:
-        from pyswip import Prolog
+        from pyswip import Prolog, core
     except Exception as error:  # pyswip raises no ImportError when the library is missing
         raise InduceError("SWI-Prolog was not found", note=str(error), help=INSTALL_HELP) from None
     finally:
         sys.exit = exit_function
+    atexit.unregister(core.cleanupProlog)  # it is slow, and warns once a thread has asked
     # Prolog's collector thread would hang a forked child.
     stack = encode(("set_prolog_flag", "stack_limit", limits.PROLOG_STACK_BYTES))
     list(Prolog.query(f"set_prolog_gc_thread(false), {stack}"))

@@ -1,6 +1,7 @@
 """What a learner says of instances."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -77,6 +78,9 @@ class Answers:
 
     def __len__(self) -> int:
         return len(self.labels)
+
+    def __iter__(self) -> Iterator[Answer]:
+        return map(self.__getitem__, range(len(self)))
 
     def __getitem__(self, row: int) -> Answer:
         label = int(self.labels[row])

@@ -73,7 +73,7 @@ def remedies(collapse: Collapse) -> Iterator[tuple[str, str]]:
 
 def example_table(problem: Problem, rows: list[int], style: Style) -> list[str]:
     """Lay out examples with their numbers, lines and labels."""
-    table = []
+    table: list[list[str | tuple[str, str]]] = []
     for row in rows:
         line = 0 if problem.lines is None else int(problem.lines[row])
         role = "positive" if problem.positive[row] else "negative"

@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from induce.errors import printable, width
 
@@ -17,10 +16,11 @@ _CODES = {
 }
 
 
-class Style(NamedTuple):
+class Style:
     """Call it with a text and its role. It also makes users' text harmless to a terminal."""
 
-    colour: bool = False
+    def __init__(self, colour: bool = False) -> None:
+        self.colour = colour
 
     @classmethod
     def of_output(cls) -> "Style":

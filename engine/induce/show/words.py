@@ -24,7 +24,10 @@ def vote_text(answer: Answer) -> str:
         return ""
     if answer.interval is None:
         return percent(share)
-    return f"about {percent(share)} (estimated: {' to '.join(map(percent, answer.interval))})"
+    low, high = map(percent, answer.interval)
+    if share in (0, 1):
+        return f"{f'over {low}' if share else f'under {high}'} (estimated)"
+    return f"about {percent(share)} (estimated: {low} to {high})"
 
 
 def magnitude(log2: float) -> str:

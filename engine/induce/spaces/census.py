@@ -13,7 +13,7 @@ from induce.errors import LimitError
 from induce.logic.judge import MAY, MUST
 from induce.model.answers import Votes
 from induce.model.problem import Problem
-from induce.model.rows import Rows
+from induce.model.rows import Indices, Rows
 from induce.progress import progress
 from induce.spaces.diagram import Diagram, Layer, Rules
 from induce.spaces.dials import Dial
@@ -56,7 +56,7 @@ class Census:
             positive = np.append(positive, np.zeros(layers[0].admits.shape[1] - len(rows), bool))
         self.parts = []
         # A negative that no dial rejects belongs to no part, and yet rules all settings out.
-        stuck = (np.all([layer.admits.all(axis=0) for layer in layers], axis=0) & ~positive).any()
+        stuck = not np.any([positive, *(layer.touches for layer in layers)], axis=0).all()
         for chosen, examples in _components(layers, bool(tolerate or most or stuck)):
             some = [layers[i]._replace(admits=layers[i].admits[:, examples]) for i in chosen]
             rules = Rules(positive[examples], ~positive[examples], tolerate, most)
@@ -170,7 +170,7 @@ def _components(layers: list[Layer], whole: bool) -> Iterator[tuple[list[int], F
     groups: list[tuple[list[int], int]] = []
     for i, layer in enumerate(layers):
         chosen = [i]
-        examples = bits.full(count) if whole else bits.pack(~layer.admits.all(axis=0))
+        examples = bits.full(count) if whole else bits.pack(layer.touches)
         for linked in [group for group in groups if whole or group[1] & examples]:
             groups.remove(linked)
             chosen, examples = linked[0] + chosen, linked[1] | examples
@@ -195,7 +195,7 @@ def _reduced(layers: list[Layer], rules: Rules) -> tuple[list[Layer], Rules]:
     )
 
 
-def _grouped(layer: Layer) -> tuple[np.ndarray, Layer]:
+def _grouped(layer: Layer) -> tuple[Indices, Layer]:
     """Merge the options that the examples do not tell apart; also return where each one went."""
     places: dict[tuple[bytes, bool], int] = {}
     keys = zip(map(bytes, np.packbits(layer.admits, axis=1)), layer.constrains, strict=True)
@@ -214,8 +214,9 @@ def _good_order(layers: list[Layer]) -> list[int]:
     """Order dials so that examples are decided early, which keeps a diagram narrow."""
     if len(layers) < 8 or len(layers) ** 2 * layers[0].admits.shape[1] > 2**28:
         return list(range(len(layers)))
-    touches = np.array([~layer.admits.all(axis=0) for layer in layers], np.float32)
-    left, started, order = touches.sum(axis=0), np.zeros(touches.shape[1], bool), []
+    touches = np.array([layer.touches for layer in layers], np.float32)
+    left, started = touches.sum(axis=0), np.zeros(touches.shape[1], bool)
+    order: list[int] = []
     for _ in layers:
         urgency = np.where(left > 0, (1 + started) * 1.3 ** -np.minimum(left, 200), 0)
         scores = touches @ urgency

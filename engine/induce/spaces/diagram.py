@@ -29,6 +29,11 @@ class Layer(NamedTuple):
     attribute: int
     constrains: Flags  # for each option
 
+    @property
+    def touches(self) -> Flags:
+        """Flag the examples that some option rejects."""
+        return np.asarray(~self.admits.all(axis=0))
+
 
 class Rules(NamedTuple):
     """Which settings count. Examples that are neither positive nor negative are only followed."""
@@ -57,7 +62,7 @@ class Diagram:
         # What the dials from each layer on can still reject.
         ahead = [np.zeros(len(rules.positive), np.bool_)]
         for layer in reversed(layers):
-            ahead.append(ahead[-1] | ~layer.admits.all(axis=0))
+            ahead.append(ahead[-1] | layer.touches)
         ahead.reverse()
         # A state is a column: words of examples, then errors so far, then attributes used.
         states = np.append(bits.words(np.ones_like(rules.positive)), np.zeros(2, np.uint64))[

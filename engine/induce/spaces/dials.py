@@ -56,12 +56,12 @@ class Dial:
 
     @cached_property
     def _alike(self) -> Column:
-        codes = np.r_[: self.attribute.cardinality, -1].astype(self.attribute.dtype)
+        codes: Column = np.r_[: self.attribute.cardinality, -1].astype(self.attribute.dtype)
         if len(self.options) > 64:
             return codes
         keys = (self.admits(codes, judge.MUST).T @ (1 << np.arange(len(self.options)))).tolist()
         first: dict[int, int] = {}
-        return np.array([first.setdefault(*p) for p in zip(keys, codes, strict=True)], codes.dtype)
+        return np.array([*map(first.setdefault, keys, codes.tolist())], codes.dtype)
 
 
 def dials(order: Order, rows: Rows, floors: Floors) -> list[Dial]:
@@ -142,11 +142,11 @@ class _Ends:
             weights[-1] = 1
         return cls(sign, outer, inner, weights, unit)
 
-    def bound(self, scale: Scale, choice: int) -> tuple[float, bool]:
+    def bound(self, scale: Scale, choice: int | np.intp) -> tuple[float, bool]:
         """Return the loosest end of a choice, and whether it is open."""
         if choice == 1 and scale.endless:
             return self.sign * self.inner[1], False
-        return self.sign * self.outer[choice], choice > 0
+        return self.sign * self.outer[choice], bool(choice)
 
     def measure(self, numbers: Numbers, whole: bool) -> Numbers:
         places = np.floor(self.sign * numbers) if whole else self.sign * numbers

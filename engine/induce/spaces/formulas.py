@@ -7,8 +7,10 @@ the empty conjunction.
 
 import math
 from itertools import combinations_with_replacement, product
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from induce import limits
 from induce.bits import Flags
@@ -17,32 +19,30 @@ from induce.logic import judge, notation
 from induce.logic.order import Order
 from induce.model.answers import Votes
 from induce.model.problem import Problem
-from induce.model.rows import Rows
+from induce.model.rows import Indices, Rows
 from induce.spaces.census import layers_of
 from induce.spaces.diagram import Diagram, Rules
 from induce.spaces.dials import dials
 
 _TOO_MANY = "there are too many hypotheses to count one by one"
-_QUERIES = 64  # distinct instances that are each worth a count of their own
-_WORDS = 2**22
+QUERIES = 32  # distinct instances that are each worth a count of their own
+_WORDS = 2**21
 _FILLINGS = 256
 
 
 def formula_votes(order: Order, rows: Rows) -> Votes:
     first, kind = rows.distinct()
-    if len(first) > _QUERIES:
-        raise LimitError(_TOO_MANY)
-    counts = [_count(order, rows.take([row]), limits.FORMULAS // len(first)) for row in first]
+    counts = [_count(order, rows.take([row])) for row in first]
     if not all(total for total, _ in counts):
         raise LimitError("the members have no volume")
     return Votes.exact(np.array([covering / total for total, covering in counts])[kind])
 
 
 def count_formulas(order: Order) -> int:
-    return int(_count(order, order.problem.examples.take([]), limits.FORMULAS)[0])
+    return int(_count(order, order.problem.examples.take([]))[0])
 
 
-def _count(order: Order, query: Rows, budget: int) -> tuple[float, float]:
+def _count(order: Order, query: Rows) -> tuple[float, float]:
     """Return the weight of all members, and of those that cover the query if there is one."""
     problem = order.problem
     language, width = problem.language, len(problem.attributes)
@@ -71,13 +71,13 @@ def _count(order: Order, query: Rows, budget: int) -> tuple[float, float]:
         )
         empty = 0
     elif strict:  # every term has an object in every positive
-        useful = meets.any(axis=1)[:, positive[owner]].all(axis=1)
+        useful = np.asarray(meets[:, :, positive[owner]].any(axis=1)).all(axis=1)
         meets, weights = meets[useful], weights[useful]
 
     size = max(language.terms, language.count)
-    if math.comb(len(meets) + size - 1, size) * (1 + len(rows) // 32) > budget:
+    if math.comb(len(meets) + size - 1, size) * (1 + len(rows) // 32) > limits.FORMULAS:
         raise LimitError(_TOO_MANY)
-    picks = np.fromiter(
+    picks: NDArray[Any] = np.fromiter(
         combinations_with_replacement(range(len(meets)), size), np.dtype((np.intp, (size,)))
     )
     formula = judge.cover_formula(notation.shape_term(language))
@@ -97,9 +97,10 @@ def _count(order: Order, query: Rows, budget: int) -> tuple[float, float]:
     return ways.sum() + empty, ways[covered[:, count:].all(axis=1)].sum()
 
 
-def _filled(problem: Problem, rows: Rows, positive: Flags) -> tuple[Rows, np.ndarray]:
+def _filled(problem: Problem, rows: Rows, positive: Flags) -> tuple[Rows, Indices]:
     """Replace each row that is not positive by its fillings; also return whose each one is."""
-    found, owner = [], []
+    found: list[tuple[float, ...]] = []
+    owner: list[int] = []
     for row in range(len(rows)):
         pairs = zip(problem.layout, rows.cells(row), strict=True)
         choices = [[cell] if positive[row] else a.fillings(cell) for a, cell in pairs]

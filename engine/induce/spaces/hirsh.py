@@ -79,6 +79,8 @@ class Hirsh(Space):
         return not self._coverage.covered(self.specific, MUST) & self._negatives
 
     def converged(self) -> bool:
+        if self._unreduced:
+            return self._solved.converged()
         # Only a negative that one condition alone rejects can hold an end of S in place.
         held: dict[int, list[Constraint]] = {}
         for clause in self._clauses.values():
@@ -117,7 +119,8 @@ class Hirsh(Space):
             for a, b in zip(hits, only, strict=True)
         ]
         found, complete = shortest_first(vertices, ranked, limit)
-        return Listing(sorted(map(self._joiner(conditions), sorted(found)), key=len), complete)
+        members = sorted(map(self._joiner(conditions), sorted(found)), key=len)
+        return Listing([*members], complete)
 
     def count(self) -> Count:
         return self._census.count()

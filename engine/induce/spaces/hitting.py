@@ -55,7 +55,8 @@ class _Search:
         """Return up to `limit` sets of at most `size` vertices."""
         if not self.edges:
             return [()]
-        found, left = [], self.allowance
+        found: list[tuple[int, ...]] = []
+        left = self.allowance
         stack = [self._branches((), [], bits.full(len(self.edges)), bits.full(len(self.vertices)))]
         while stack and len(found) < limit:
             if (left := left - 1) < 0:

@@ -74,7 +74,7 @@ def _hypotheses(order: Order, lazily: bool) -> Iterator[Hypothesis]:
 
 def _most_constraints(attribute: Attribute, sets: bool) -> float:
     if attribute.kind == "nominal" and sets:
-        return 2 ** min(attribute.cardinality, 64)
+        return 1 << min(attribute.cardinality, 64)
     return len(attribute.cells) ** 2 / 2 if attribute.kind in ("integer", "ordered") else 0
 
 

@@ -24,7 +24,7 @@ from induce.spaces.space import share_covering
 
 CHAINS = 24
 _DRAWS = 8  # from each chain, after as many more to forget its start
-_STEPS = 150  # between two draws, at most
+_STEPS = 100  # between two draws, at most
 
 Move = Callable[[Constraint | None], Constraint | None]
 Term = list[Constraint | None]

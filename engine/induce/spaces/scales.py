@@ -44,7 +44,7 @@ class Scale(NamedTuple):
     def marks(self, *columns: Column) -> Numbers:
         """Return the line's ends and the known values of some columns, in order."""
         marks = np.unique(np.concatenate([[self.low, self.high], *map(self.numbers, columns)]))
-        return marks[~np.isnan(marks)]
+        return np.compress(~np.isnan(marks), marks)
 
     def place(self, end: float | str | None, missing: float) -> float:
         """Return where an end of a `Range` stands."""

@@ -21,7 +21,7 @@ from induce.spaces.census import Census
 from induce.spaces.dials import Floors, dials
 from induce.spaces.disagreement import disagreement
 from induce.spaces.encoding import Encoding
-from induce.spaces.formulas import count_formulas, formula_votes
+from induce.spaces.formulas import QUERIES, count_formulas, formula_votes
 from induce.spaces.oracle import Oracle
 from induce.spaces.panel import CHAINS, Panel
 from induce.spaces.shortest import shortest
@@ -48,6 +48,7 @@ class Solved(Space):
         super().__init__(problem)
         self.oracle = Oracle(self.order, seed, budget)
         self.single = problem.language.family == "conjunctive"
+        self._countable = True  # until a count has run past its budget
 
     def fits(self) -> bool:
         return self._member is not None
@@ -142,7 +143,8 @@ class Solved(Space):
         return self._listing(self.order.extremes(end, self.order.ranked(found)), limit)
 
     def _extremes(self, end: End, most: int, encoding: Encoding) -> tuple[list[Hypothesis], bool]:
-        solver, within = encoding.solver, [[]]
+        solver = encoding.solver
+        within: list[list[int]] = [[]]
         if self.single and end == "general":  # the short ones first
             within[:0] = [solver.bounded(encoding.conditions[0], size) for size in (1, 2, 3)]
         found, complete = [], True
@@ -172,10 +174,12 @@ class Solved(Space):
             return Count.of(1) if self.converged() else Count(exact=False)
 
     def votes(self, rows: Rows) -> Votes:
-        try:
-            return self._census.votes(rows) if self.single else formula_votes(self.order, rows)
-        except LimitError:
-            return self.panel.votes(rows)
+        if self._countable and (self.single or len(rows.distinct()[0]) <= QUERIES):
+            try:
+                return self._census.votes(rows) if self.single else formula_votes(self.order, rows)
+            except LimitError:
+                self._countable = False
+        return self.panel.votes(rows)
 
     def sample(self) -> list[Hypothesis]:
         return self.panel.members

@@ -96,7 +96,7 @@ class Space(ABC):
         finite = all(choices) and math.prod(map(len, choices)) <= limits.ENUMERATED
         instances = product(*choices) if finite else iter(())
         while len(rows := Rows.of(layout, islice(instances, 100))):
-            for row in np.flatnonzero(self.verdicts(rows) == DOUBT):
+            for row in np.flatnonzero(self.verdicts(rows) == DOUBT).tolist():
                 if acceptable(rows.take([row])):
                     return rows.take([row])
         if not finite:

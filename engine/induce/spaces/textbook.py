@@ -123,7 +123,7 @@ class Textbook(Space):
         # Repeats change nothing, and a positive with no gaps keeps S small.
         first = np.sort(Rows((problem.labels, *problem.examples.columns)).distinct()[0])
         pairs = zip(problem.layout, problem.examples.take(first).columns, strict=True)
-        gaps = sum(attribute.unknown(column) for attribute, column in pairs)
+        gaps = np.sum([attribute.unknown(column) for attribute, column in pairs], axis=0)
         order = first[np.lexsort((gaps, ~problem.positive[first]))].tolist()
         with progress("examples", len(order)) as advance:
             for stage in stages(problem, self.language, order):
