@@ -147,12 +147,12 @@ class Hirsh(Space):
         culprit = bits.lowest(self._coverage.covered(self.specific, MUST) & self._negatives)
         return np.union1d(self._stretchers(), [culprit])
 
-    def clauses(self, limit: int) -> list[Disjunction]:
-        """Return the clauses. An instance is negative if it meets no term of one of them."""
+    def clauses(self, limit: int) -> list[Disjunction] | None:
+        """Return the clauses, if not too many. A negative instance meets no term of some clause."""
         count, attributes = len(self.problem.labels), self.problem.attributes
         rows = [*self._clauses, *np.flatnonzero(bits.unpack(self._unreduced, count)).tolist()]
         if len(rows) > limit:
-            raise LimitError(f"more than {limit:,} negative examples each rule something out")
+            return None
         found = {
             Disjunction(tuple(Conjunction(((attributes[at], stop),)) for at, stop in clause))
             for clause in map(self._clause, rows)

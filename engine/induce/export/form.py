@@ -1,0 +1,129 @@
+"""The form that both exports render: a list of tests, of which the first that holds answers."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from induce import limits
+from induce.bits import Flags
+from induce.errors import InduceError
+from induce.logic.judge import Gaps
+from induce.model.attributes import UNKNOWN, Attribute
+from induce.model.hypotheses import Hypothesis
+from induce.model.rows import Rows
+
+Cell = float | None  # None is unknown
+
+
+@dataclass(frozen=True)
+class Covers:
+    """A hypothesis covers the instance, for some filling of its gaps or for all."""
+
+    hypothesis: Hypothesis
+    gaps: Gaps
+
+
+@dataclass(frozen=True)
+class Among:
+    """A column of the problem's layout holds one of some cells."""
+
+    column: int
+    cells: tuple[Cell, ...]
+
+
+@dataclass(frozen=True)
+class Fails:
+    test: "Test"
+
+
+@dataclass(frozen=True)
+class Every:
+    tests: Sequence["Test"]
+
+
+@dataclass(frozen=True)
+class Some:
+    tests: Sequence["Test"]
+
+
+Test = Covers | Among | Fails | Every | Some
+
+
+class Decisions(NamedTuple):
+    """Tests with their labels, and the label when none holds. A label may be `DOUBT`."""
+
+    cases: Sequence[tuple[Test, int]]
+    default: int
+
+
+class Grid:
+    """Every combination of the cells of some columns: with `gaps`, unknown ones too."""
+
+    def __init__(self, attributes: Mapping[int, Attribute], gaps: bool) -> None:
+        self.attributes, self.gaps = attributes, gaps
+        self.sizes = {column: len(a.cells) + gaps for column, a in attributes.items()}
+
+    @property
+    def obstacle(self) -> str:
+        """Say why the combinations cannot be listed, or return "" if they can."""
+        for attribute in self.attributes.values():
+            if not attribute.cells:
+                return f"`{attribute.name}` has infinitely many values"
+        if math.prod(self.sizes.values()) > limits.EXPORT_TABLE:
+            return f"there are more than {limits.EXPORT_TABLE:,} combinations of values"
+        return ""
+
+    def rows(self) -> Rows:
+        count, columns = math.prod(self.sizes.values()), []
+        stride = count
+        for column, a in self.attributes.items():
+            stride //= self.sizes[column]
+            cells = np.array([*a.cells, *[math.nan if a.numeric else UNKNOWN] * self.gaps], a.dtype)
+            columns.append(cells[np.arange(count) // stride % len(cells)])
+        return Rows(tuple(columns))
+
+    def test(self, flags: Flags) -> Some:
+        """Return a test that holds of just the flagged rows.
+
+        On a grid without gaps, it holds of an instance with gaps if it does of some filling.
+        """
+        columns = [column for column, size in self.sizes.items() if size > 1]
+        boxes = _boxes(flags.reshape([self.sizes[column] for column in columns]))
+        return Some([Every([*self._sides(columns, box)]) for box in boxes])
+
+    def _sides(self, columns: list[int], box: list[list[int]]) -> Iterator[Among]:
+        for column, side in zip(columns, box, strict=True):
+            if len(side) < self.sizes[column]:
+                known = self.attributes[column].cells
+                cells = [known[i] if i < len(known) else None for i in side]
+                yield Among(column, (*cells, *[None] * (not self.gaps)))
+
+
+def _boxes(flags: Flags) -> Iterator[list[list[int]]]:
+    """Cover the true part of an array with boxes, each grown as far as it goes."""
+    left = flags.copy()
+    while left.any():
+        box = [[int(i)] for i in np.unravel_index(left.argmax(), flags.shape)]
+        for axis, size in enumerate(flags.shape):
+            box[axis] = [*range(size)]
+            others = tuple(other for other in range(flags.ndim) if other != axis)
+            box[axis] = np.flatnonzero(flags[np.ix_(*box)].all(axis=others)).tolist()
+        left[np.ix_(*box)] = False
+        yield box
+
+
+def loose_spellings(attribute: Attribute) -> dict[str, str]:
+    """Return the lower-case spellings that stand for a value in any letter case."""
+    found = {}
+    for code, value in enumerate(attribute.values):
+        lower = value.strip().lower()
+        whole = lower.removesuffix(".0")
+        for key in [whole, f"{whole}.0"] if whole.lstrip("+-").isdigit() else [lower]:
+            with suppress(InduceError):
+                if attribute.encode(key) == attribute.encode(key.upper()) == code:
+                    found[key] = value
+    return found

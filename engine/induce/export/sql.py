@@ -1,0 +1,213 @@
+"""A classifier as one SQL `CASE` expression. NULL is an unknown value.
+
+Negation is pushed down to the comparisons, so a comparison with NULL only ever counts as false.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from induce.errors import InduceError, LimitError
+from induce.export import sql_text as sql
+from induce.export.decisions import caveat, decisions
+from induce.export.form import (
+    Cell,
+    Covers,
+    Every,
+    Fails,
+    Grid,
+    Some,
+    Test,
+    loose_spellings,
+)
+from induce.export.sql_text import Sql
+from induce.export.uncovered import Band, uncovered
+from induce.learners.result import Result
+from induce.logic import judge
+from induce.logic.judge import MAY, MUST, Gaps
+from induce.model.answers import DOUBT, VERDICTS
+from induce.model.attributes import UNKNOWN, Attribute
+from induce.model.hypotheses import Conjunction, Constraint, Hypothesis, Objects, Range
+from induce.model.problem import Language, Problem
+from induce.model.rows import Rows
+
+_OPERATORS: dict[object, tuple[str, str]] = {  # each with its negation
+    np.greater: (">", "<="),
+    np.greater_equal: (">=", "<"),
+    np.less: ("<", ">="),
+    np.less_equal: ("<=", ">"),
+}
+
+
+def sql_expression(result: Result) -> str:
+    """Return an expression that gives a result's answer for each row of a table."""
+    problem = result.problem
+    if problem.language.family == "clauses":
+        raise InduceError("`language clauses` has no SQL form", help="export it to `prolog`")
+    cases, default = decisions(result)
+    writer = _Writer(problem)
+
+    def answer(label: int) -> str:
+        if not problem.several:
+            return sql.text(VERDICTS[label])
+        return "NULL" if label == DOUBT else sql.text(problem.classes[label])
+
+    tests = [(writer.test(test, True), answer(label)) for test, label in cases]
+    branches = [pair for pair in (*writer.guards(), *tests) if pair[0] != sql.FALSE]
+    lines = [f"CASE /* {caveat(result)} */"]
+    for test, value in branches or [(sql.FALSE, answer(default))]:
+        lines.append(f"  WHEN {sql.written(test)} THEN {value}")
+    return "\n".join([*lines, f"  ELSE {answer(default)}", "END\n"])
+
+
+class _Writer:
+    """Writes "this test has this truth". It notes the columns that it has read."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.layout, self.width = problem, problem.layout, len(problem.attributes)
+        self.read: set[int] = set()
+        self._condition = cache(self._tabulated)
+
+    def test(self, test: Test, truth: bool) -> Sql:
+        match test:
+            case Fails(inner):
+                return self.test(inner, not truth)
+            case Every(parts):
+                return sql.joined(truth, [self.test(part, truth) for part in parts])
+            case Some(parts):
+                return sql.joined(not truth, [self.test(part, truth) for part in parts])
+            case Covers(hypothesis, gaps):
+                return self._covers(hypothesis, gaps, truth)
+        return self._among(test.column, test.cells, truth)
+
+    def guards(self) -> Iterator[tuple[Sql, str]]:
+        """Yield for each column a test for values that must get no verdict, and what they get."""
+        seen: dict[bytes, str] = {}
+        for column, attribute in enumerate(self.layout):
+            bounded = attribute.low is not None if attribute.numeric else not attribute.open
+            if attribute.kind != "condition" and (bounded or column in self.read):
+                name = self._name(column)
+                if (twin := seen.setdefault(name.encode().lower(), name)) != name:
+                    raise InduceError(f"SQLite cannot tell column `{twin}` from `{name}`")
+                yield _invalid(attribute, name), sql.text(f"invalid {name}")
+
+    def _name(self, column: int) -> str:
+        number = f"_{column // self.width + 1}" * (self.problem.language.family == "objects")
+        return self.layout[column].name + number
+
+    def _covers(self, hypothesis: Hypothesis, gaps: Gaps, truth: bool) -> Sql:
+        if not hypothesis.terms:
+            return sql.joined(not truth, [])
+        shape = ("objects" if isinstance(hypothesis, Objects) else "dnf", len(hypothesis.terms))
+        ways: list[dict[int, Constraint]] = judge.translate(
+            judge.cover_formula(shape),
+            lambda term, part: [self._placed(hypothesis.terms[term], part)],
+            every=lambda parts: [{k: v for (part,) in parts for k, v in part.items()}],
+            some=lambda parts: [way for part in parts for way in part],
+        )
+        holes = uncovered(self.layout, ways) if gaps == MUST and len(ways) > 1 else None
+        if holes is None:
+            parts = ([self._admits(*pair, gaps, truth) for pair in way.items()] for way in ways)
+            return sql.joined(not truth, [sql.joined(truth, part) for part in parts])
+        # Terms may cover every filling between them. They do if none lies outside them all.
+        parts = ([self._in(*pair, not truth) for pair in hole.items()] for hole in holes)
+        return sql.joined(truth, [sql.joined(not truth, part) for part in parts])
+
+    def _placed(self, term: Conjunction, part: int) -> dict[int, Constraint]:
+        positions = self.problem.positions
+        return {part * self.width + positions[a.name]: c for a, c in term.conditions}
+
+    def _admits(self, column: int, constraint: Constraint, gaps: Gaps, truth: bool) -> Sql:
+        attribute = self.layout[column]
+        if attribute.numeric and isinstance(constraint, Range):
+            unknown = judge.admitted(attribute, constraint, np.array([np.nan]), gaps)[0]
+            return self._within(column, constraint, bool(unknown), truth)
+        ruling = judge.rulings(attribute, [constraint])[0]
+        unknown = ruling.may if gaps == MAY else ruling.must
+        return self._among(column, (*ruling.codes.tolist(), *[None] * unknown), truth)
+
+    def _in(self, column: int, bands: list[Band], truth: bool) -> Sql:
+        """Write that a cell lies in one of some bands or, if unknown, could."""
+        spans = [band for band in bands if isinstance(band.where, Range)]
+        if not spans:
+            return self._among(column, (*(int(band.sample) for band in bands), None), truth)
+        parts = [self._within(column, b.where, b.fills, truth) for b in spans if b.where]
+        return sql.joined(not truth, parts)
+
+    def _within(self, column: int, span: Range, unknown: bool, truth: bool) -> Sql:
+        name, parts = sql.name(self._name(column)), []
+        for end, ruling in (
+            (span.low, judge.end_ruling("low", span.low_open)),
+            (span.high, judge.end_ruling("high", span.high_open)),
+        ):
+            if end is not None:
+                operator = _OPERATORS[ruling.admits][not truth]
+                parts.append(f"{name} + 0 {operator} {sql.number(float(end))}")
+        return self._or_null(column, sql.joined(truth, parts), unknown == truth)
+
+    def _among(self, column: int, cells: Iterable[Cell], truth: bool) -> Sql:
+        attribute, cells = self.layout[column], set(cells)
+        if attribute.kind == "condition":
+            return self._condition(column, frozenset(cells), truth)
+        name, known = sql.name(self._name(column)), sorted(x for x in cells if x is not None)
+        if attribute.numeric:
+            test = sql.among(f"{name} + 0", [*map(sql.number, known)], truth)
+        else:
+            # Name the fewer values; the unseen value has no name.
+            unseen, count = len(attribute.values), attribute.cardinality
+            flip = unseen in cells if attribute.open else 2 * len(known) > count
+            codes = [code for code in range(count) if code not in cells] if flip else known
+            values = [sql.text(attribute.values[int(code)]) for code in codes]
+            test = sql.among(name, values, truth != flip)
+        return self._or_null(column, test, (None in cells) == truth)
+
+    def _or_null(self, column: int, known: Sql, null: bool) -> Sql:
+        self.read.add(column)
+        name = sql.name(self._name(column))
+        if null:
+            return sql.joined(False, [known, f"{name} IS NULL"])
+        return f"{name} IS NOT NULL" if known == sql.TRUE else known
+
+    def _tabulated(self, column: int, cells: frozenset[Cell], truth: bool) -> Sql:
+        """Write a background condition as the values that decide it."""
+        from induce.logic.decide import Reading, decide
+
+        single, name = replace(self.problem, language=Language()), self.layout[column].name
+        first, read = column - column % self.width, Reading(single, name).columns
+        grid = Grid({first + at: single.attributes[at] for at in read}, gaps=True)
+        if grid.obstacle:
+            raise LimitError(
+                f"the condition `{name}` has no SQL form",
+                note=f"it would have to be a table of what it reads, but {grid.obstacle}",
+                help="export to `prolog`, which runs the background",
+            )
+        rows = grid.rows()
+        blank = Rows.of(single.given, [[a.encode(None) for a in single.given]])
+        columns = [*blank.take([0] * max(1, len(rows))).columns]
+        for at, cells_read in zip(read, rows.columns, strict=True):
+            columns[at] = cells_read
+        truths = decide(single, name, Rows(tuple(columns)))[0]
+        flags = np.isin(truths, [UNKNOWN if cell is None else cell for cell in cells])
+        return self.test(grid.test(flags == truth), True)
+
+
+def _invalid(attribute: Attribute, column: str) -> Sql:
+    name = sql.name(column)
+    if attribute.numeric:
+        parts = [f"{name} <> CAST({name} AS DOUBLE PRECISION)"]
+        if attribute.low is not None and attribute.high is not None:
+            low, high = sql.number(attribute.low), sql.number(attribute.high)
+            parts.append(f"{name} + 0 NOT BETWEEN {low} AND {high}")
+            parts += [f"{name} + 0 <> CAST({name} AS BIGINT)"] * (attribute.kind == "integer")
+        return sql.joined(False, parts)
+    other = sql.among(name, [*map(sql.text, attribute.values)], False)
+    if not attribute.open:
+        return other
+    # These are no new values, but known or unknown ones spelled otherwise. SQLite also reads the
+    # name of a column that is not there as text.
+    near = dict.fromkeys(["", "?", *loose_spellings(attribute), column.lower()])
+    return sql.joined(
+        True, [other, sql.among(f"LOWER(TRIM({name}))", [*map(sql.text, near)], True)]
+    )

@@ -1,0 +1,111 @@
+"""The instances that several conjunctions leave out, as boxes."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from induce import limits
+from induce.errors import LimitError
+from induce.logic.judge import MAY, admitted
+from induce.model.attributes import Attribute
+from induce.model.hypotheses import Constraint, Range
+
+
+class Band(NamedTuple):
+    """Cells that no constraint tells apart: a code, or the numbers `where` a sample lies."""
+
+    sample: float
+    where: Range | None = None
+    fills: bool = True  # an unknown value may lie here
+
+
+Box = dict[int, list[Band]]
+
+
+def uncovered(
+    layout: Sequence[Attribute], terms: Sequence[dict[int, Constraint]]
+) -> list[Box] | None:
+    """Return boxes that hold just what no term covers. A term maps columns to constraints.
+
+    Return None if each column has a value that no constraint on it admits: then the terms cover
+    every filling of an instance only if one of them does.
+    """
+    used: dict[int, dict[Constraint, None]] = {}
+    for term in terms:
+        for column, constraint in term.items():
+            used.setdefault(column, {})[constraint] = None
+    bands = {column: _bands(layout[column], [*some]) for column, some in used.items()}
+    admits: dict[tuple[int, Constraint], list[int]] = {}
+    exhausted = False
+    for column, some in used.items():
+        samples = np.array([band.sample for band in bands[column]], layout[column].dtype)
+        left = np.array([band.fills for band in bands[column]])
+        for constraint in some:
+            flags = admitted(layout[column], constraint, samples, MAY)
+            admits[column, constraint] = np.flatnonzero(flags).tolist()
+            left &= ~flags
+        exhausted |= not left.any()
+    if not exhausted:
+        return None
+
+    boxes: list[Box] = []
+    work: list[tuple[Box, Sequence[int]]] = [({}, range(len(terms)))]
+    for _ in range(limits.EXPORT_TABLE):
+        if not work:
+            return boxes
+        box, alive = work.pop()
+        if not alive:
+            boxes.append(box)
+        elif unsettled := min((terms[t].keys() - box.keys() for t in alive), key=len):
+            column = min(unsettled)
+            free = [t for t in alive if column not in terms[t]]
+            kept: list[list[int]] = [[] for _ in bands[column]]
+            for t in alive:
+                for band in admits[column, terms[t][column]] if column in terms[t] else ():
+                    kept[band].append(t)
+            for some_terms, side in _sides(bands[column], kept).items():
+                work.append((box | {column: side}, [*free, *some_terms]))
+    raise LimitError(
+        "the terms overlap in too many ways to say in SQL what they cover when values are unknown",
+        help="export to `prolog`",
+    )
+
+
+def _sides(bands: list[Band], kept: list[list[int]]) -> dict[tuple[int, ...], list[Band]]:
+    """Group bands by the terms that admit them, and join intervals that touch."""
+    sides: dict[tuple[int, ...], list[Band]] = {}
+    for terms, pairs in groupby(zip(kept, bands, strict=True), key=lambda pair: pair[0]):
+        run = [band for _, band in pairs]
+        if (first := run[0].where) and (last := run[-1].where):
+            span = Range(first.low, last.high, first.low_open, last.high_open)
+            run = [Band(run[0].sample, span, any(band.fills for band in run))]
+        sides.setdefault(tuple(terms), []).extend(run)
+    return sides
+
+
+def _bands(attribute: Attribute, constraints: list[Constraint]) -> list[Band]:
+    if not attribute.numeric:
+        return [Band(code) for code in attribute.cells]
+    spans = [c for c in constraints if isinstance(c, Range)]
+    ends = {float(end) for span in spans for end in (span.low, span.high) if end is not None}
+    return [*_intervals(attribute, sorted(ends))]
+
+
+def _intervals(attribute: Attribute, ends: list[float]) -> Iterator[Band]:
+    least = -math.inf if attribute.low is None else attribute.low
+    most = math.inf if attribute.high is None else attribute.high
+
+    def fills(first: float, last: float) -> bool:
+        first, last = max(first, least), min(last, most)
+        return bool((np.ceil(first) if attribute.kind == "integer" else first) <= last)
+
+    for low, high in pairwise([-math.inf, *ends, math.inf]):
+        first, last = math.nextafter(low, math.inf), math.nextafter(high, -math.inf)
+        if first <= last:
+            low_end, high_end = (end if math.isfinite(end) else None for end in (low, high))
+            yield Band(first, Range(low_end, high_end, True, True), fills(first, last))
+        if math.isfinite(high):
+            yield Band(high, Range(high, high), fills(high, high))

@@ -1,0 +1,152 @@
+:- module(classifier, [classify/2]).    % +Instance, ?Answer
+:- use_module(background_truth, [induce_truth/6]).
+:- use_module(coverage, [covers/3, domain_values/2]).
+:- use_module(generality, [must_cover/3]).
+
+/** <module> What an exported classifier runs
+
+An export holds the rest of this file as it stands, after these facts:
+
+  - attribute(Name, Domain), in order, and objects(Count) if instances have objects;
+  - spelling(Attribute, Lower, Value): Value may be given in any letter case;
+  - decision(Answer, Test): the first whose Test holds gives the answer;
+  - unseen_fillings(Condition, Attribute, Values), beside the background's own facts.
+*/
+
+:- dynamic attribute/2, objects/1, spelling/3, decision/2, unseen_fillings/3, induce_reading/5.
+
+%!  classify(+Instance, ?Answer) is semidet.
+%
+%   Instance lists Attribute=Value; with objects, it is a list of such lists. A
+%   value is unknown if it is left out, unbound or `?`.
+
+classify(Instance, Answer) :-
+    (   objects(Count)
+    ->  must_be(list, Instance),
+        (   length(Instance, Count) -> true ; domain_error(list_of_objects(Count), Instance) ),
+        maplist(object_values, Instance, Objects)
+    ;   object_values(Instance, Values),
+        Objects = [Values]
+    ),
+    findall(Name-Domain, domain_for(Objects, Name, Domain), Pairs),
+    pairs_keys_values(Pairs, Names, Domains),
+    decision(Found, Test),
+    holds(Test, seen(Names, Domains, Objects)),
+    !,
+    Answer = Found.
+
+%   A column of whole numbers with no range may still be asked about 2.5.
+
+domain_for(Objects, Name, Domain) :-
+    attribute(Name, Declared),
+    (   Declared = integer(Low, High),
+        member(Object, Objects), memberchk(Name=Value, Object), float(Value)
+    ->  Domain = real(Low, High)
+    ;   Domain = Declared
+    ).
+
+holds(every(Tests), Seen) :-
+    forall(member(Test, Tests), holds(Test, Seen)).
+holds(some(Tests), Seen) :-
+    member(Test, Tests),
+    holds(Test, Seen).
+holds(fails(Test), Seen) :-
+    \+ holds(Test, Seen).
+holds(may_cover(Short), seen(Names, Domains, Objects)) :-
+    spelled_out(Short, Names, Objects, Hypothesis, Instance),
+    covers(Domains, Hypothesis, Instance).
+holds(must_cover(Short), seen(Names, Domains, Objects)) :-
+    spelled_out(Short, Names, Objects, Hypothesis, Instance),
+    must_cover(Domains, Hypothesis, Instance).
+holds(among(Number, Name, Values), seen(_, _, Objects)) :-
+    nth1(Number, Objects, Object),
+    (   memberchk(Name=Value, Object)
+    ->  memberchk(Value, Values)
+    ;   memberchk(unknown(value), Values)
+    ).
+
+%   Hypotheses and objects name only the attributes that they say something of.
+
+spelled_out(Short, Names, Objects, Hypothesis, Instance) :-
+    in_full(Names, Short, Hypothesis),
+    maplist(row_of(Names), Objects, Rows),
+    (   Short = objects(_) -> Instance = objects(Rows) ; Rows = [Instance|_] ).
+
+in_full(Names, Short, Hypothesis) :-
+    (   is_list(Short)
+    ->  maplist(named(Short, any), Names, Constraints),
+        Hypothesis = all(Constraints)
+    ;   Short =.. [Kind, Terms]
+    ->  maplist(in_full(Names), Terms, Full),
+        Hypothesis =.. [Kind, Full]
+    ;   Hypothesis = Short
+    ).
+
+row_of(Names, Object, Values) :-
+    findall(Value, ( member(Name, Names), named(Object, _, Name, Value) ), Values).
+
+named(Pairs, Default, Name, Value) :-
+    (   memberchk(Name=Found, Pairs) -> Value = Found ; Value = Default ).
+
+%   object_values(+Given, -Values): the known values, checked, and the conditions they decide.
+
+object_values(Given, Values) :-
+    must_be(list, Given),
+    maplist(checked_pair, Given, Checked),
+    findall(Name, member(Name=_, Checked), Names),
+    (   is_set(Names) -> true ; domain_error(each_attribute_once, Given) ),
+    findall(Name=Value, ( member(Name=Value, Checked), nonvar(Value) ), Known),
+    findall(Name=Truth, ( condition_truth(Known, Name, Truth), Truth \== unknown ), Truths),
+    append(Known, Truths, Values).
+
+checked_pair(Pair, Name=Value) :-
+    (   Pair = (Name=Given), atom(Name), attribute(Name, Domain), Domain \== condition
+    ->  (   checked_value(Domain, Name, Given, Value)
+        ->  true
+        ;   float(Given), domain_values(Domain, _)
+        ->  throw(error(type_error(atom, Given), context(Name, 'write the value in quotes')))
+        ;   domain_error(value_of(Name), Given)
+        )
+    ;   domain_error(attribute=value, Pair)
+    ).
+
+checked_value(_, _, Given, _) :-
+    var(Given).
+checked_value(Domain, Name, Given, Value) :-
+    domain_values(Domain, Values),
+    ( atom(Given) ; string(Given) ; integer(Given) ),
+    format(atom(Text), "~w", [Given]),
+    split_string(Text, "", " \t\r\n", [Trimmed]),
+    atom_string(Word, Trimmed),
+    downcase_atom(Word, Lower),
+    (   memberchk(Text, Values), Value = Text
+    ;   memberchk(Word, ['', ?])
+    ;   memberchk(Word, Values), Value = Word
+    ;   spelling(Name, Lower, Value)
+    ;   Value = other(value), memberchk(Value, Values)
+    ).
+checked_value(_, _, ?, _).
+checked_value(Domain, _, Given, Value) :-
+    number(Given),
+    Domain =.. [Kind, Low, High],
+    memberchk(Kind, [integer, real]),
+    abs(Given) < inf,
+    (   Given =:= round(Given), abs(Given) < 2**53
+    ->  Value is round(Given)
+    ;   Value is float(Given)
+    ),
+    (   Low-High = at(Least)-at(Greatest)
+    ->  Value >= Least, Value =< Greatest, ( Kind == real ; integer(Value) )
+    ;   true
+    ).
+
+%   To a condition, a value not seen yet is a gap that any other value may fill.
+
+condition_truth(Known, Condition, Truth) :-
+    induce_reading(Condition, Test, Whole, Gaps, Budget),
+    findall(Name-Values,
+            ( member(Name=other(value), Known), unseen_fillings(Condition, Name, Values) ),
+            Unseen),
+    findall(Name=Value, ( member(Name=Value, Known), Value \== other(value) ), Instance),
+    append(Unseen, Gaps, Fillings),
+    induce_truth(Test, Whole, Instance, Fillings, Budget, Truth).
