@@ -98,7 +98,11 @@ code(library, Goal, Context, _, (Mark, Goal)) :-
     preload(Goal, Context),
     mark(Context, Mark).
 code(value, value(X, Attribute, Value), in(Module, At, _), _, Code) :-
-    Code = background_guards:value(Module, At, X, Attribute, Value).
+    Careful = background_guards:value(Module, At, X, Attribute, Value),
+    (   atom(Attribute), var(Value)
+    ->  Code = ( var(Value), is_list(X), memberchk(Attribute=Value, X) -> true ; Careful )
+    ;   Code = Careful
+    ).
 code(meta(_), Goal, Context, Outside, Code) :-
     ( Goal = (\+ Inner) ; Goal = not(Inner) ; Goal = forall(A, B), Inner = (A, \+ B) ),
     compiled(Inner, Context, Outside, InnerCode),

@@ -1,12 +1,13 @@
 :- module(background_conditions,
           [ reads/3,                    % +Module, +Condition, -Reading
             mentions/2,                 % +Module, -Mentions
-            decide/5,                   % +Module, +Condition, +Attributes, +Rows, -Truths
+            decide/5,                   % +Module, +Condition, +Columns, +Count, -Truths
             decide_gaps/7               % +Module, +Condition, +Whole, +Fillings, ..., -Truths
           ]).
 :- use_module(background, [bounded/2, clause_of/4, runnable/3]).
 :- use_module(background_goals, [kind/3, subgoal/4]).
 :- use_module(background_truth, [induce_truth/6]).
+:- use_module(library(apply), [maplist/2]).
 :- use_module(library(lists), [member/2, nth0/3]).
 :- use_module(library(ordsets), [ord_union/4]).
 
@@ -143,27 +144,35 @@ matched(Module, Body, Value, Constant) :-
         )
     ).
 
-%!  decide(+Module, +Condition, +Attributes, +Rows, -Truths:string) is det.
+%!  decide(+Module, +Condition, +Columns, +Count, -Truths:string) is det.
 %
-%   Each row lists a value for each of Attributes. Truths has a digit for each of
-%   the first rows, and for as many as can be decided in a short time.
+%   Columns lists Attribute-Values for Count rows. Truths has a digit for each of the
+%   first rows, and for as many as can be decided in a short time.
 
-decide(Module, Condition, Attributes, Rows, Truths) :-
-    pairs(Attributes, Values, Instance),
+decide(Module, Condition, Columns, Count, Truths) :-
+    length(Instances, Count),
+    instances(Columns, Instances),
     Goal =.. [Condition, Instance],
     runnable(Module, Goal, Module:Code),
-    Each = Module:( lists:member(Values, Rows), ( Code -> Digit = 0'1 ; Digit = 0'0 ) ),
+    Each = Module:( lists:member(Instance, Instances), ( Code -> Digit = 0'1 ; Digit = 0'0 ) ),
     (   catch(call_with_inference_limit(findall(Digit, Each, Digits), 2000000, Outcome),
               Ball, ( Ball == interrupted, throw(Ball) )),
         Outcome \== inference_limit_exceeded
     ->  true
-    ;   in_turn(Rows, Module, Values, digit(Module:Code), Digits)
+    ;   runnable(Module, Goal, _),
+        in_turn(Instances, Module, Instance, digit(Module:Code), Digits)
     ),
     string_codes(Truths, Digits).
 
-pairs([], [], []).
-pairs([Attribute|Attributes], [Value|Values], [Attribute=Value|Instance]) :-
-    pairs(Attributes, Values, Instance).
+instances([], Instances) :-
+    maplist(=([]), Instances).
+instances([Attribute-Values|Columns], Instances) :-
+    firsts(Values, Attribute, Instances, Rests),
+    instances(Columns, Rests).
+
+firsts([], _, [], []).
+firsts([Value|Values], Attribute, [[Attribute=Value|Rest]|Instances], [Rest|Rests]) :-
+    firsts(Values, Attribute, Instances, Rests).
 
 digit(Code, Digit) :-
     (   Code

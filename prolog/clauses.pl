@@ -35,8 +35,7 @@ target(Atom) :-
 
 read_atoms(_, Name/Arity, Texts, Atoms) :-
     findall(Atom,
-            ( nth0(Case, Texts, Text),
-              nb_setval(induce_case, Case),
+            ( member(Text, Texts),
               text_term(Text, -1000000000, Term, _),
               (   \+ ( callable(Term), functor(Term, Name, Arity) )
               ->  fault(none, "expected an atom of `~w/~d`", [Name, Arity],

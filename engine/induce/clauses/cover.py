@@ -75,7 +75,10 @@ class Frontier:
         while heap and -heap[0][0] >= least and tester.work <= self.until:
             old, kind, false, number, node = heappop(heap)
             tester.spend(3)
-            worth = (node.covered & wanted).bit_count() / (node.length + 1 + kind)
+            length = self.space.reach(node) if kind == _REFINE else node.length
+            worth = (node.covered & wanted).bit_count() / (length + 1)
+            if length > self.longest:
+                continue
             if worth < -old:
                 if worth:
                     heappush(heap, (-worth, kind, false, number, node))
@@ -118,7 +121,7 @@ class _Branch(NamedTuple):
 
 def fair_try(tester: Tester) -> int:
     """Return the work to spend on a search that may not be needed."""
-    return 500_000 + 2_000 * len(tester.atoms)
+    return 1_000_000 + 4_000 * len(tester.atoms)
 
 
 def cover(space: Space, longest: int, best: Best, allowed: int, until: float = inf) -> bool:

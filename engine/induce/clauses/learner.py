@@ -4,7 +4,7 @@ from itertools import islice
 
 from induce.clauses.bottom import twins
 from induce.clauses.cover import Best, Fit, Frontier, cover, fair_try
-from induce.clauses.recursion import proposals, recurse, run
+from induce.clauses.recursion import Recursion, proposals, run
 from induce.clauses.result import Learned
 from induce.clauses.space import Space
 from induce.clauses.tester import Clause, Stopped, Tester, longest_body
@@ -51,15 +51,16 @@ def _search(space: Space, best: Best) -> bool:
     tester, most, exhaustive = space.tester, longest_body(space.tester.problem), True
     if not tester.recursive and cover(space, most, best, best.tolerate, fair_try(tester)):
         return best.fits
+    recursion = Recursion(space, best)
     for longest in range(most + 1):
         if longest + 1 > best.budget:
             break
         if tester.recursive and longest > 1:
-            recurse(space, longest, best)
+            recursion.search(longest)
         exhaustive = cover(space, longest, best, best.tolerate)
         if best.tolerate and not best.fits:  # spend the whole tolerance on positives instead
             cover(space, longest, best, 0)
-        if space.depth < longest and not (tester.recursive or best.fits):
+        if space.depth <= longest and not (tester.recursive or best.fits):
             break
     return exhaustive and best.fits and not tester.recursive
 

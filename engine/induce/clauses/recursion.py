@@ -5,9 +5,11 @@ examples. That only proposes clauses: what each gains is found by running the wh
 """
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
+from math import inf
 
-from induce.clauses.cover import Best, Fit, Frontier
+from induce.clauses.cover import Best, Fit, Frontier, fair_try
 from induce.clauses.space import Space
 from induce.clauses.tester import Clause, Program, Tester, size
 
@@ -15,50 +17,72 @@ _BASE_CASES = 6
 _PROPOSALS = 60
 
 
-def recurse(plain: Space, longest: int, best: Best) -> None:
-    """Offer `best` recursive programs that start from the shortest base cases in `plain`."""
-    tester = plain.tester
-    for base in islice(_base_cases(plain, longest, best), _BASE_CASES):
-        fit = run(tester, (base,))
-        while fit and fit.wrong.bit_count() > best.tolerate:
-            fit = _extended(tester, fit, longest, best)
-            if fit:
-                best.offer(_trimmed(tester, fit))
+class Recursion:
+    """Offers `best` recursive programs that start from the shortest base cases in `plain`."""
+
+    def __init__(self, plain: Space, best: Best) -> None:
+        self.plain, self.best, self.tester = plain, best, plain.tester
+        self._addition = cache(self._best_addition)
+        self._until = inf
+
+    def search(self, longest: int) -> None:
+        tester, best = self.tester, self.best
+        self._until = tester.work + fair_try(tester) / 4 if best.fits else inf
+        for base in islice(self._base_cases(longest), _BASE_CASES):
+            fit = run(tester, (base,))
+            while fit and fit.wrong.bit_count() > best.tolerate and tester.work < self._until:
+                if fit := self._extended(fit, longest):
+                    best.offer(_trimmed(tester, fit))
+
+    def _base_cases(self, longest: int) -> Iterator[Clause]:
+        seen = set()
+        for length in range(longest + 1):
+            if length + 1 + 2 > self.best.budget:  # no room for a recursive clause
+                return
+            for node in Frontier(self.plain, length, self.best.tolerate).all(self.tester.positives):
+                if node.covered not in seen:
+                    seen.add(node.covered)
+                    yield self.plain.clause(node)
+
+    def _extended(self, fit: Fit, longest: int) -> Fit | None:
+        """Return the program with the best clause added, or None if none helps in the budget."""
+        errors, chosen, worth = fit.wrong.bit_count(), None, 0.0
+        for length in range(1, int(min(longest, self.best.budget - size(fit.program) - 1)) + 1):
+            if worth >= errors / (length + 1):
+                break
+            longer = self._addition(fit, length)
+            if (gain := (errors - longer.wrong.bit_count()) / (length + 1)) > worth:
+                chosen, worth = longer, gain
+        return chosen
+
+    def _best_addition(self, fit: Fit, length: int) -> Fit:
+        tester, chosen = self.tester, fit
+        wanted = fit.wrong & tester.positives
+        for clause in proposals(tester, fit.program, length, wanted, self._until):
+            longer = run(tester, (*fit.program, clause))
+            if longer and (longer.wrong & tester.negatives).bit_count() <= self.best.tolerate:
+                chosen = min(chosen, longer, key=lambda found: found.wrong.bit_count())
+            if not chosen.wrong:
+                break
+        return chosen
 
 
-def proposals(tester: Tester, base: Program, length: int, wanted: int) -> list[Clause]:
+def proposals(
+    tester: Tester, base: Program, length: int, wanted: int, until: float = inf
+) -> list[Clause]:
     """List clauses of one length that may prove some of `wanted`, the left-recursive ones last."""
     space = Space(tester, base)
-    nodes = Frontier(space, length, tester.problem.tolerate).all(wanted)
-    found = map(space.clause, islice((n for n in nodes if n.length == length), _PROPOSALS))
+    frontier = Frontier(space, length, tester.problem.tolerate)
+    frontier.until = until
+    nodes = (node for node in frontier.all(wanted) if node.length == length)
+    found = map(space.clause, islice(nodes, _PROPOSALS))
     return sorted(found, key=lambda clause: [x.mode in tester.recursive for x in clause.body])
 
 
-def _base_cases(plain: Space, longest: int, best: Best) -> Iterator[Clause]:
-    seen = set()
-    for length in range(longest + 1):
-        if length + 1 + 3 > best.budget:  # a recursive clause that does anything has three literals
-            return
-        for node in Frontier(plain, length, best.tolerate).all(plain.tester.positives):
-            if node.covered not in seen:
-                seen.add(node.covered)
-                yield plain.clause(node)
-
-
-def _extended(tester: Tester, fit: Fit, longest: int, best: Best) -> Fit | None:
-    """Return the program with the best clause added, or None if none helps within the budget."""
-    longest = int(min(longest, best.budget - size(fit.program) - 1))
-    errors, chosen, worth = fit.wrong.bit_count(), None, 0.0
-    for length in range(1, longest + 1):
-        if worth >= errors / (length + 1):
-            break
-        for clause in proposals(tester, fit.program, length, fit.wrong & tester.positives):
-            longer = run(tester, (*fit.program, clause))
-            if longer and (longer.wrong & tester.negatives).bit_count() <= best.tolerate:
-                gain = (errors - longer.wrong.bit_count()) / (length + 1)
-                if gain > worth:
-                    chosen, worth = longer, gain
-    return chosen
+def run(tester: Tester, program: Program) -> Fit | None:
+    """Return how a program fits, or None if it does not end."""
+    covered = tester.entailed(program)
+    return None if covered is None else Fit(program, covered ^ tester.positives)
 
 
 def _trimmed(tester: Tester, fit: Fit) -> Fit:
@@ -68,9 +92,3 @@ def _trimmed(tester: Tester, fit: Fit) -> Fit:
         if shorter and shorter.wrong.bit_count() <= fit.wrong.bit_count():
             fit = shorter
     return fit
-
-
-def run(tester: Tester, program: Program) -> Fit | None:
-    """Return how a program fits, or None if it does not end."""
-    covered = tester.entailed(program)
-    return None if covered is None else Fit(program, covered ^ tester.positives)

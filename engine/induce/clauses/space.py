@@ -6,17 +6,17 @@ the parts it grew from cover. A part is kept only if it covers a positive exampl
 subsumes that example's bottom clause.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, product
-from math import prod
+from math import ceil, prod
 
 from induce.clauses.tester import TO_FIND, Argument, Clause, Literal, Program, Tester
 from induce.logic.terms import encode
 
 _NEW = "new"
-_NODE_WORK = 10  # a node costs about as much as this many tests
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -38,6 +38,7 @@ class Node:
     length: int
     covered: int
     children: "list[Node] | None" = None
+    reach: int = 0  # see `Space.reach`
 
 
 class Space:
@@ -56,12 +57,16 @@ class Space:
         self._head = self.modes[0].arguments
         self._outputs = {i for i, (sign, _) in enumerate(self._head) if sign == "-"}
         self._links = max((self._variables(i) for i in self._usable), default=0)
+        self._widest: Counter[str] = Counter()
+        for mode in self._usable:
+            self._widest |= Counter(kind for _, kind in self.modes[mode].arguments)
         self._parts: dict[object, Part | None] = {}
         self._grown: dict[tuple[Part, ...], list[Part]] = {}
         self._seen: set[object] = set()
         self._count = 0
+        self._node_work = 30 + len(tester.atoms) // 100  # so that work bounds memory too
         self.covered: dict[Clause, int] = {}
-        self.depth = 0  # the length of the longest clause so far
+        self.depth = 0  # the greatest reach so far
         heads: dict[tuple[Argument, ...], int] = {tuple(range(len(self._head))): tester.all}
         if any(sign == "=" for sign, _ in self._head):
             heads = {}
@@ -89,8 +94,37 @@ class Space:
                             self._seen.add((node.head, new))
                             children.append(self._node(node.head, new, node.length + 1, covered))
             node.children = children
-            self.tester.spend(_NODE_WORK * (len(children) + 5))
+            self.tester.spend(self._node_work * (len(children) + 1))
         return node.children
+
+    def reach(self, node: Node) -> int:
+        """Return the least length of a descendant that has no needless literal.
+
+        In `has_car(A, B), long(B), has_car(A, C)` the last literal says nothing until another one
+        uses `C`, and one literal can only use so many variables of a type.
+        """
+        if not node.reach:
+            body = [literal for part in self._apart(node.parts) for literal in part]
+            uses = Counter(a for literal in body for a in literal.arguments)
+            idle: Counter[str] = Counter()
+            for x in list(body):
+                lone = [i for i, a in enumerate(x.arguments) if uses[a] == 1 and self._is_own(a)]
+                if len(lone) == 1 and any(y is not x and self._differ(x, y) == lone for y in body):
+                    body.remove(x)
+                    idle[self.modes[x.mode].arguments[lone[0]][1]] += 1
+            needs = (ceil(count / self._widest[kind]) for kind, count in idle.items())
+            node.reach = node.length + max(needs, default=1)
+            self.depth = max(self.depth, node.reach)
+        return node.reach
+
+    def _differ(self, x: Literal, y: Literal) -> list[int] | None:
+        """List the positions at which two literals differ, if they are of one predicate."""
+        if self._kinds[x.mode] != self._kinds[y.mode]:
+            return None
+        return [i for i, a in enumerate(x.arguments) if a != y.arguments[i]]
+
+    def _is_own(self, argument: Argument) -> bool:
+        return isinstance(argument, int) and argument >= len(self._head)
 
     def complete(self, node: Node) -> bool:
         """Say whether a clause gives each output of its head a value."""
@@ -109,7 +143,6 @@ class Space:
         self, head: tuple[Argument, ...], parts: tuple[Part, ...], length: int, covered: int
     ) -> Node:
         self._count += 1
-        self.depth = max(self.depth, length)
         return Node(self._count, head, parts, length, covered)
 
     def _variables(self, mode: int) -> int:
@@ -153,7 +186,7 @@ class Space:
                     part = Part(len(self._parts), self._placed(body, literal), covered)
                     self._parts[keys[literal]] = part if covered & self.tester.positives else None
             self._grown[parts] = [p for key in keys.values() if (p := self._parts.get(key))]
-            self.tester.spend(_NODE_WORK * 3 * (len(literals) + 1))
+            self.tester.spend(self._node_work * (len(literals) + 1))
         return self._grown[parts]
 
     def _literals(self, bodies: list[list[Literal]]) -> Iterator[Literal]:
@@ -176,7 +209,8 @@ class Space:
             choices: list[list[Argument]] = []
             for sign, kind in self.modes[mode].arguments:
                 fitting = [v for v, t in (bound if sign == "+" else known).items() if t == kind]
-                choices.append({"+": [*fitting], "-": [_NEW, *fitting], "=": [TO_FIND]}[sign])
+                new = [_NEW] if sign == "-" else []
+                choices.append([TO_FIND] if sign == "=" else [*new, *fitting])
             self.tester.spend(prod(map(len, choices)))
             for chosen in product(*choices):
                 if all(not touch.isdisjoint(chosen) for touch in touches):
@@ -206,20 +240,16 @@ class Space:
         if mode in self.tester.recursive and arguments == tuple(range(len(self._head))):
             return True
         for other in body:
-            if self._kinds[other.mode] != self._kinds[mode]:
-                continue
-            pairs = list(zip(arguments, other.arguments, strict=True))
-            differing = [pair for pair in pairs if pair[0] != pair[1]]
-            if not differing:
+            differing = self._differ(literal, other)
+            if differing == []:
                 return True
-            if all(self._mergeable(*pair) for pair in differing) and any(
-                all(arguments[i] == other.arguments[i] for i in key) for key in self._keys[mode]
-            ):
-                return True
+            if differing and any(set(key).isdisjoint(differing) for key in self._keys[mode]):
+                pairs = [(arguments[i], other.arguments[i]) for i in differing]
+                if all(isinstance(a, int) and isinstance(b, int) for a, b in pairs) and all(
+                    any(map(self._is_own, pair)) for pair in pairs
+                ):
+                    return True
         return False
-
-    def _mergeable(self, a: Argument, b: Argument) -> bool:
-        return isinstance(a, int) and isinstance(b, int) and max(a, b) >= len(self._head)
 
     @cached_property
     def _kinds(self) -> list[int]:

@@ -86,17 +86,14 @@ class Tester:
         """Return the arguments of each ground atom of the target."""
         atoms: list[Term] = []
         for start in range(0, len(snippets), _BATCH_TESTS):
-            batch, blamed = snippets[start : start + _BATCH_TESTS], []
+            batch = snippets[start : start + _BATCH_TESTS]
+            texts, target = list(map(readable, batch)), ("/", *self.target)
             try:
-                atoms += self.background.run(
-                    "clauses",
-                    "read_atoms",
-                    ("/", *self.target),
-                    list(map(readable, batch)),
-                    about=lambda case: blamed.append(case) or "",  # noqa: B023
-                )
+                atoms += self.background.run("clauses", "read_atoms", target, texts)
             except InduceError as error:
-                raise error.at(batch[blamed[0]].place) from None
+                if len(batch) == 1:
+                    raise error.at(batch[0].place) from None
+                atoms += self.read(batch[: len(batch) // 2]) + self.read(batch[len(batch) // 2 :])
         return atoms
 
     def spend(self, amount: int) -> None:

@@ -49,7 +49,8 @@ def abduce(problem: Problem, goal: str) -> Abduction:
     found: list[tuple[str, ...]] = []
     containing: dict[str, list[frozenset[str]]] = defaultdict(list)  # found sets, by one member
     waiting: list[tuple[int, tuple[str, ...]]] = [(0, ())]
-    seen, unexplored = set(), set()
+    seen: set[tuple[str, ...]] = set()
+    unexplored: set[str] = set()
     with progress("sets of assumptions") as advance:
         while waiting:
             _, assumed = heappop(waiting)

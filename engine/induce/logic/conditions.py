@@ -6,7 +6,7 @@ import numpy as np
 
 from induce.bits import Flags
 from induce.errors import InduceError, Place
-from induce.model.attributes import Attribute
+from induce.model.attributes import Attribute, Column
 from induce.model.explanations import Step
 from induce.model.problem import Problem
 from induce.model.rows import Rows
@@ -85,10 +85,10 @@ def derivation(problem: Problem, condition: str, row: Rows) -> tuple[Step, ...]:
     return prove(problem, condition, row)
 
 
-def _joined(problem: Problem, rows: Rows, truths: list[np.ndarray]) -> Rows:
+def _joined(problem: Problem, rows: Rows, truths: list[Column]) -> Rows:
     """Put each object's conditions after its given attributes."""
     width = len(rows.columns) // problem.language.count
-    columns = []
+    columns: list[Column] = []
     for part in range(problem.language.count):
         columns += rows.columns[part * width :][: len(problem.given)]
         columns += [truth[part] for truth in truths]

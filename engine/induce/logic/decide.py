@@ -1,12 +1,12 @@
 """Asks Prolog whether a condition holds: once for all rows that agree on what it reads."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from induce import limits
+from induce.bits import Flags
 from induce.errors import InduceError, did_you_mean, one_of
 from induce.logic.background import Background, background_of
 from induce.logic.terms import Encoded, Term, encode
@@ -14,10 +14,10 @@ from induce.model.attributes import NUMBER, UNKNOWN, UNSEEN, Attribute, Column
 from induce.model.explanations import Step
 from induce.model.instances import instance_text
 from induce.model.problem import Problem
-from induce.model.rows import Rows
+from induce.model.rows import Indices, Rows
 
 _FILE = "background_conditions"
-_BATCH = 20_000
+_BATCH_CELLS = 40_000
 Truths = NDArray[np.int8]
 
 
@@ -48,17 +48,16 @@ def prove(problem: Problem, condition: str, row: Rows) -> tuple[Step, ...]:
     if decide(problem, condition, row)[0, 0] != 1:
         return ()
     reading = Reading(problem, condition)
-    cells = [_terms(problem.given[i], row.columns[i])[0] for i in reading.columns]
-    pairs = list(zip(reading.attributes, cells, strict=True))
-    known = [("=", a.name, cell) for a, cell in pairs if cell is not None]
+    pairs = [(problem.given[i], row.columns[i]) for i in reading.columns]
+    gaps = [a.name for a, column in pairs if _gaps(a, column)[0]]
+    known = [("=", a.name, _value(a, c.item(0))) for a, c in pairs if a.name not in gaps]
     try:
-        step = reading.background.proof((condition, known))
+        step = None if gaps and reading.whole else reading.background.proof((condition, known))
     except InduceError:  # the proof depends on how the gaps are filled
-        if len(known) == len(pairs):
+        if not gaps:
             raise
         step = None
-    gaps = ", ".join(a.name for a, cell in pairs if cell is None)
-    return (step or Step(f"{condition}(X), whatever the value of {gaps}"),)
+    return (step or Step(f"{condition}(X), however {' and '.join(gaps)} may be filled in"),)
 
 
 class Reading:
@@ -101,65 +100,68 @@ class Reading:
 
     def truths(self, columns: list[Column], count: int, about: Callable[[int], str]) -> Truths:
         """Decide rows, given as a column for each attribute that is read."""
-        cells = [_terms(a, column) for a, column in zip(self.attributes, columns, strict=True)]
-        rows = list(zip(*cells, strict=True)) if cells else [()] * count
-        gappy = np.array([None in row for row in rows])
-        truths = np.full(count, UNKNOWN, np.int8)
-        names = [attribute.name for attribute in self.attributes]
+        pairs = list(zip(self.attributes, columns, strict=True))
+        gaps = np.array([_gaps(a, column) for a, column in pairs], np.bool_).reshape(-1, count)
+        table: list[Term] = []
 
-        whole = np.flatnonzero(~gappy)
-        items: list[Term] = [Encoded(f"[{','.join(rows[i])}]") for i in whole.tolist()]
-        truths[whole] = self._ask("decide", [names], items, lambda n: about(whole[n]))
+        def whole(rows: Indices) -> tuple[Term, ...]:
+            lists = [("-", a.name, _listed(a, column[rows])) for a, column in pairs]
+            return ("decide", self.condition, lists, len(rows))
 
-        partial = np.flatnonzero(gappy)
-        if len(partial):
-            table = [
-                ("-", a.name, self.fillings(a, unseen))
-                for a in self.attributes
-                for unseen in (False, True)
-            ]
-            cases = []
-            for i in partial.tolist():
-                known = [("=", n, c) for n, c in zip(names, rows[i], strict=True) if c is not None]
-                gaps = [2 * j + int(columns[j][i] >= 0) for j, c in enumerate(rows[i]) if c is None]
-                cases.append(("case", known, gaps))
-            arguments = [self.whole, encode(table), limits.FILLINGS]
-            truths[partial] = self._ask(
-                "decide_gaps", arguments, cases, lambda n: about(partial[n])
-            )
+        def case(row: int) -> Term:
+            known, missing = [], []
+            for i, (a, column) in enumerate(pairs):
+                if gaps[i, row]:
+                    missing.append(2 * i + int(column[row] >= 0))
+                else:
+                    known.append(("=", a.name, _value(a, column.item(row))))
+            return ("case", known, missing)
+
+        def partial(rows: Indices) -> tuple[Term, ...]:
+            for a in self.attributes[len(table) // 2 :]:
+                table.extend(encode(("-", a.name, self.fillings(a, u))) for u in (False, True))
+            cases = list(map(case, rows.tolist()))
+            return ("decide_gaps", self.condition, self.whole, table, limits.FILLINGS, cases)
+
+        truths, gappy = np.empty(count, np.int8), gaps.any(axis=0)
+        for question, rows in ((whole, np.flatnonzero(~gappy)), (partial, np.flatnonzero(gappy))):
+            size = max(1, _BATCH_CELLS // max(1, len(pairs)))
+            while len(rows):  # Prolog answers for as many rows as it can in a short time
+                batch = rows[:size]
+                digits = self.background.run(
+                    _FILE,
+                    *question(batch),
+                    about=lambda n: about(batch[n]),  # noqa: B023
+                )
+                codes = np.frombuffer(digits.encode(), np.int8) - ord("0")
+                truths[rows[: len(codes)]] = np.where(codes > 1, UNKNOWN, codes)
+                rows, size = rows[len(codes) :], min(size, 2 * len(codes))
         return truths
 
-    def _ask(
-        self, predicate: str, arguments: list[Term], items: list[Term], about: Callable[[int], str]
-    ) -> Truths:
-        digits, size = "", _BATCH
-        while len(digits) < len(items):
-            batch = items[len(digits) : len(digits) + size]
-            found = self.background.run(
-                _FILE,
-                predicate,
-                self.condition,
-                *arguments,
-                batch,
-                about=lambda case: about(len(digits) + case),  # noqa: B023
-            )
-            digits, size = digits + found, min(_BATCH, 2 * len(found))
-        codes = np.frombuffer(digits.encode(), np.int8) - ord("0")
-        return np.where(codes > 1, UNKNOWN, codes).astype(np.int8)
+
+def _gaps(attribute: Attribute, column: Column) -> Flags:
+    """Flag the cells that are unknown, or hold the unseen value."""
+    unknown = attribute.unknown(column)
+    return unknown if attribute.numeric else unknown | (column == len(attribute.values))
 
 
-def _terms(attribute: Attribute, column: Column) -> Sequence[Any]:
-    """Encode each cell, with None for a gap. A whole number is an integer."""
-    distinct, which = np.unique(column, return_inverse=True)
+def _value(attribute: Attribute, cell: float) -> Term:
+    """Return what `value/3` gives for a cell. A whole number is an integer."""
+    if not attribute.numeric:
+        return attribute.values[int(cell)]
+    return int(cell) if cell.is_integer() and abs(cell) < limits.INTEGER else cell
+
+
+def _listed(attribute: Attribute, column: Column) -> Term:
+    """Return the `_value` of each cell, quickly."""
     if attribute.numeric:
-        terms = [
-            None if x != x else encode(int(x) if x.is_integer() and abs(x) < limits.INTEGER else x)
-            for x in distinct.tolist()
-        ]
-    else:
-        values = attribute.values
-        terms = [encode(values[c]) if 0 <= c < len(values) else None for c in distinct.tolist()]
-    return [terms[i] for i in which.tolist()]
+        cells = column.astype(object)
+        whole = (column == np.floor(column)) & (abs(column) < limits.INTEGER)
+        cells[whole] = column[whole].astype(np.int64)
+        return Encoded(repr(cells.tolist()))  # Python and Prolog spell finite numbers alike
+    codes, which = np.unique(column, return_inverse=True)
+    atoms = np.array([encode(attribute.values[code]) for code in codes.tolist()], object)
+    return Encoded(f"[{','.join(atoms[which])}]")
 
 
 def check_mentions(problem: Problem) -> None:
