@@ -159,7 +159,10 @@ class Candidates:
             ends, coarse = thresholds(column, focus)
             self.coarse |= coarse
             for above in (False, True):
-                packed = np.packbits(beside(column, ends[:, None], above), 1, "little")
+                flags = beside(
+                    np.broadcast_to(column, (len(ends), self.size)), ends[:, None], above
+                )
+                packed = np.packbits(flags, axis=1, bitorder="little")
                 for at, raw in zip(ends.tolist(), packed, strict=True):
                     found[int.from_bytes(raw, "little")] = Cut(at, above)
         else:

@@ -3,6 +3,8 @@
 import numpy as np
 
 from induce import bits
+from induce.model.attributes import UNKNOWN
+from induce.model.rows import Rows
 from induce.model.hypotheses import Is
 from induce.rules.candidates import Candidates, Term
 from induce.rules.conditions import Cut
@@ -12,39 +14,57 @@ from induce.rules.drafts import Draft, Drafts, check_size
 def completed(drafts: Drafts, draft: Draft) -> Draft:
     """Put a rule for each misclassified example just before the rule that fails it.
 
-    A new rule spoils only examples that meet every condition that its own example meets, and more.
-    Those get their exceptions in turn, so the loop ends. Under `max`, a rule must do net good.
+    A new rule can spoil only examples that agree with its own and have fewer gaps, so those with
+    the most gaps go first. Under `max`, a rule has to do more good than harm.
     """
     pool, draft = drafts.pool, list(draft)
     fired = np.zeros(pool.size, np.int32)
     for place, rows in enumerate(drafts.reaching(draft)):
         fired[bits.unpack(rows, pool.size)] = place
-    right = drafts.right(draft)[0]
-    aims = _attainable(drafts, right)
+    right, visible = drafts.right(draft)[0], _visible(pool)
+    aims = _attainable(drafts, visible, right)
     check_size((aims & ~right).bit_count(), pool.size)
-    limited = any(most is not None and most < len(pool.problem.attributes) for most in drafts.most)
-    while wrong := aims & ~right:
-        seed = bits.lowest(wrong)
-        label, place = int(pool.problem.labels[seed]), int(fired[seed])
-        reaching = bits.pack(fired >= place)
-        wanted, unwanted = drafts.stakes(label, reaching, right)
-        term = _exception(pool, seed, wanted & aims, unwanted & aims, drafts.most[label])
-        entry = drafts.entry(term, label)
-        if limited and entry.saves(wanted, unwanted) <= 0:
-            aims ^= 1 << seed
-            continue
-        draft.insert(place, entry)
-        caught = entry.rows & reaching
-        right ^= (right ^ drafts.classes[label]) & caught
-        fired += fired >= place
-        fired[bits.unpack(caught, pool.size)] = place
+    gaps = np.zeros(pool.size, np.intp)
+    for attribute, column in zip(pool.problem.attributes, visible.columns, strict=True):
+        gaps += attribute.unknown(column)
+    limited = any(most is not None and most < len(visible.columns) for most in drafts.most)
+    for level in np.unique(gaps)[::-1]:
+        waiting = aims & bits.pack(gaps == level)
+        while wrong := waiting & ~right:
+            seed = bits.lowest(wrong)
+            waiting ^= 1 << seed
+            label, place = int(pool.problem.labels[seed]), int(fired[seed])
+            reaching = bits.pack(fired >= place)
+            wanted, unwanted = drafts.stakes(label, reaching, right)
+            term = _exception(pool, seed, wanted & aims, unwanted & aims, drafts.most[label])
+            entry = drafts.entry(term, label)
+            if not limited or entry.saves(wanted, unwanted) > 0:
+                draft.insert(place, entry)
+                caught = entry.rows & reaching
+                right ^= (right ^ drafts.classes[label]) & caught
+                fired += fired >= place
+                fired[bits.unpack(caught, pool.size)] = place
     return draft
 
 
-def _attainable(drafts: Drafts, right: int) -> int:
+def _visible(pool: Candidates) -> Rows:
+    """Return the examples with a gap for each value that no condition tells from a gap."""
+    columns = []
+    for attribute, column in zip(
+        pool.problem.attributes, pool.problem.examples.columns, strict=True
+    ):
+        if attribute.kind == "condition" and "condition" not in pool.negated:
+            column = np.where(column == attribute.codes["true"], column, UNKNOWN)
+        elif not attribute.numeric and attribute.cardinality == 1:
+            column = np.full_like(column, UNKNOWN)
+        columns.append(column)
+    return Rows(tuple(columns))
+
+
+def _attainable(drafts: Drafts, visible: Rows, right: int) -> int:
     """Return the examples whose label is the commonest among those with the same values."""
     problem = drafts.pool.problem
-    first, kinds = problem.examples.distinct()
+    first, kinds = visible.distinct()
     is_right = bits.unpack(right, len(kinds))
     best, winners = np.zeros(len(first)), np.zeros(len(first), np.intp)
     for label in drafts.labels:

@@ -1,12 +1,11 @@
-"""The learner `rules`: the stages of the search, and the penalty that needs no tuning."""
+"""The learner `rules`: the stages of its search, and the penalty that needs no tuning."""
 
 import math
 from numbers import Real
 
-import numpy as np
-
-from induce import bits
+from induce import limits
 from induce.errors import InduceError
+from induce.model.answers import NEGATIVE
 from induce.model.attributes import Kind
 from induce.model.problem import Problem
 from induce.progress import progress
@@ -19,67 +18,85 @@ from induce.rules.sampling import shuffled
 from induce.rules.search import Search
 from induce.rules.thresholds import refined
 
-SAMPLE = 50_000  # of more examples than this, the search proper sees a sample
 _ALMOST_FREE = 1e-3  # stands for a penalty of 0: of two lists that fit, the shorter is better
-P = dict(a=0.105, k=0.4, e0=1, b=0.005, guess=0.1, work=1000, fail=1.0, fl=0, x=0.38)
+_SHAKING_STEPS = 600  # for each example and condition
+_FINISHING_STEPS = 100  # for each cell of the examples
 
 
 def rules(problem: Problem, penalty: float | None = None, negation: bool = True) -> RuleList:
-    """Learn an ordered list of rules with the least errors + `penalty` × conditions in reach.
+    """Learn an ordered list of rules, seeking the least errors + `penalty` × conditions.
 
-    The penalty is by default set from the noise in the examples. At 0 the rules fit every example
+    By default the penalty follows from the noise in the examples. At 0 the rules fit every example
     that can be fitted. Without `negation` no condition says `!=`, `not in` or `not`.
     """
     _check(problem, penalty)
     size, exact = len(problem.labels), penalty is not None and penalty < 1
+    stride = -(-size // limits.RULES_SAMPLE)
     negated: list[Kind] = ["nominal", "condition"] if negation else []
-    stride = -(-size // SAMPLE)
+    # Rows of one class then share machine words, which halves the words that a count must read.
+    order = shuffled(problem) if exact or stride > 1 else problem.labels.argsort(kind="stable")
+    # A list that nearly fits is shorter as a good list with exceptions than if it is built so.
+    given = None if exact else penalty
     with progress("rules", 100) as advance:
         effort = Effort(advance)
-        # Rows of one class share machine words, which halves the words that a count must read.
-        order = shuffled(problem) if exact or stride > 1 else problem.labels.argsort(kind="stable")
         search = Search(Candidates(problem.take(order[::stride]), negated, effort), 1)
-        fixed = None if penalty is None or exact else max(1, penalty / math.sqrt(stride))
-        draft = _searched(search, fixed, until=90 if stride == 1 else 40)
-        effort.allow(100 * size * len(problem.attributes) + 1e7, until=100 - 5 * exact)
+        draft = _searched(search, given and given / math.sqrt(stride), 90 if stride == 1 else 40)
+        effort.allow(_FINISHING_STEPS * size * len(problem.attributes) + 1e7, 95)
         if stride > 1 or _too_coarse(search, draft):
-            search, draft = _second_look(search, draft, problem.take(order), fixed and penalty)
+            search, draft = _second_look(search, draft, problem.take(order), given)
         if penalty is not None and exact:
             search.penalty = max(penalty, _ALMOST_FREE)
-            effort.allow(5e8, until=100)
-            draft = search.descend(search.pruned(completed(search, draft)))
-        draft = search.pruned(refined(search, draft))
-    found = [(search.pool.conjunction(entry.term), entry.label) for entry in draft[:-1]]
-    return RuleList(problem, found, draft[-1].label, search.penalty if penalty is None else penalty)
+            draft = search.pruned(completed(search, draft))
+            effort.allow(limits.RULES_STEPS / 5, 100)
+            draft = search.descend(draft)
+        draft = search.pruned(refined(search, draft, cautious=penalty is None))
+    return _result(problem, search, draft, search.penalty if penalty is None else float(penalty))
 
 
 def _check(problem: Problem, penalty: float | None) -> None:
-    if penalty is not None and not (isinstance(penalty, Real) and 0 <= penalty < math.inf):
-        raise InduceError(f"`penalty` takes a number, 0 or more, not `{penalty}`")
+    if penalty is not None and not (isinstance(penalty, Real) and 0 <= penalty < 2**53):
+        raise InduceError(f"`penalty` takes a number of errors, 0 or more, not `{penalty}`")
     if problem.language.family == "objects":
         raise InduceError(
-            "`rules` cannot learn in `language objects`", help="use the learner `simplest`"
+            "`rules` cannot learn in `language objects`", help="use the learner `version-space`"
         )
     if not len(problem.labels):
         raise InduceError("`rules` needs at least one example")
 
 
+def _result(problem: Problem, search: Search, draft: Draft, penalty: float) -> RuleList:
+    found = [(search.pool.conjunction(entry.term), entry.label) for entry in draft[:-1]]
+    return RuleList(problem, found, draft[-1].label, penalty)
+
+
 def _natural_penalty(search: Search, errors: float) -> float:
-    """Return about as many errors as the luckiest of the candidates would save by chance."""
+    """Estimate how many errors the luckiest candidate would save by chance.
+
+    That grows with the number of candidates and with the errors that there are to save, and shrinks
+    as those spread over more classes. The constants are empirical.
+    """
     counts = sorted(rows.bit_count() for rows in search.classes if rows)
     size = sum(counts)
     classes = math.exp(-sum(n / size * math.log(n / size) for n in counts))
-    noise = errors + P["e0"] + min(100, (size - counts[-1]) * P["b"])
-    luck = P["a"] * math.log(search.pool.offered + 4) * (2 / max(2, classes)) ** P["k"]
-    return float(f"{luck * 5 * (noise / 25) ** P['x']:.2g}")
+    noise = errors + 1 + min(100, (size - counts[-1]) / 200)
+    luck = 0.19 * math.log(search.pool.offered / 2.7 + 3)
+    return float(f"{luck * noise**0.38 * (2 / max(2, classes)) ** 0.4:.2g}")
 
 
 def _searched(search: Search, penalty: float | None, until: int) -> Draft:
     """Cover, descend, and then shake the list for as long as that is worth while."""
     pool, effort = search.pool, search.effort
 
+    usual = search.commonest(pool.everything)
+    plain = usual if pool.problem.several else NEGATIVE
+
+    def rank(draft: Draft) -> tuple[float, bool]:
+        """Of two equal lists, that which leaves the plain class to the default reads better."""
+        return round(search.cost(draft), 6), draft[-1].label != plain
+
     def settled(draft: Draft) -> Draft:
-        for _ in range(4 if penalty is None else 0):
+        """Bring the penalty and the list's errors into step with each other."""
+        for _ in range(0 if penalty else 4):
             due = _natural_penalty(search, search.errors(draft))
             if math.isclose(due, search.penalty, rel_tol=0.15):
                 break
@@ -87,48 +104,44 @@ def _searched(search: Search, penalty: float | None, until: int) -> Draft:
             draft = search.descend(draft)
         return draft
 
-    effort.allow(3e9, until // 2)
-    minority = search.errors([search.entry((), search.commonest(pool.everything))])
-    search.penalty = penalty or _natural_penalty(search, minority * P["guess"])
+    effort.allow(3 * limits.RULES_STEPS, until // 2)
+    # Hope for few errors at first: a list that starts too short never shows how good it could be.
+    minority = search.errors([search.entry((), usual)])
+    search.penalty = penalty or _natural_penalty(search, minority / 10)
     draft = search.cover()
     search.penalty = penalty or _natural_penalty(search, search.errors(draft))
-    draft = settled(search.descend(search.pruned(draft)))
-    crisp = 1 - search.errors(draft) / (search.cost(draft) or 1)
-    effort.allow(min(1e9, P["work"] * (pool.size + P["fl"]) * length(draft) * crisp), until)
+    drafts = [search.cover(without=plain), draft] if len(search.labels) <= 3 else [draft]
+    draft = settled(search.descend(min(map(search.pruned, drafts), key=rank)))
+
+    # More search shortens a list, but does little against noise.
+    crispness = 1 - search.errors(draft) / (search.cost(draft) or 1)
+    steps = _SHAKING_STEPS * pool.size * length(draft) * crispness + 1e6
+    effort.allow(min(steps, limits.RULES_STEPS), until)
     failures = 0
-    while len(draft) > 1 and not effort.exhausted and failures < P["fail"] * length(draft):
+    while failures < length(draft) and not effort.exhausted:
         trial = search.descend(search.shaken(draft))
-        saved = search.cost(draft) - search.cost(trial)
-        failures = 0 if saved > 1e-9 else failures + 1
-        if saved >= 0:
+        old, new = rank(draft), rank(trial)
+        failures = 0 if new < old else failures + 1
+        if new <= old:
             draft = settled(trial)
     return draft
 
 
 def _too_coarse(search: Search, draft: Draft) -> bool:
     """Say whether the errors are few enough to lie between two of the thresholds on offer."""
-    return search.pool.coarse and 3 * search.penalty < search.errors(draft) < search.pool.size / 12
+    return search.pool.coarse and 2 * search.penalty < search.errors(draft) < search.pool.size / 12
 
 
 def _second_look(
     first: Search, draft: Draft, problem: Problem, penalty: float | None
 ) -> tuple[Search, Draft]:
-    """Carry a list over to all the examples, with thresholds where it errs, and add what it lacks."""
+    """Carry a list over to all the examples, with thresholds where it errs, and add to it."""
     check_size(len(draft), len(problem.labels))
-    old = first.pool
-    found = [(old.conjunction(entry.term), entry.label) for entry in draft[:-1]]
-    wrong = (
-        RuleList(problem, found, draft[-1].label).answers(problem.examples, False).labels
-        != problem.labels
-    )
-    pool = Candidates(problem, old.negated, old.effort, focus=wrong)
+    old, draft = first.pool, refined(first, draft)
+    predicted = _result(problem, first, draft, 0).answers(problem.examples, votes=False).labels
+    pool = Candidates(problem, old.negated, old.effort, focus=predicted != problem.labels)
     search = Search(pool, 1)
-    draft = [
-        search.entry(
-            tuple(pool.add(old.position[c], old.tests[c]) for c in entry.term), entry.label
-        )
-        for entry in draft
-    ]
-    draft = refined(search, draft)
+    terms = [tuple(pool.add(old.position[c], old.tests[c]) for c in e.term) for e in draft]
+    draft = refined(search, [search.entry(t, e.label) for t, e in zip(terms, draft, strict=True)])
     search.penalty = penalty or _natural_penalty(search, search.errors(draft))
     return search, search.descend(draft, old_rules=False)

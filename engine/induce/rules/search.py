@@ -1,18 +1,15 @@
 """The search for a rule list of least cost: a greedy cover, then iterated local search."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 from induce.rules.candidates import Candidates
 from induce.rules.drafts import Draft, Drafts, Entry, check_size
 from induce.rules.growth import Goal, grow
 
-_TIE = 1e-3
-STALE = 4
-KEEP = 0.9
-PA = 0.15
-PB = 0.3
+_TIE = 1e-4
+_PRIME = 1_073_741_789
 
 
 class Search(Drafts):
@@ -21,7 +18,7 @@ class Search(Drafts):
     def __init__(self, pool: Candidates, penalty: float) -> None:
         super().__init__(pool, penalty)
         self._random = random.Random(0)
-        self._fruitless: set[int] = set()
+        self._fruitless: set[Hashable] = set()
 
     def saving(self, good: Any, bad: Any, length: Any) -> Any:
         """What a rule takes off the cost of a finished list."""
@@ -46,7 +43,7 @@ class Search(Drafts):
             offers = {
                 c: o
                 for c, o in offers.items()
-                if len(self.labels) >= STALE and thrift(o[0]) >= KEEP * o[1]
+                if len(self.labels) >= 4 and thrift(o[0]) >= 0.9 * o[1]
             }
             labels = [c for c in self.labels if c not in offers and c != without]
             goals = [Goal(*self._split(c, left), self.most[c], 1) for c in labels]
@@ -97,18 +94,9 @@ class Search(Drafts):
                 draft, cost = trial, trial_cost
         return draft
 
-    def _key(self, goal: Goal) -> int:
-        # The hash of an integer is a remainder, which many sets of rows share; a prime modulus
-        # that is not next to a power of two tells them apart.
-        return hash(
-            (
-                goal.wanted % 1073741789,
-                goal.unwanted % 1073741789,
-                goal.starts,
-                goal.most or 0,
-                self.penalty,
-            )
-        )
+    def _key(self, goal: Goal) -> Hashable:
+        """Name a search briefly. Python's own hash of an integer is the same for many sets."""
+        return goal.wanted % _PRIME, goal.unwanted % _PRIME, goal.most, goal.starts, self.penalty
 
     def descend(self, draft: Draft, old_rules: bool = True) -> Draft:
         """Improve a list until no move pays, or the work allowed is spent."""
@@ -122,10 +110,10 @@ class Search(Drafts):
         """Spoil part of a list, so that a descent from it may end somewhere better."""
         *rules, default = draft
         chance, victim = self._random.random(), self._random.choice(rules)
-        if chance < PA:
+        if chance < 0.35:
             place = int(self._random.random() ** 2 * len(rules))
             return self.cover(rules[:place], without=self._random.choice(draft).label)
-        if chance < PA + PB:
+        if chance < 0.6:
             condition = self._random.choice(victim.term)
             return [entry for entry in draft if condition not in entry.term]
         victims = self._random.choices(rules, k=self._random.randint(1, 3))

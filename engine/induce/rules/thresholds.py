@@ -9,11 +9,13 @@ from induce.model.attributes import Column
 from induce.rules.conditions import Cut, beside
 from induce.rules.drafts import Draft, Drafts
 
-SOFT = 0
 
+def refined(drafts: Drafts, draft: Draft, cautious: bool = False) -> Draft:
+    """Put each threshold near the middle of a gap between values where it makes fewest errors.
 
-def refined(drafts: Drafts, draft: Draft) -> Draft:
-    """Put each threshold near the middle of a gap between values where it makes fewest errors."""
+    Where the classes overlap, the very best gap is partly luck. A `cautious` threshold then goes
+    to the middle of the stretch that is nearly as good.
+    """
     pool, draft = drafts.pool, list(draft)
     right, reaching = drafts.right(draft), pool.everything
     for i, entry in enumerate(draft[:-1]):
@@ -24,16 +26,16 @@ def refined(drafts: Drafts, draft: Draft) -> Draft:
                 column = pool.problem.examples.columns[position]
                 good, bad = (column[bits.unpack(rows & rest, pool.size)] for rows in stakes)
                 whole = pool.problem.attributes[position].kind == "integer"
-                at = between(
-                    *_best_gap(cut, good, bad, column, drafts.penalty * SOFT), column, whole
-                )
+                at = between(*_best_gap(cut, good, bad, column, cautious), column, whole)
                 term[k] = pool.add(position, Cut(at, cut.above))
         draft[i] = drafts.entry(tuple(term), entry.label)
         reaching ^= reaching & draft[i].rows
     return draft
 
 
-def _best_gap(cut: Cut, good: Column, bad: Column, column: Column, slack) -> tuple[float, float]:
+def _best_gap(
+    cut: Cut, good: Column, bad: Column, column: Column, cautious: bool
+) -> tuple[float, float]:
     """Return the two values between which a cut admits most of `good` less `bad`."""
     good, bad = np.sort(good[~np.isnan(good)]), np.sort(bad[~np.isnan(bad)])
     values = np.sort(np.concatenate([good, bad]))
@@ -43,13 +45,11 @@ def _best_gap(cut: Cut, good: Column, bad: Column, column: Column, slack) -> tup
         saved = good.searchsorted(lows, "right") - bad.searchsorted(lows, "right")
         saved = len(good) - len(bad) - saved if cut.above else saved
         if saved.max() >= beside(good, *cut).sum() - beside(bad, *cut).sum():
-            if slack:
-                w = np.exp((saved - saved.max()) / slack) * np.diff(values)[steps]
-                c = w.cumsum()
-                step = steps[c.searchsorted(c[-1] / 2)]
-                return values.item(step), values.item(step + 1)
-            ties = steps[saved == saved.max()]
-            step = ties[len(ties) // 2]
+            weights = (saved == saved.max()).astype(float)
+            if cautious and (errors := len(good) - saved.max()):
+                weights = np.exp((saved - saved.max()) / (0.2 * math.sqrt(errors)))
+            mass = (weights * (values[steps + 1] / 2 - lows / 2 + 1e-300)).cumsum()
+            step = steps[mass.searchsorted(mass[-1] / 2)]
             return values.item(step), values.item(step + 1)
     # The cut serves only to tell known values from unknown ones, so it stays in its gap.
     higher = column[column > cut.at]
