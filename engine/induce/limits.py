@@ -28,11 +28,11 @@ DIAL_CELLS = 2**28  # choices of constraint times examples
 VOTE_STEPS = 2**31  # distinct instances times the size of the diagram
 FORMULAS = 2**18  # kinds of `dnf` or `objects` hypothesis
 LISTING_STEPS = 200_000  # steps of search without a new member of G
+OPTIONAL_STEPS = 10_000_000  # of the SAT solver, for a list or a piece of advice
 SIZE_DIGITS = 1_000
 
 # Version spaces. Past these, the work is refused.
-SOLVER_CONFLICTS = 300_000  # for one question to the SAT solver
-ADVICE_CONFLICTS = 5_000  # the same, for work that may be left undone
+SOLVER_STEPS = 300_000_000  # for one exact question to the SAT solver
 ENUMERATED = 200_000  # hypotheses that `enumeration` and `list-then-eliminate` go through
 BOUNDARY = 2_000  # members of S or G in `candidate-elimination`
 FILLINGS = 500_000  # ways of filling gaps, where each has to be tried

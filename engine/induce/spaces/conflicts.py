@@ -124,5 +124,5 @@ def _least(start: int, relaxed: Callable[[int], Problem]) -> int | None:
 
 def _fits_quickly(problem: Problem) -> bool | None:
     with suppress(LimitError):
-        return open_space(problem, limits.ADVICE_CONFLICTS).fits()
+        return open_space(problem, limits.OPTIONAL_STEPS).fits()
     return None

@@ -7,7 +7,7 @@ from induce.spaces.hirsh import Hirsh, floors
 from induce.spaces.space import Space
 
 
-def open_space(problem: Problem, budget: int = limits.SOLVER_CONFLICTS) -> Space:
+def open_space(problem: Problem, budget: int = limits.SOLVER_STEPS) -> Space:
     """Return a problem's version space. `budget` bounds each question to the SAT solver."""
     language = problem.language
     if language.family == "unbiased":

@@ -72,8 +72,9 @@ class Diagram:
         states, self.rooted = states[:, alive], bool(alive.all())
         reach, work = np.ones(states.shape[1]), 0
         for depth, layer in enumerate(layers):
-            work += states.size * len(layer.weights)
-            if not width and work > (budget or limits.DIAGRAM_WORDS):
+            step = states.size * len(layer.weights)
+            work += step
+            if not width and max(work, 8 * step) > (budget or limits.DIAGRAM_WORDS):
                 raise LimitError("the version space is too large to count exactly")
             states, edges = self._advance(states, depth, ahead[depth + 1])
             boost = None

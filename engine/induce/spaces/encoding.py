@@ -13,7 +13,9 @@ from induce.logic.order import End, Order
 from induce.model.hypotheses import NOTHING, Conjunction, Disjunction, Hypothesis, Objects
 from induce.model.rows import Indices, Rows
 from induce.spaces.grids import Slot, grid
-from induce.spaces.solver import TRUE, Solver
+from induce.spaces.solver import TRUE, Budget, Solver
+
+_CELL = 10  # steps that it is worth to encode one cell for one term
 
 Filling = dict[int, list[int]]  # by column: a literal for each point of the attribute's grid
 
@@ -29,7 +31,7 @@ class Encoding:
         order: Order,
         chosen: Indices,
         queries: Rows | None,
-        budget: int,
+        budget: Budget,
         optional: bool = False,
     ) -> None:
         problem = self.problem = order.problem
@@ -38,6 +40,7 @@ class Encoding:
         self.formula = judge.cover_formula(notation.shape_term(language))
         solver, examples = self.solver, problem.examples.take(chosen)
         count = max(language.terms, language.count)
+        budget.spend(_CELL * count * len(problem.layout) * (len(chosen) + 30))
         rows = examples + queries if queries else examples
         # Ends may cut a gap into this many parts, and it matters only to unknown values.
         gaps = any(column.dtype.kind == "f" and np.isnan(column).any() for column in rows.columns)

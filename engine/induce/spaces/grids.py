@@ -77,6 +77,7 @@ class _Named(Grid):
         self.rulings = judge.rulings(self.attribute, self.options)
 
     def slot(self, solver: Solver, on: int) -> Slot:
+        solver.budget.spend(50 * len(self.cells))
         choices, wide = solver.fresh(len(self.options)), solver.fresh(len(self.cells))
         solver.add([-on, *choices])
         solver.at_most([-on, *choices], 1)
@@ -139,6 +140,7 @@ class _Intervals(Grid):
         return [slot.wide[point], slot.wide[len(self.cells) + point]]
 
     def slot(self, solver: Solver, on: int) -> Slot:
+        solver.budget.spend(50 * len(self.cells))
         lows = [*solver.fresh(len(self.cells) - 1), on]
         highs = [on, *solver.fresh(len(self.cells) - 1)]
         for (low, next_low), (high, next_high) in zip(pairwise(lows), pairwise(highs), strict=True):

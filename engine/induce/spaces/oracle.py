@@ -12,12 +12,13 @@ from typing import TypeVar
 
 import numpy as np
 
-from induce import bits
+from induce import bits, limits
 from induce.logic.judge import Coverage
 from induce.logic.order import Order
 from induce.model.hypotheses import Hypothesis
 from induce.model.rows import Indices, Rows
 from induce.spaces.encoding import Encoding
+from induce.spaces.solver import Budget
 
 T = TypeVar("T")
 
@@ -32,7 +33,8 @@ class _Refuted(Exception):
 
 class Oracle:
     def __init__(self, order: Order, seed: Indices | None, budget: int) -> None:
-        self.order, self.problem, self.budget = order, order.problem, budget
+        self.order, self.problem = order, order.problem
+        self._steps, self.budget = budget, Budget(budget)
         self.coverage = Coverage(self.problem, self.problem.examples)
         self.positive = bits.pack(self.problem.positive)
         self._random = random.Random(0)
@@ -43,8 +45,14 @@ class Oracle:
             self._chosen[seed] = True
         self._encoding: Encoding | None = None
 
-    def ask(self, question: Callable[[Encoding], T], queries: Rows | None = None) -> T:
-        """Answer a question, which must pass every hypothesis that it relies on to `checked`."""
+    def ask(
+        self, question: Callable[[Encoding], T], queries: Rows | None = None, optional: bool = False
+    ) -> T:
+        """Answer a question, which must pass every hypothesis that it relies on to `checked`.
+
+        An `optional` question has a smaller budget.
+        """
+        self.budget.left = min(self._steps, limits.OPTIONAL_STEPS) if optional else self._steps
         if not any(attribute.numeric for attribute in self.problem.attributes):
             queries = None  # the grids are the same for all
         while True:
@@ -73,7 +81,7 @@ class Oracle:
 
     def core(self) -> Indices:
         """Return examples that no hypothesis fits, once the solver has found that none does."""
-        chosen = np.flatnonzero(self._chosen)
+        chosen, self.budget.left = np.flatnonzero(self._chosen), self._steps
         for _ in range(3):  # a core often shrinks when it is solved on its own
             encoding = Encoding(self.order, chosen, None, self.budget, optional=True)
             encoding.solver.solve(encoding.present)

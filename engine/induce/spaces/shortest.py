@@ -1,8 +1,8 @@
 """The members with the fewest conditions."""
 
 from contextlib import suppress
+from itertools import chain
 
-from induce import limits
 from induce.errors import LimitError
 from induce.model.hypotheses import Hypothesis, length
 from induce.spaces.encoding import Encoding
@@ -17,33 +17,35 @@ def shortest(oracle: Oracle, limit: int) -> Listing:
     the shortest that was found.
     """
 
-    def search(encoding: Encoding) -> Listing:
-        solver, budget = encoding.solver, encoding.solver.budget
-        conditions = [literal for term in encoding.conditions for literal in term]
-        unlisted = solver.variable()
-        found: list[Hypothesis] = []
-        try:
-            solver.solve()
-            best, proven = _polished(oracle, encoding, [unlisted]), False
-            solver.budget = 4 * limits.ADVICE_CONFLICTS
-            with suppress(LimitError):
-                least = _lower_bound(encoding, conditions)
-                while length(best) > least and solver.solve(
-                    solver.bounded(conditions, length(best) - 1)
-                ):
-                    best = _polished(oracle, encoding, [unlisted])
-                proven = True
-                solver.budget = limits.ADVICE_CONFLICTS
-                for size in range(length(best), length(best) + 3 * (limit > 1)):
-                    bound = solver.bounded(conditions, size)
-                    while len(found) < limit and solver.solve([unlisted, *bound]):
-                        found.append(_polished(oracle, encoding, [unlisted]))
-                        _block(encoding, unlisted)
-        finally:
-            solver.budget = budget
-        return Listing(oracle.order.ranked(found or [best])[:limit], proven)
+    def start(encoding: Encoding) -> Hypothesis:
+        encoding.solver.solve()
+        return _polished(oracle, encoding, [])
 
-    return oracle.ask(search)
+    def improve(encoding: Encoding) -> None:
+        nonlocal best
+        solver, conditions = encoding.solver, [*chain(*encoding.conditions)]
+        least = _lower_bound(encoding, conditions)
+        while length(best) > least and solver.solve(solver.bounded(conditions, length(best) - 1)):
+            best = _polished(oracle, encoding, [])
+
+    def others(encoding: Encoding) -> None:
+        solver, conditions = encoding.solver, [*chain(*encoding.conditions)]
+        unlisted = solver.variable()
+        found.clear()
+        for size in range(length(best), length(best) + 3):
+            bound = solver.bounded(conditions, size)
+            while len(found) < limit and solver.solve([unlisted, *bound]):
+                found.append(_polished(oracle, encoding, [unlisted]))
+                _block(encoding, unlisted)
+
+    best, proven = oracle.ask(start), False
+    found: list[Hypothesis] = []
+    with suppress(LimitError):
+        oracle.ask(improve, optional=True)
+        proven = True
+        if limit > 1:
+            oracle.ask(others, optional=True)
+    return Listing(oracle.order.ranked(found or [best])[:limit], proven)
 
 
 def _polished(oracle: Oracle, encoding: Encoding, assumptions: list[int]) -> Hypothesis:

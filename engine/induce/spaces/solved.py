@@ -40,10 +40,10 @@ _SMALL = 5_000  # instances, up to which S and G of `dnf` are sought
 
 
 class Solved(Space):
-    """`seed` numbers examples that are known to matter. `budget` bounds each question."""
+    """`seed` numbers examples that are known to matter. `budget` is the steps for each question."""
 
     def __init__(
-        self, problem: Problem, seed: Indices | None = None, budget: int = limits.SOLVER_CONFLICTS
+        self, problem: Problem, seed: Indices | None = None, budget: int = limits.SOLVER_STEPS
     ) -> None:
         super().__init__(problem)
         self.oracle = Oracle(self.order, seed, budget)
@@ -129,7 +129,7 @@ class Solved(Space):
         if end == "specific" and self._nothing_fits:
             return self._listing([NOTHING], limit)
         if self.single:
-            found, complete = self.oracle.ask(partial(self._extremes, end, limit + 1))
+            found, complete = self._extremes(end, limit + 1)
             return self._listing(found, limit, complete)
         if self.converged():
             return self._listing(self.shortest(1).members, limit)
@@ -137,26 +137,30 @@ class Solved(Space):
         if self.problem.language.family == "dnf" and math.prod(sizes) > _SMALL:
             return Listing([], False)
         # Terms that cannot move one by one may still move together, so compare them all.
-        found, complete = self.oracle.ask(partial(self._extremes, end, _SHAPES))
+        found, complete = self._extremes(end, _SHAPES)
         if not complete:
             return Listing([], False)
         return self._listing(self.order.extremes(end, self.order.ranked(found)), limit)
 
-    def _extremes(self, end: End, most: int, encoding: Encoding) -> tuple[list[Hypothesis], bool]:
-        solver = encoding.solver
-        within: list[list[int]] = [[]]
-        if self.single and end == "general":  # the short ones first
-            within[:0] = [solver.bounded(encoding.conditions[0], size) for size in (1, 2, 3)]
-        found, complete = [], True
-        with progress(f"the most {end}") as advance:
-            try:
-                for definite in islice(encoding.extremes(end, within), most):
-                    found.append(self.oracle.checked(encoding, tight=end == "specific"))
-                    complete &= definite
-                    advance(1)
-            except LimitError:
-                complete = False
-        return found, complete and len(found) < most
+    def _extremes(self, end: End, most: int) -> tuple[list[Hypothesis], bool]:
+        """Return up to `most` members whose terms go no further, and whether these are all."""
+        found: list[Hypothesis] = []
+
+        def search(encoding: Encoding) -> bool:
+            sizes = (1, 2, 3) if self.single and end == "general" else ()  # the short ones first
+            within = [encoding.solver.bounded(encoding.conditions[0], size) for size in sizes]
+            complete, members = True, []
+            for definite in islice(encoding.extremes(end, [*within, []]), most):
+                members.append(self.oracle.checked(encoding, tight=end == "specific"))
+                complete &= definite
+                if len(members) >= len(found):  # a search may start again, and then run out
+                    found[:] = members
+            return complete and len(members) < most
+
+        try:
+            return found, self.oracle.ask(search, optional=True)
+        except LimitError:
+            return found, False
 
     def shortest(self, limit: int) -> Listing:
         if self._nothing_fits and self.problem.positive.sum() * 2 <= len(self.problem.labels):

@@ -6,16 +6,32 @@ from induce.errors import LimitError
 
 TRUE = 1  # a literal; its negation is false
 
-_SLICE = 2_000  # conflicts between two chances for Ctrl-C
+_SLICE = 500_000  # steps between two chances for Ctrl-C
+_CONFLICT = 400  # steps that a conflict is worth
+
+
+class Budget:
+    """Steps that may still be taken. Each is about one propagation in the solver."""
+
+    def __init__(self, steps: int) -> None:
+        self.left = steps
+
+    def spend(self, steps: int) -> None:
+        self.left -= steps
+        if self.left < 0:
+            raise LimitError(
+                "the exact answer needs more search than the limit allows",
+                help="try fewer `terms`, a smaller `tolerate`, or `--learner rules`",
+            )
 
 
 class Solver:
-    """Each question may take `budget` conflicts. A gate's literal implies its formula."""
+    """Questions are paid for from `budget`. A gate's literal implies its formula."""
 
-    def __init__(self, budget: int) -> None:
+    def __init__(self, budget: Budget) -> None:
         from pysat.solvers import Gluecard4
 
-        self.budget, self.variables = budget, TRUE
+        self.budget, self.variables, self._steps = budget, TRUE, 0
         self._solver = Gluecard4(bootstrap_with=[[TRUE]])
         self.add, self.prefer = self._solver.add_clause, self._solver.set_phases
         self._model: list[int] = []
@@ -53,16 +69,17 @@ class Solver:
         return padding
 
     def solve(self, assumptions: Sequence[int] = ()) -> bool:
-        for _ in range(0, self.budget, _SLICE):
-            self._solver.conf_budget(min(_SLICE, self.budget))
+        answer = None
+        while answer is None:
+            self._solver.conf_budget(_SLICE // _CONFLICT)
+            self._solver.prop_budget(_SLICE)
             answer = self._solver.solve_limited(list(assumptions), expect_interrupt=True)
-            if answer is not None:
-                self._model = self._solver.get_model() if answer else self._model
-                return bool(answer)
-        raise LimitError(
-            "the exact answer needs more search than the limit allows",
-            help="try fewer `terms`, a smaller `tolerate`, or `--learner rules`",
-        )
+            counts = self._solver.accum_stats()
+            steps = counts["propagations"] + _CONFLICT * counts["conflicts"]
+            self._steps, before = steps, self._steps
+            self.budget.spend(steps - before + self.variables)
+        self._model = self._solver.get_model() if answer else self._model
+        return bool(answer)
 
     def holds(self, literal: int) -> bool:
         """Tell whether a literal is true in the last model."""
