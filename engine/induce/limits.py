@@ -39,7 +39,7 @@ FILLINGS = 500_000  # ways of filling gaps, where each has to be tried
 
 # The report's page. Past these, it leaves the rest out and says so.
 PICTURED_STEPS = 40  # of a trace
-PICTURED_COMPARISONS = 60_000  # between hypotheses in such a trace, roughly
+PICTURED_COMPARISONS = 30_000  # between hypotheses in such a trace, roughly
 PICTURED_ROWS = 50  # examples listed, and queries explained
 
 # Exports.

@@ -1,58 +1,61 @@
 """Figures of a result, and the page that holds them. matplotlib is imported on first use."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from induce.errors import InduceError
 from induce.pictures.picture import Picture, need_matplotlib
 
 if TYPE_CHECKING:
     from induce.learners.result import Result
+    from induce.learners.version_space import VersionSpace
     from induce.pictures.report import Page
+    from induce.rules.result import RuleList
 
 __all__ = ["Picture", "coverage", "lattice", "page", "plane", "trace"]
 
 
-def lattice(result: "Result") -> Picture:
+def lattice(result: "VersionSpace") -> Picture:
     """Draw a version space between S and G: every member, or the boundaries if there are many."""
     _expect(result, "space", "a lattice")
-    picture: Picture = _module("lattices").lattice(result)
-    return picture
+    from induce.pictures import lattices
+
+    return lattices.lattice(result)
 
 
 def plane(result: "Result") -> Picture:
     """Draw a problem with two numeric attributes: its examples, and the region of each answer."""
     _expect(result, "", "a plane")
-    picture: Picture = _module("planes").plane(result)
-    return picture
+    from induce.pictures import planes
+
+    return planes.plane(result)
 
 
-def coverage(result: "Result") -> Picture:
+def coverage(result: "RuleList") -> Picture:
     """Draw the examples that each rule of a list gets right and wrong."""
     _expect(result, "rules", "a figure of coverage")
-    picture: Picture = _module("bars").coverage(result)
-    return picture
+    from induce.pictures import bars
+
+    return bars.coverage(result)
 
 
 def trace(result: "Result") -> list[Picture]:
     """Draw candidate elimination, or Find-S, at the start and after each example."""
     _expect(result, "", "a trace")
-    return [slide.picture for slide in _module("steps").slides(result)]
+    from induce.pictures.steps import slides
+
+    return [slide.titled for slide in slides(result)]
 
 
 def page(result: "Result") -> "Page":
     """Put together the page that `induce report` writes."""
     _expect(result, "", "a page")
-    whole: Page = _module("report").Page(result)
-    return whole
+    from induce.pictures.report import Page
 
-
-def _module(name: str) -> Any:
-    need_matplotlib()
-    return import_module(f"{__name__}.{name}")
+    return Page(result)
 
 
 def _expect(result: object, view: str, figure: str) -> None:
+    need_matplotlib()
     found = getattr(result, "view", None)
     if found is None:
         raise InduceError(f"{figure} is drawn from what `induce.learn` returns")

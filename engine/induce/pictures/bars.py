@@ -17,15 +17,15 @@ _TEXT, _BAR, _COUNTS = 330.0, 200.0, 150.0  # the columns' widths, in points
 def coverage(result: RuleList) -> Picture:
     classes = result.problem.classes
     named = [
-        (f"{number}.", f"if {rule.conjunction} then {classes[rule.label]}", rule)
+        (f"{number}.", [f"if {rule.conjunction}", f"then {classes[rule.label]}"], rule)
         for number, rule in enumerate(result.rules[:_RULES], 1)
     ]
     if len(result.rules) <= _RULES:
         start = "otherwise" if named else "always"
-        named.append(("", f"{start} {classes[result.default]}", result.otherwise))
+        named.append(("", [f"{start} {classes[result.default]}"], result.otherwise))
 
     def draw(figure: Figure) -> None:
-        texts = [wrap(text, _TEXT, 4) for _, text, _ in named]
+        texts = [[line for part in parts for line in wrap(part, _TEXT, 3)] for _, parts, _ in named]
         room = max(measure(line) for lines in texts for line in lines) + 16
         width, longest = 44 + room + _BAR + _COUNTS, max(1, *(r.covered for *_, r in named))
         sheet = Sheet(figure, width, 24 + sum(len(lines) * LINE + 10 for lines in texts))

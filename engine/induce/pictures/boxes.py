@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from matplotlib.figure import Figure
-from matplotlib.patches import BoxStyle, FancyArrowPatch, FancyBboxPatch
+from matplotlib.patches import FancyArrowPatch, FancyBboxPatch
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
@@ -58,12 +58,12 @@ class Sheet:
 
     def text(self, x: float, y: float, text: str, **style: Any) -> None:
         """Write a line, centred on a point unless `ha` says otherwise."""
-        style = {"ha": "center", "va": "baseline", "size": theme.SIZE} | style
+        style = {"ha": "center", "va": "baseline", "size": theme.SIZE, **style}
         self.figure.text(x, y + style["size"] * 0.35, text, transform=self.transform, **style)
 
     def frame(self, x: float, y: float, width: float, height: float, **style: Any) -> None:
         """Draw a rounded rectangle around a point."""
-        corner, shape = (x - width / 2, y - height / 2), BoxStyle("round", pad=0, rounding_size=6)
+        corner, shape = (x - width / 2, y - height / 2), "round,pad=0,rounding_size=6"
         self.figure.add_artist(
             FancyBboxPatch(corner, width, height, shape, transform=self.transform, **style)
         )

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from induce.errors import InduceError
 from induce.learners.trace import TraceStep
 from induce.learners.version_space import VersionSpace
-from induce.model.hypotheses import Conjunction, Hypothesis, length
+from induce.model.hypotheses import Condition, Conjunction, Hypothesis, length
 from induce.pictures import theme
 from induce.pictures.boxes import CONDITIONS, LINE, Box, Point, Sheet
 from induce.pictures.layers import layers
@@ -18,9 +18,10 @@ from induce.pictures.members import MOST, members, steps
 from induce.pictures.picture import Picture
 from induce.pictures.text import measure, wrap
 from induce.show.space import size_text
+from induce.show.words import magnitude
 from induce.spaces.space import Listing
 
-_WIDEST = 860.0  # points, for a row of the whole lattice
+_WIDEST = 960.0  # points, for a row of the whole lattice
 _ROOM = 640.0  # and for a row of a summary
 _LISTED = 12  # members of S or G in a summary
 _GAP, _RISE, _MARGIN, _SIDE = 16.0, 36.0, 16.0, 84.0
@@ -79,6 +80,10 @@ def lattice(space: VersionSpace, step: TraceStep | None = None) -> Picture:
         return _picture(f"{size}.{how}", whole)
     if not ends:
         raise InduceError("S and G are too hard to list")
+    if space.count.log2 and space.count.log2 > 50:  # too long for a box
+        size = (
+            f"{'About' if space.count.exact else 'An estimated'} {magnitude(space.count.log2)} fit"
+        )
     note = f"{size}, from G up to S"
     if space.problem.tolerate:
         note += "; not all that lie between them do"
@@ -100,10 +105,7 @@ def _picture(caption: str, diagram: Diagram) -> Picture:
 
 def _whole(space: VersionSpace, every: list[Hypothesis]) -> Diagram | None:
     """Lay every member out, unless the rows would be too wide to read."""
-    shared = []
-    if len(every) > 1 and max(map(length, every)) > CONDITIONS:
-        first, *others = (h.conditions if isinstance(h, Conjunction) else () for h in every)
-        shared = [c for c in first if all(c in conditions for conditions in others)]
+    shared = _shared(every)
     edges = steps(space.space.order, every)
     layout = layers(len(every), edges)
 
@@ -125,13 +127,25 @@ def _whole(space: VersionSpace, every: list[Hypothesis]) -> Diagram | None:
     return Diagram(rows, footer.strip(), [[*map(place, route)] for route in layout.routes])
 
 
+def _shared(some: Sequence[Hypothesis]) -> dict[Condition, None]:
+    """Return the conditions that long hypotheses have in common, in order. A box leaves them out,
+    so that it has room for what sets it apart."""
+    if len(some) < 2 or max(map(length, some)) <= CONDITIONS:
+        return {}
+    first, *others = (h.conditions if isinstance(h, Conjunction) else () for h in some)
+    common = set(first).intersection(*others)
+    return dict.fromkeys(condition for condition in first if condition in common)
+
+
 def _summary(specific: Listing, note: str, general: Listing) -> Diagram:
     between = Row([Node(Box(wrap(note, _ROOM * 0.6, 3)), "note")])
     return Diagram([*_boundary("S", specific), between, *_boundary("G", general)], "")
 
 
 def _boundary(name: str, listing: Listing) -> list[Row]:
-    nodes = [Node(Box.of(member), name) for member in listing.members[:_LISTED]]
+    listed = listing.members[:_LISTED]
+    shared = _shared(listed)
+    nodes = [Node(Box.of(member, shared), name) for member in listed]
     more = len(listing.members) - len(nodes)
     if not nodes:
         nodes.append(Node(Box(["(empty)" if listing.complete else "(not listed)"]), "note"))
@@ -142,6 +156,9 @@ def _boundary(name: str, listing: Listing) -> list[Row]:
         if rows[-1].nodes and rows[-1].width + node.width > _ROOM:
             rows.append(Row([], name))
         rows[-1].nodes.append(node)
+    if shared:
+        also = f"Each of these also has: {Conjunction(tuple(shared))}"
+        rows.append(Row([Node(Box(wrap(also, _ROOM * 0.7)), "note")], name))
     return rows
 
 

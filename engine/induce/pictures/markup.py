@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from itertools import groupby
 
-from induce.pictures.text import shown
+from induce.pictures.text import fenced, harmless
 from induce.show.style import Style
 
 _OPEN, _THEN, _CLOSE, _CELL = "\x02", "\x1e", "\x03", "\x1f"  # `printable` lets none of these by
@@ -20,7 +20,7 @@ class Html(str):
 def tag(name: str, /, *children: str | Iterable[str], **attributes: object) -> Html:
     """Write an element. In an attribute's name `_` stands for `-`, and `kind` for `class`."""
     opening = name + "".join(
-        f' {"class" if key == "kind" else key.replace("_", "-")}="{escape(str(value))}"'
+        f' {"class" if key == "kind" else key.replace("_", "-")}="{escape(harmless(str(value)))}"'
         for key, value in attributes.items()
         if value is not False and value != ""
     )
@@ -30,11 +30,15 @@ def tag(name: str, /, *children: str | Iterable[str], **attributes: object) -> H
 
 def joined(*children: str | Iterable[str]) -> Html:
     parts = (part for child in children for part in ([child] if isinstance(child, str) else child))
-    return Html("".join(part if isinstance(part, Html) else escape(shown(part)) for part in parts))
+    return Html("".join(part if isinstance(part, Html) else _text(part) for part in parts))
+
+
+def _text(text: str) -> str:
+    return fenced(escape(harmless(text)), "<bdi>", "</bdi>")
 
 
 def table(rows: Iterable[Html]) -> Html:
-    """Wrap rows in a table that scrolls sideways, by keyboard too, on a narrow screen."""
+    """Wrap rows in a table that scrolls sideways on a narrow screen."""
     return tag("div", tag("table", rows), kind="scroll")
 
 
@@ -62,7 +66,7 @@ def prose(lines: Iterable[str]) -> Html:
         if kind == "table":
             blocks.append(table(_rows([line.split(_CELL)[1:] for line in group])))
         elif kind == "list":
-            blocks.append(tag("ul", (tag("li", inline(line[2:])) for line in group), kind="lines"))
+            blocks.append(_indented([line[2:] for line in group]))
         elif kind:
             blocks += [tag(kind, inline(line)) for line in group]
     return joined(blocks)
@@ -75,6 +79,12 @@ def inline(line: str) -> Html:
     return joined(
         first, (joined(tag("span", text, kind=role), after) for role, text, after in spans)
     )
+
+
+def _indented(lines: list[str]) -> Html:
+    if lines[0].startswith(f"{_OPEN}title"):
+        return tag("div", prose(lines), kind="part")  # a report within the report
+    return tag("ul", (tag("li", inline(line)) for line in lines), kind="lines")
 
 
 def _kind(line: str) -> str:

@@ -13,7 +13,6 @@ from induce.logic.order import Order
 from induce.model.attributes import Attribute
 from induce.model.hypotheses import Conjunction, Constraint, Hypothesis
 from induce.spaces.listed import consistent
-from induce.spaces.space import Listing
 
 MOST = 40  # members that a figure can show one by one
 _TRIED = 20_000  # hypotheses, in search of them
@@ -34,7 +33,7 @@ def members(space: VersionSpace) -> list[Hypothesis] | None:
             found.update(_walk(space, floors))
         elif choices <= _TRIED:
             found.update(consistent(space.space.order))
-    return Listing.of(found, MOST).members if len(found) == space.size else None
+    return space.space.order.ranked(found) if len(found) == space.size else None
 
 
 def steps(order: Order, hypotheses: Sequence[Hypothesis]) -> list[tuple[int, int]]:

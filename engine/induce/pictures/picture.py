@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from induce.errors import InduceError, one_of
 from induce.files import replacing
 from induce.pictures import theme
+from induce.pictures.text import clip
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -48,6 +49,22 @@ class Picture:
             figure = Figure()
             self._draw(figure)
         return figure
+
+    def titled(self, title: str) -> "Picture":
+        """Return the same figure with a line of text above it."""
+
+        def draw(figure: "Figure") -> None:
+            self._draw(figure)
+            width, height = figure.get_size_inches()
+            share = height / (height + 0.4)
+            figure.set_size_inches(width, height + 0.4)
+            for axes in figure.axes:
+                left, bottom, across, up = axes.get_position().bounds
+                axes.set_position((left, bottom * share, across, up * share))
+            line = clip(title, (width * 72 - 32) / 1.1)
+            figure.text(0.5, share + (1 - share) * 0.15, line, ha="center", size=theme.SIZE * 1.1)
+
+        return Picture(f"{title}. {self.caption}", draw)
 
     def svg(self) -> str:
         return self._render("svg").decode()
@@ -99,7 +116,8 @@ def _add_fonts(figure: "Figure") -> None:
 
     texts = figure.findobj(Text)
     missing = {letter for text in texts for letter in text.get_text() if letter.isprintable()}
-    installed = {font.name for font in fontManager.ttflist if "Last Resort" not in font.name}
+    regular = (font.name for font in fontManager.ttflist if font.weight in (400, "normal"))
+    installed = {name for name in regular if "Last Resort" not in name}  # which only draws boxes
     families = []
     for family in [theme.FONT, *sorted(installed, key=lambda name: ("Sans" not in name, name))]:
         font = get_font(findfont(FontProperties(family=[family])))

@@ -32,7 +32,7 @@ from induce.show.words import numbered
 _POINTS = 1_500  # examples drawn
 _CLASSES = 10
 _OUTLINES = 8  # members of S or G drawn
-_LEGEND = 165.0  # points, for one entry
+_LEGEND = 160.0  # points, for one entry
 
 
 class Outline(NamedTuple):
@@ -108,12 +108,12 @@ def _outlines(result: Result) -> Iterator[Outline]:
     if isinstance(result, Chosen) and result.hypotheses:
         yield Outline("the hypothesis", result.hypotheses[:_OUTLINES], solid)
     elif isinstance(result, VersionSpace) and result.problem.language.family == "conjunctive":
-        dashed = {"color": theme.GENERAL, "linewidth": 1.4, "linestyle": (0, (4, 2))}
+        dashed = {"color": theme.GENERAL, "linewidth": 1.2, "linestyle": (0, (4, 2))}
         for name, (members, complete), style in (
             ("S, most specific", result.boundary("specific", _OUTLINES), solid),
             ("G, most general", result.boundary("general", _OUTLINES), dashed),
         ):
-            count = f" ({len(members)}{'' if complete else ' of more'})" * (len(members) > 1)
+            count = f" ({len(members)}{'' if complete else ' of them'})" * (len(members) > 1)
             if any(member.terms for member in members):
                 yield Outline(name + count, members, style)
 
@@ -128,7 +128,7 @@ def _thinned(problem: Problem, known: Any) -> Indices:
         if len(rows) > count:
             rows = rows[np.lexsort((y[rows], x[rows]))]
             some = np.random.default_rng(0).choice(len(rows), count, replace=False)
-            rows = rows[[*some, 0, -1, y[rows].argmin(), y[rows].argmax()]]
+            rows = rows[np.r_[some, 0, -1, y[rows].argmin(), y[rows].argmax()]]
         chosen.append(rows)
     return np.unique(np.concatenate(chosen))
 

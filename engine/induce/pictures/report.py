@@ -27,9 +27,10 @@ from induce.pictures.picture import Picture
 from induce.pictures.planes import plane
 from induce.pictures.regions import is_planar
 from induce.pictures.steps import is_traced, slides
+from induce.pictures.text import harmless
 from induce.rules.result import RuleList
 from induce.show.questions import question_text, settled_lines, split_text
-from induce.show.report import SHOWN, answer_cells, heading, learned, report
+from induce.show.report import SHOWN, answer_cells, heading, learned
 from induce.show.style import plural
 from induce.show.trace import trace_lines
 
@@ -81,14 +82,16 @@ class Page:
             tag("meta", charset="utf-8"),
             tag("meta", http_equiv="Content-Security-Policy", content=policy),
             tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
-            tag("title", f"{self.problem.name} · induce"),
+            tag("title", Html(escape(harmless(self.problem.name))), " · induce"),
             tag("style", style),
         )
         links = (tag("a", title, href=f"#{name}") for name, (title, _) in sections.items())
+        named = f"{MARKING(self.problem.name, 'title')}: "
+        read = (line.removeprefix(named) for line in heading(self.problem, MARKING) if line)
         header = tag(
             "header",
             tag("h1", self.problem.name),
-            (tag("p", inline(line)) for line in heading(self.problem, MARKING) if line),
+            (tag("p", inline(line)) for line in read),
             (tag("p", f"Notice: {text}") for text in self.problem.origin.notices),
             tag("nav", links, aria_label="Sections"),
         )
@@ -106,13 +109,10 @@ class Page:
         source = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
         size = {"width": round(width * 1.4), "height": round(height * 1.4)}
         image = tag("img", src=source, alt=picture.caption, **size)
-        frame = tag("div", image, kind="scroll wide" if width > 700 else "scroll")
-        return tag("figure", frame, tag("figcaption", picture.caption, aria_hidden="true"))
+        return tag("figure", image, tag("figcaption", picture.caption, aria_hidden="true"))
 
     def _result(self) -> Iterator[Html]:
-        # Queries that are not rows, as in `language clauses`, come with the text report.
-        whole = not len(self.problem.queries) and self.problem.query_atoms
-        yield prose(report(self.result, MARKING) if whole else self._learned)
+        yield prose(self._learned)
 
     def _plane(self) -> Iterator[Html]:
         if is_planar(self.problem):
@@ -137,32 +137,37 @@ class Page:
             yield self._figure("coverage", coverage(self.result))
 
     def _verdicts(self) -> Iterator[Html]:
-        problem, queries = self.problem, self.problem.queries
-        for row in range(min(len(queries), limits.PICTURED_ROWS)):
-            instance = instance_json(problem, queries, row)
+        result, problem = self.result, self.problem
+        count = len(problem.queries) or len(problem.query_atoms)
+        for row in range(min(count, limits.PICTURED_ROWS)):
+            if problem.query_atoms:
+                text = instance = problem.query_atoms[row].text.strip()
+            else:
+                text = instance_text(problem, problem.queries, row)
+                instance = instance_json(problem, problem.queries, row)
             try:
-                explanation = self.result.explain(instance)
+                explanation = result.explain(instance)
                 answer, reasons = explanation.answer, _reasons(explanation.steps)
             except InduceError as error:
-                answer, reasons = self.result.answers(queries.take([row]))[0], _left_out(error)
+                answer, reasons = result.classify(instance), _left_out(error)
             verdict, vote = (
-                MARKING(cell) if isinstance(cell, str) else MARKING(*cell)
+                inline(MARKING(cell) if isinstance(cell, str) else MARKING(*cell))
                 for cell in answer_cells(answer)
             )
-            summary = tag(
-                "summary",
-                tag("b", inline(verdict)),
-                tag("code", instance_text(problem, queries, row)),
-                tag("small", inline(vote)),
-            )
+            summary = tag("summary", tag("b", verdict), tag("code", text), tag("small", vote))
             yield tag("details", summary, reasons, open=not row)
-        yield from _rest(len(queries) - limits.PICTURED_ROWS, "query", "queries")
-        if len(queries) and self.result.entailed and not problem.class_languages:
+        yield from _rest(count - limits.PICTURED_ROWS, "query", "queries")
+        if count and self._standing() and not problem.class_languages:
             yield tag("p", f"All this holds {assumption(problem)}.", kind="faint")
+
+    def _standing(self) -> bool:
+        """Tell whether there is a version space that has not collapsed."""
+        spaces = spaces_of(self.result).values() if self.result.entailed else []
+        return any(not space.collapse for space in spaces)
 
     def _next(self) -> Iterator[Html]:
         result = self.result
-        if not result.entailed or all(space.collapse for space in spaces_of(result).values()):
+        if not self._standing():
             return
         questions = propose(result).questions
         for question in questions:
@@ -181,9 +186,11 @@ class Page:
         if not is_traced(self.result):
             return
         steps, boundaries = [], "SG" if self.result.entailed else "S"
-        for step, picture in slides(self.result):
+        for slide in slides(self.result):
+            step, name = slide.step, f"step-{slide.step.example:02}"
             title, *lines = trace_lines(self.problem, [step], MARKING, SHOWN, boundaries)
-            figure = self._figure(f"step-{step.example:02}", picture)
+            figure = self._figure(name, slide.picture)
+            self.figures[name] = slide.titled  # away from the page, it has to say which step it is
             steps.append(tag("li", tag("h3", inline(title)), figure, prose(lines)))
         yield tag(
             "div",
@@ -195,9 +202,6 @@ class Page:
             hidden=True,
         )
         yield tag("ol", steps, id="steps")
-        yield tag(
-            "p", "Changes: + joins its boundary, - leaves it, x is turned away.", kind="faint"
-        )
 
     def _examples(self) -> Iterator[Html]:
         problem, count = self.problem, len(self.problem.labels)
@@ -214,7 +218,7 @@ class Page:
             cells = [
                 tag("td", str(row + 1), kind="number faint"),
                 tag("td", problem.classes[label], kind=role),
-                *(tag("td", value) for value in values or [problem.atoms[row].text]),
+                *(tag("td", value) for value in values or [problem.atoms[row].text.strip()]),
             ]
             rows.append(tag("tr", cells))
         if count:

@@ -14,6 +14,8 @@ from induce.pictures.lattices import lattice, specific_only
 from induce.pictures.picture import Picture
 from induce.pictures.planes import plane
 from induce.pictures.regions import is_planar, window
+from induce.show.style import Style
+from induce.show.trace import trace_lines
 
 _FIND_S = "most specific hypothesis"  # the title of its result
 
@@ -21,6 +23,7 @@ _FIND_S = "most specific hypothesis"  # the title of its result
 class Slide(NamedTuple):
     step: TraceStep
     picture: Picture
+    titled: Picture  # the same, under the example that it takes in
 
 
 def is_traced(result: Result) -> bool:
@@ -47,24 +50,28 @@ def slides(result: Result) -> list[Slide]:
             picture = lattice(so_far, step)
         else:
             picture = specific_only(step)
-        found.append(Slide(step, picture))
+        title = next(trace_lines(problem, [step], Style(), 0))
+        found.append(Slide(step, picture, picture.titled(title)))
     return found
 
 
 def _steps(result: Result) -> list[TraceStep]:
     problem, find_s = result.problem, isinstance(result, Chosen)
-    too_long = LimitError(f"it has more than {limits.PICTURED_STEPS} steps")
+    too_long = LimitError(f"the trace has more than {limits.PICTURED_STEPS} steps")
     count = int(problem.positive.sum()) if find_s else len(problem.labels)
     ends_early = isinstance(result, VersionSpace) and result.collapse
     if count > limits.PICTURED_STEPS and not ends_early:
         raise too_long
-    # The next step may move every member in about this many ways.
+    # A step may move each member of a boundary in about this many ways.
     ways = sum(a.cardinality if a.kind == "nominal" else 2 for a in problem.layout)
     steps: list[TraceStep] = []
+    spent = 0
     for step in trace(problem, positives_only=find_s):
-        if len(steps) > limits.PICTURED_STEPS:
-            raise too_long
-        if max(len(step.S), len(step.G)) * ways > limits.PICTURED_MOVES and len(steps) < count:
-            raise LimitError("its boundaries grow too large to follow")
         steps.append(step)
+        if len(steps) > limits.PICTURED_STEPS + 1:
+            raise too_long
+        size = max(len(step.S), len(step.G))
+        spent += size * len(step.moves)
+        if len(steps) <= count and spent + size * size * ways > limits.PICTURED_COMPARISONS:
+            raise LimitError("S and G grow too large to follow step by step")
     return steps

@@ -11,13 +11,14 @@ _RIGHT_TO_LEFT = re.compile(f"[{_LETTERS}]+(?: [{_LETTERS}]+)*")
 _STEERING = re.compile("[\u202a-\u202e\u2066-\u2069\u2028\u2029\ufffe\uffff]")
 
 
-def shown(text: str) -> str:
-    """Spell out what could steer the display, and keep right-to-left words in their place.
+def harmless(text: str) -> str:
+    """Spell out the characters that could steer the display, or that XML forbids."""
+    return _STEERING.sub(lambda match: ascii(match[0])[1:-1], printable(text))
 
-    Without a mark after each such word, `3 <= x <= 5` would come out with its ends mixed up.
-    """
-    text = _STEERING.sub(lambda match: ascii(match[0])[1:-1], printable(text))
-    return _RIGHT_TO_LEFT.sub("\\g<0>\u200e", text)
+
+def fenced(text: str, before: str = "\u200e", after: str = "\u200e") -> str:
+    """Fence right-to-left words off, or else `3 <= x <= 5` comes out with its parts mixed up."""
+    return _RIGHT_TO_LEFT.sub(lambda match: before + match[0] + after, text)
 
 
 def measure(text: str) -> float:
@@ -28,7 +29,7 @@ def measure(text: str) -> float:
 def wrap(text: str, room: float, most: int = 2) -> list[str]:
     """Break text into at most `most` lines of `room` points. What is too long loses its middle,
     since long names tend to differ at their ends."""
-    text, lines = printable(text), list[str]()
+    text, lines = harmless(text), list[str]()
     while (fit := _fitting(text, room)) < len(text) and len(lines) < most - 1:
         space = text.rfind(" ", fit // 2, fit + 1)
         cut = space if space > 0 else fit
@@ -37,7 +38,7 @@ def wrap(text: str, room: float, most: int = 2) -> list[str]:
     if fit < len(text):
         head, tail = _fitting(text, room * 0.35), _fitting(text[::-1], room * 0.6)
         text = f"{text[:head]}…{text[len(text) - tail :]}"
-    return [*map(shown, [*lines, text])]
+    return [*map(fenced, [*lines, text])]
 
 
 def clip(text: str, room: float) -> str:
