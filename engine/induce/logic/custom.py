@@ -100,7 +100,7 @@ class Custom(Subroutines):
         if not 0 < math.prod(len(cells) for _, cells in pairs) <= limits.CUSTOM_FILLINGS:
             raise LimitError(
                 f"the gaps of {self._text(instance)} can be filled in too many ways",
-                note=f"`language custom` tries each filling, and at most {limits.CUSTOM_FILLINGS:,}",
+                note=f"`language custom` tries every filling, up to {limits.CUSTOM_FILLINGS:,}",
             )
         choices = [("-", a.name, [_value(a, cell) for cell in cells]) for a, cells in pairs]
         return self.background.run(

@@ -1,0 +1,1 @@
+"""The Python end of the Prolog library `induce`."""

@@ -1,0 +1,99 @@
+"""Coverage, generality and membership for hypotheses that a user writes."""
+
+import numpy as np
+
+from induce import bits
+from induce.errors import InduceError
+from induce.logic import bridge, judge, notation
+from induce.logic.custom import Custom, has_variable
+from induce.logic.judge import MAY, MUST, Coverage
+from induce.logic.order import Order
+from induce.logic.terms import Term
+from induce.model.attributes import Attribute
+from induce.model.hypotheses import Conjunction, Constraint, Disjunction, Hypothesis, Objects
+from induce.model.problem import Problem
+from induce.model.rows import Rows
+from induce.repl.terms import hypothesis_from
+
+
+def covers(problem: Problem, term: Term, row: Rows) -> bool:
+    """Tell whether a hypothesis covers a row, however its gaps are filled."""
+    if custom := _custom(problem, term):
+        return custom.match([term], row.cells(0), MUST)[0]
+    return bool(Coverage(problem, row).covered(_read(problem, term), MUST))
+
+
+def more_general(problem: Problem, general: Term, specific: Term) -> bool:
+    if custom := _custom(problem, general, specific):
+        return custom.more_general([(general, specific)])[0]
+    return Order(problem).more_general(_read(problem, general), _read(problem, specific))
+
+
+def is_member(problem: Problem, term: Term) -> bool:
+    """Tell whether a hypothesis is in the language and fits the examples."""
+    if custom := _custom(problem, term):
+        cases = zip(
+            map(problem.examples.cells, range(len(problem.labels))), problem.positive, strict=True
+        )
+        return all(
+            custom.match([term], x, MAY if label else MUST)[0] == label for x, label in cases
+        )
+    hypothesis, language = _read(problem, term), problem.language
+    if language.family != "unbiased":
+        order = Order(problem)
+        if len(hypothesis.terms) > max(language.terms, language.count):
+            return False
+        if not all(_allowed(order, conjunction) for conjunction in hypothesis.terms):
+            return False
+    misfits = Coverage(problem, problem.examples).misfits(hypothesis, bits.pack(problem.positive))
+    return misfits.bit_count() <= problem.tolerate
+
+
+def _custom(problem: Problem, *hypotheses: Term) -> Custom | None:
+    if has_variable([*hypotheses]):
+        raise InduceError(
+            "the hypothesis has to be given in full", help="a value with a capital needs quotes"
+        )
+    return Custom(problem) if problem.language.family == "custom" else None
+
+
+def _read(problem: Problem, term: Term) -> Hypothesis:
+    """Read a hypothesis into the form that `prolog/` expects: every constraint admits a value."""
+    hypothesis = hypothesis_from(problem, term)
+    order = Order(problem)
+    terms = tuple(
+        Conjunction(
+            tuple(
+                c
+                for c in conjunction.conditions
+                if not order.more_general(Conjunction((c,)), Conjunction())
+            )
+        )
+        for conjunction in hypothesis.terms
+        if all(_admits_some(*condition) for condition in conjunction.conditions)
+    )
+    if len(terms) == len(hypothesis.terms) and not isinstance(hypothesis, Disjunction):
+        return Objects(terms) if isinstance(hypothesis, Objects) else terms[0]
+    return Disjunction(() if isinstance(hypothesis, Objects) else terms)
+
+
+def _admits_some(attribute: Attribute, constraint: Constraint) -> bool:
+    terms = notation.domain_term(attribute), notation.constraint_term(attribute, constraint)
+    return bool(bridge.call("rulings", "truth", ("may_admit", *terms)) == "true")
+
+
+def _allowed(order: Order, conjunction: Conjunction) -> bool:
+    most = order.problem.language.max
+    return (most is None or len(conjunction) <= most) and all(
+        attribute.numeric
+        or _in_language(order, order.problem.positions[attribute.name], constraint)
+        for attribute, constraint in conjunction.conditions
+    )
+
+
+def _in_language(order: Order, at: int, constraint: Constraint) -> bool:
+    """Tell whether the language has a constraint that admits the same values."""
+    attribute = order.attributes[at]
+    codes = np.unique(judge.rulings(attribute, [constraint])[0].codes).tolist()
+    tightest = order.tightest({at: codes})[at]
+    return len(judge.rulings(attribute, [tightest])[0].codes) == len(codes)

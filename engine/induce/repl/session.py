@@ -1,0 +1,293 @@
+"""What the predicates of `prolog/induce.pl` ask. Each public method yields its solutions."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from induce import limits
+from induce.errors import InduceError, LimitError, Place, did_you_mean, one_of
+from induce.learners.registry import DEFAULT, learn
+from induce.learners.result import Result
+from induce.learners.version_space import VersionSpace
+from induce.logic import bridge, conditions
+from induce.logic.order import End, Order
+from induce.logic.terms import Encoded, Term, Text, encode
+from induce.model import instances
+from induce.model.answers import VERDICTS, Answer
+from induce.model.hypotheses import Hypothesis
+from induce.model.problem import Problem, Snippet
+from induce.model.rows import Rows
+from induce.repl import membership
+from induce.repl.terms import hypothesis_term, instance_from, instance_term, shown
+from induce.show.report import heading, report
+from induce.show.style import Style
+
+Solutions = Iterator[Term]
+Loader = Callable[[str, list[str]], "State"]  # from a file and command-line options
+
+
+class State:
+    """A problem, and what is learned from it once that is asked for."""
+
+    def __init__(self, problem: Problem, options: Mapping[str, Any]) -> None:
+        self.problem, self.options = problem, options
+        self.relational = problem.language.family == "clauses"
+
+    @cached_property
+    def result(self) -> Result:
+        return learn(self.problem, **self.options)
+
+    @cached_property
+    def spaces(self) -> Result:
+        """The version space, or one for each class, whichever learner classifies."""
+        return (
+            self.result if self.options.get("learner", DEFAULT) == DEFAULT else learn(self.problem)
+        )
+
+
+class Session:
+    """The loaded problem, and those that came before each added example."""
+
+    def __init__(self, load: Loader, notice: Callable[[str], None], first: State | None) -> None:
+        self._load, self._notice = load, notice
+        self._states = [first] if first else []
+
+    def solutions(self, question: Term) -> Solutions:
+        name, *arguments = question if isinstance(question, tuple) else (question,)
+        method: Callable[..., Solutions] = getattr(self, f"ask_{name}")
+        yield from method(*arguments)
+
+    @property
+    def _now(self) -> State:
+        if not self._states:
+            raise InduceError("no problem is loaded", help="call `load_concept(File)` first")
+        return self._states[-1]
+
+    @property
+    def _tabular(self) -> Problem:
+        if self._now.relational:
+            raise InduceError(
+                "`language clauses` learns one program, and has no version space",
+                help="`report` shows it; `classify/2`, `why/1` and the target's own name run it",
+            )
+        return self._now.problem
+
+    def ask_load(self, folder: str, path: Term, options: Term) -> Solutions:
+        if not isinstance(path, str):
+            raise InduceError("the name of a file is written in quotes, as in `'runs.csv'`")
+        os.chdir(folder)
+        given = options if isinstance(options, list) else [options]
+        self._states = [self._load(str(path), [*map(_flag, given)])]
+        yield "true"
+
+    def ask_heading(self) -> Solutions:
+        yield Text("\n".join(heading(self._now.problem, Style.of_output())).rstrip())
+
+    def ask_report(self) -> Solutions:
+        yield Text("\n".join(report(self._now.result, Style.of_output())))
+
+    def ask_example(self, number: Term) -> Solutions:
+        problem = self._now.problem
+        rows = range(len(problem.labels))
+        if number is not None:
+            rows = rows[number - 1 : number] if isinstance(number, int) and number > 0 else range(0)
+        for row in rows:
+            if problem.atoms:
+                instance = bridge.call("writing", "text_term", Text(problem.atoms[row].text))
+            else:
+                instance = instance_term(instances.instance_json(problem, problem.examples, row))
+            yield ("example", row + 1, instance, _labels(problem)[problem.labels[row]])
+
+    def ask_classify(self, instance: Term) -> Solutions:
+        state, problem = self._now, self._now.problem
+        if state.relational or problem.several:
+            answer = self._answer(instance)
+        else:
+            answer = state.result.answers(self._row(instance), votes=False)[0]
+        doubt = [] if "doubt" in problem.classes else "doubt"
+        yield answer.verdict or (doubt if answer.prediction is None else answer.prediction)
+
+    def ask_vote(self, instance: Term) -> Solutions:
+        answer = self._answer(instance)
+        share = answer.confidence if answer.verdict is None else answer.vote
+        if share is not None:
+            yield ("about", share, *answer.interval) if answer.interval else share
+
+    def ask_why(self, instance: Term) -> Solutions:
+        state = self._now
+        yield Text(state.result.explain(instance_from(state.problem, instance)))
+
+    def ask_covers(self, hypothesis: Term, instance: Term) -> Solutions:
+        yield from ["true"] * membership.covers(self._tabular, hypothesis, self._row(instance))
+
+    def ask_more_general(self, general: Term, specific: Term) -> Solutions:
+        yield from ["true"] * membership.more_general(self._tabular, general, specific)
+
+    def ask_find_s(self) -> Solutions:
+        def most_specific(name: str, problem: Problem) -> Solutions:
+            return _boundary(learn(replace(problem.take(problem.positive), tolerate=0)), "specific")
+
+        return self._for_each_class(most_specific)
+
+    def ask_boundary(self, end: End) -> Solutions:
+        from induce.learners.questions import spaces_of
+
+        return self._for_each_class(
+            lambda name, _: _boundary(spaces_of(self._now.spaces)[name], end)
+        )
+
+    def ask_members(self) -> Solutions:
+        from induce.spaces.listed import consistent
+
+        if (language := self._tabular.language).family in ("custom", "unbiased"):
+            raise InduceError(
+                f"the members cannot be listed in `language {language}`",
+                help="give a hypothesis to test, or ask for `s_boundary/1` and `g_boundary/1`",
+            )
+        return self._for_each_class(
+            lambda _, problem: map(hypothesis_term, consistent(Order(problem), stop_early=True))
+        )
+
+    def ask_is_member(self, hypothesis: Term) -> Solutions:
+        problem = self._tabular
+        if problem.several:
+            if not (
+                isinstance(hypothesis, tuple) and hypothesis[0] == "-" and len(hypothesis) == 3
+            ):
+                raise InduceError("with several classes, a hypothesis is written Class-Hypothesis")
+            problem, hypothesis = (
+                problem.against_rest(_label(problem, hypothesis[1])),
+                hypothesis[2],
+            )
+        yield from ["true"] * membership.is_member(problem, hypothesis)
+
+    def ask_next_question(self) -> Solutions:
+        from induce.learners.questions import propose
+
+        _ = self._tabular
+        for question in propose(self._now.spaces).as_json():
+            yield instance_term(question["instance"])
+
+    def ask_add_example(self, term: Term, name: Term) -> Solutions:
+        problem, options = self._now.problem, self._now.options
+        instance, label = instance_from(problem, term), _label(problem, name)
+        if isinstance(instance, str):
+            self._now.result.classify(instance)  # which checks the atom
+            atoms = (*problem.atoms, Snippet(instance, Place("<atom>", 1, source=instance)))
+            labels = np.append(problem.labels, label)
+            lines = None if problem.lines is None else np.append(problem.lines, 0)
+            problem = replace(problem, atoms=atoms, labels=labels, lines=lines)
+        else:
+            problem = instances.widened(problem, instance)
+            row = instances.encode(problem, [instance])
+            if not conditions.possible(problem, row)[0]:
+                raise InduceError("this example is impossible, says the background")
+            problem = problem.plus(conditions.derive(problem, row), label)
+        self._states.append(State(problem, options))
+        yield "true"
+
+    def ask_undo(self) -> Solutions:
+        if self._now is self._states[0]:
+            raise InduceError("there is no added example to take back")
+        self._states.pop()
+        yield "true"
+
+    def ask_abduce(self, goal: Term) -> Solutions:
+        from induce.logic.abduction import abduce
+
+        found = abduce(self._now.problem, str(goal))
+        for explanation in found.explanations:
+            yield [*map(Encoded, explanation)]
+        for atom in found.unexplored:
+            self._notice(f"nothing was assumed for `{atom}`, so an explanation may be missing")
+
+    def ask_predicates(self, taken: Term) -> Solutions:
+        """Yield the background's predicates, each with the name that it can safely have."""
+        problem = self._now.problem
+        if problem.background or problem.modes:
+            from induce.logic.background import background_of
+            from induce.logic.standalone import standalone_name
+
+            for key in sorted(filter(None, {*background_of(problem).predicates, _target(problem)})):
+                yield ("predicate", *key, standalone_name(problem, key, [t[1:] for t in taken]))
+
+    def ask_background(self) -> Solutions:
+        from induce.logic.background import Background, background_of
+
+        problem = self._now.problem
+        background = background_of(problem)
+        if target := _target(problem):
+            clauses = self._now.result.summary()["clauses"]
+            text = "\n".join([f":- dynamic({encode(('/', *target))}).", *clauses])
+            background = Background([*background.snippets, Snippet(text, Place("<learned>", 1))])
+        yield background.specification()
+
+    def _answer(self, instance: Term) -> Answer:
+        return self._now.result.classify(instance_from(self._now.problem, instance))
+
+    def _row(self, instance: Term) -> Rows:
+        problem = self._now.problem
+        return conditions.derive(
+            problem, instances.encode(problem, [instance_from(problem, instance)])
+        )
+
+    def _for_each_class(self, find: Callable[[str, Problem], Solutions]) -> Solutions:
+        problem = self._tabular
+        if not problem.several:
+            yield from find("", problem)
+            return
+        for label, name in enumerate(problem.classes):
+            yield from (("-", name, found) for found in find(name, problem.against_rest(label)))
+
+
+def _boundary(result: Result, end: End) -> Solutions:
+    """Yield a boundary's members, listing more of them as they are needed."""
+    assert isinstance(result, VersionSpace)
+    limit, given = limits.LISTED, set[Hypothesis]()
+    while True:
+        members, complete = result.boundary(end, limit)
+        yield from (hypothesis_term(member) for member in members if member not in given)
+        if complete:
+            return
+        if len(members) < limit or limit >= limits.ENUMERATED:
+            name = "S" if end == "specific" else "G"
+            raise LimitError(
+                f"{name} cannot be listed{' any further' * bool(members)}",
+                help="verdicts do not need it, and `report` shows what is known",
+            )
+        limit, given = limit * 10, given | set(members)
+
+
+def _target(problem: Problem) -> tuple[str, int] | None:
+    relational = problem.language.family == "clauses"
+    return (problem.modes[0].name, len(problem.modes[0].arguments)) if relational else None
+
+
+def _labels(problem: Problem) -> tuple[str, ...]:
+    return problem.classes if problem.several else VERDICTS[:2]
+
+
+def _label(problem: Problem, term: Term) -> int:
+    name = str(term) if isinstance(term, str | int) else shown(term)
+    for names in (_labels(problem), problem.classes):
+        if name in names:
+            return names.index(name)
+    raise InduceError(
+        f"`{name}` is not a label",
+        note=f"expected {one_of(_labels(problem))}",
+        help=did_you_mean(name, _labels(problem)),
+    )
+
+
+def _flag(option: Term) -> str:
+    """Write an option such as `label(result)` or `header(false)` as the command line does."""
+    if not (isinstance(option, tuple) and len(option) == 2):
+        raise InduceError(f"`{shown(option)}` is not an option such as `label(result)`")
+    name, value = option[0].replace("_", "-"), option[1]
+    if name in ("header", "negation") and value in ("true", "false"):
+        return f"--{'no-' * (value == 'false')}{name}"
+    return f"--{name}={value if isinstance(value, str) else shown(value)}"
