@@ -1,10 +1,10 @@
 """The outcome of a comparison: as data, as a table, as CSV and as a figure."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from induce.bench.trials import Score, Trial, score
-from induce.extras import needing
 from induce.model.problem import Problem
 from induce.read.tables.writing import field
 from induce.show.style import Style, plural
@@ -12,6 +12,8 @@ from induce.show.words import percent
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+    from induce.pictures.picture import Picture
 
 UNDEFINED = "undefined"
 Cell = str | tuple[str, str]
@@ -44,6 +46,10 @@ class Comparison:
         count = plural(len(self.problem.labels), "example")
         return f"{self.folds}-fold cross-validation of {count}{repeated}, seed {self.seed}"
 
+    @property
+    def title(self) -> str:
+        return f"{self.problem.name}: {self.method}"
+
     def as_dict(self) -> dict[str, Any]:
         """Return what `--json` prints."""
         return {
@@ -66,11 +72,18 @@ class Comparison:
             lines.append(",".join((part, *cells)))
         return "\n".join(lines) + "\n"
 
-    def plot(self) -> "Figure":
+    def picture(self) -> "Picture":
         """Draw the learning curves if there are any, and otherwise the scores."""
-        with needing("plot", "a plot"):
-            from induce.bench.plots import figure
-        return figure(self)
+        from induce.pictures.picture import Picture, need_matplotlib
+
+        need_matplotlib()
+        from induce.bench.plots import draw
+
+        return Picture(self.title, partial(draw, self))
+
+    def plot(self) -> "Figure":
+        """Return the picture as a matplotlib figure."""
+        return self.picture().figure()
 
     def lines(self, style: Style) -> Iterator[str]:
         """Yield the text report."""

@@ -1,8 +1,9 @@
 """A comparison as a matplotlib figure."""
 
 import math
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from itertools import cycle, islice
+from typing import TYPE_CHECKING, Any
 
 from matplotlib import rc_context
 from matplotlib.axes import Axes
@@ -11,22 +12,18 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, PercentF
 
 from induce.bench.trials import Score
 from induce.errors import printable
+from induce.pictures import theme
 from induce.show.words import percent
 
 if TYPE_CHECKING:
     from induce.bench.comparison import Comparison
 
-# Okabe and Ito's colours, which readers with colour blindness can tell apart.
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")
-_MARKERS = "osD^vPX*"
-_LOOK = {
+_LOOK: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titlelocation": "left",
     "axes.titlesize": 11,
     "axes.axisbelow": True,
-    "grid.color": "#e5e5e5",
-    "text.parse_math": False,  # a name may hold a dollar sign
 }
 _MEASURES = {
     "accuracy": "Accuracy, with 95% interval",
@@ -40,20 +37,19 @@ _MEASURES = {
 _SHARES = ("accuracy", "decided", "decided_accuracy", "collapse_rate")
 
 
-def figure(comparison: "Comparison") -> Figure:
+def draw(comparison: "Comparison", figure: Figure) -> None:
     with rc_context(_LOOK):
-        drawn = _curves(comparison) if comparison.curves else _scores(comparison)
-        title = printable(f"{comparison.problem.name}: {comparison.method}")
-        drawn.suptitle(title, x=0.01, ha="left", fontweight="bold")
-    return drawn
+        figure.set_layout_engine("constrained")
+        (_curves if comparison.curves else _scores)(comparison, figure)
+        figure.suptitle(printable(comparison.title), x=0.01, ha="left", fontweight="bold")
 
 
-def _scores(comparison: "Comparison") -> Figure:
+def _scores(comparison: "Comparison", figure: Figure) -> None:
     scores = [*comparison.scores.values()]
-    drawn = Figure(figsize=(12, 1.8 + 0.75 * len(scores)), layout="constrained")
+    figure.set_size_inches(12, 1.8 + 0.75 * len(scores))
     first, *rest = _MEASURES
-    panels = drawn.subplot_mosaic([[first, first, *rest[:2]], rest[2:]], sharey=True)
-    places, colours = range(len(scores)), [_COLOURS[i % len(_COLOURS)] for i in range(len(scores))]
+    panels = figure.subplot_mosaic([[first, first, *rest[:2]], [*rest[2:]]], sharey=True)
+    places, colours = range(len(scores)), [*islice(cycle(theme.SERIES), len(scores))]
     for measure, axes in panels.items():
         values = _values(scores, measure)
         ends = _values(scores, "accuracy_high") if measure == first else values
@@ -61,7 +57,7 @@ def _scores(comparison: "Comparison") -> Figure:
         if measure == first:
             axes.hlines(places, _values(scores, "accuracy_low"), ends, color="black")
         for place, value, end in zip(places, values, ends, strict=True):
-            text = percent(value) if measure in _SHARES else f"{value:,.1f}"
+            text = percent(value) if measure in _SHARES else f"{value:,.{int(value < 100)}f}"
             text, end = ("undefined", 0) if math.isnan(value) else (text, end)
             axes.annotate(text, (end, place), (4, 0), textcoords="offset points", va="center")
         top = 1 if measure in _SHARES else max((v for v in values if v > 0), default=1)
@@ -70,12 +66,11 @@ def _scores(comparison: "Comparison") -> Figure:
         axes.set_yticks(places, [printable(each.learner) for each in scores])
         axes.spines["bottom"].set_visible(False)
         axes.tick_params(length=0)
-    return drawn
 
 
-def _curves(comparison: "Comparison") -> Figure:
-    drawn = Figure(figsize=(12, 6.8), layout="constrained")
-    panels = drawn.subplot_mosaic(
+def _curves(comparison: "Comparison", figure: Figure) -> None:
+    figure.set_size_inches(12, 6.8)
+    panels = figure.subplot_mosaic(
         [
             ["accuracy", "accuracy", "decided", "decided_accuracy"],
             ["accuracy", "accuracy", "collapse_rate", "size"],
@@ -83,26 +78,28 @@ def _curves(comparison: "Comparison") -> Figure:
         ],
         sharex=True,
     )
+    looks = cycle(theme.SERIES), cycle(theme.MARKERS), cycle(("-", "--", "-.", ":"))
+    series = [*zip(comparison.curves.values(), *looks, strict=False)]
     for measure, axes in panels.items():
-        for i, curve in enumerate(comparison.curves.values()):
-            sizes, colour = [point.examples for point in curve], _COLOURS[i % len(_COLOURS)]
-            marker, dashes = _MARKERS[i % len(_MARKERS)], ("-", "--", "-.", ":")[i % 4]
+        for curve, colour, marker, dashes in series:
+            sizes = [point.examples for point in curve]
             axes.plot(sizes, _values(curve, measure), color=colour, marker=marker, ms=4, ls=dashes)
             if measure == "accuracy":
                 low, high = (_values(curve, f"accuracy_{end}") for end in ("low", "high"))
                 axes.fill_between(sizes, low, high, color=colour, alpha=0.12, linewidth=0)
-        _dress(axes, measure)
+        _dress(axes, measure, [v for curve, *_ in series for v in _values(curve, measure) if v > 0])
+        if measure in ("accuracy", "train_seconds", "test_seconds"):
+            axes.set_xlabel("Training examples")
     names = [*map(printable, comparison.curves)]
-    panels["accuracy"].legend(panels["accuracy"].lines, names, frameon=False, loc="best")
-    drawn.supxlabel("Training examples", fontsize=11)
-    return drawn
+    columns = max(1, min(len(names), 130 // (10 + max(map(len, names)))))
+    figure.legend(panels["accuracy"].lines, names, loc="outside lower left", ncols=columns)
 
 
-def _dress(axes: Axes, measure: str) -> None:
+def _dress(axes: Axes, measure: str, heights: Sequence[float]) -> None:
     plain = FuncFormatter(lambda value, _: f"{value:,.10g}")
     axes.set(title=_MEASURES[measure], xscale="log")
     low, high = axes.get_xlim()
-    axes.xaxis.set_major_locator(LogLocator(subs=(1, 3) if high < 100 * low else (1,)))
+    axes.xaxis.set_major_locator(LogLocator(subs=(1, 3) if high < 300 * low else (1,)))
     axes.xaxis.set(major_formatter=plain, minor_formatter=NullFormatter())
     axes.grid()
     if measure in _SHARES:
@@ -110,13 +107,11 @@ def _dress(axes: Axes, measure: str) -> None:
         axes.set_ylim(
             None if measure == "accuracy" else -0.04, 1.01 if measure == "accuracy" else 1.04
         )
-    elif any(value > 0 for line in axes.lines for value in _heights(line.get_ydata())):
+    elif heights and max(heights) > 30 * min(heights):
         axes.set_yscale("log", nonpositive="mask")
         axes.yaxis.set(major_formatter=plain, minor_formatter=NullFormatter())
-
-
-def _heights(data: object) -> Iterable[float]:
-    return data if isinstance(data, Iterable) else ()
+    else:
+        axes.set_ylim(bottom=0)
 
 
 def _values(scores: Sequence[Score], measure: str) -> list[float]:

@@ -31,7 +31,7 @@ class Amount(NamedTuple):
     @classmethod
     def product(cls, amounts: Iterable["Amount"]) -> "Amount":
         parts = list(amounts)
-        log2, exact = math.fsum(part.log2 for part in parts), all(part.exact for part in parts)
+        log2, exact = sum(part.log2 for part in parts), all(part.exact for part in parts)
         if log2 < _MOST_BITS:
             return cls.of(math.prod(part.value or 0 for part in parts), exact)
         return cls(None, log2, exact, all(part.finite for part in parts))

@@ -1,21 +1,20 @@
 """Small languages written out: each concept as the set of instances that it covers."""
 
 from dataclasses import replace
-from itertools import combinations_with_replacement, product
+from itertools import chain, combinations_with_replacement, product
 
 import numpy as np
 
 from induce import bits, limits
 from induce.capacity import counting
-from induce.errors import LimitError
+from induce.errors import InduceError
 from induce.logic.conditions import derive, possible
 from induce.logic.judge import MUST, Coverage
 from induce.logic.order import Order
-from induce.model.answers import DOUBT, NEGATIVE, POSITIVE
 from induce.model.problem import Problem
 from induce.model.rows import Rows
-from induce.spaces.default import open_space
 from induce.spaces.listed import consistent
+from induce.spaces.textbook import subroutines
 
 
 def all_instances(problem: Problem) -> Rows | None:
@@ -29,41 +28,44 @@ def all_instances(problem: Problem) -> Rows | None:
     return derive(problem, rows.take(possible(problem, rows)))
 
 
-def all_concepts(problem: Problem, rows: Rows) -> list[int] | None:
-    """Return the sets of `rows` that the hypotheses of a problem without examples cover."""
+def concepts(problem: Problem, rows: Rows) -> tuple[set[int], bool]:
+    """Return sets of `rows` that hypotheses cover, and whether the budget allowed for all."""
     language = problem.language
     if language.family == "custom":
-        return _by_asking(problem, rows)
+        return _by_generalising(problem, rows)
     if language.family == "dnf":
         problem = replace(problem, language=replace(language, family="conjunctive", terms=1))
-    if (counting.Tally(problem).semantic() or np.inf) > limits.THEORY_HYPOTHESES:
-        return None
+    if (counting.Tally(problem).semantic().value or np.inf) > limits.THEORY_HYPOTHESES:
+        return set(), False
     coverage = Coverage(problem, rows)
     try:
         terms = {coverage.covered(h, MUST) for h in consistent(Order(problem))}
-    except LimitError:
-        return None
+    except InduceError:  # a real attribute cannot be listed, even with one value
+        return set(), False
     found, newest, steps = set(terms), terms, 0
     for _ in range(language.terms - 1):
         steps += len(newest) * len(terms) * (1 + len(rows) // 512)
         if steps > limits.THEORY_UNIONS:
-            return None
+            return found, False
         newest = {union | term for union in newest for term in terms} - found
         found |= newest
-    return sorted(found)
+    return found, True
 
 
-def _by_asking(problem: Problem, rows: Rows) -> list[int] | None:
-    """Split the version space on an instance in doubt, until each part is one concept."""
-    found, parts = [], [problem]
-    for _ in range(limits.THEORY_VERDICTS // (len(rows) + 10)):
-        part = parts.pop()
-        verdicts = open_space(part).verdicts(rows)
-        doubtful = rows.take(np.flatnonzero(verdicts == DOUBT)[:1])
-        if len(doubtful):
-            parts += [part.plus(doubtful, label) for label in (NEGATIVE, POSITIVE)]
-        else:
-            found.append(bits.pack(verdicts == POSITIVE))
-        if not parts:
-            return sorted(found)
-    return None
+def _by_generalising(problem: Problem, rows: Rows) -> tuple[set[int], bool]:
+    """Every hypothesis is reached from the most specific ones, by adding instance after instance."""
+    language, found = subroutines(Order(problem)), set()
+    instances = [rows.cells(row) for row in range(len(rows))]
+    layer = language.initialize("specific")
+    seen, steps = set(layer), 0
+    while layer:
+        covers = np.array([language.match(layer, x, MUST) for x in instances]).T
+        found |= {bits.pack(flags) for flags in covers}
+        steps += covers.size
+        if steps > limits.THEORY_MOVES:
+            return found, False
+        moved = (language.generalize_to(layer[h], instances[x]) for h, x in np.argwhere(~covers))
+        layer = [h for h in dict.fromkeys(chain.from_iterable(moved)) if h not in seen]
+        seen.update(layer)
+        layer = layer[: limits.THEORY_MOVES // len(rows) + 1]  # enough to pass the limit
+    return found, True

@@ -1,7 +1,7 @@
 """The Vapnik-Chervonenkis dimension: the most instances that a language can shatter."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +28,9 @@ def by_formula(tally: Tally) -> Bounds:
     problem = tally.problem
     language, given = problem.language, problem.given
     low, high = _of_conjunctions(given, language, language.max), _by_growth(tally)
-    if language.terms > 1:
+    if len(problem.attributes) == 1 and language.count == 1 and has_intervals(given[0]):
+        low = high = min(2 * language.terms, values(given[0]) or high)  # a union of intervals
+    elif language.terms > 1:
         low = max(low, _side_by_side(given, language))
     elif language.count == 1:
         high = min(high, _of_conjunctions(problem.attributes, language, None))
@@ -66,7 +68,7 @@ def _by_growth(tally: Tally) -> int:
     """Return a number of points past which the hypotheses are fewer than the labellings."""
 
     def enough(points: int) -> bool:
-        return (tally.semantic(points) or 0).bit_length() > points
+        return tally.semantic(points).log2 >= points - 1e-6
 
     low, high = 0, 1
     while enough(high):
@@ -77,14 +79,16 @@ def _by_growth(tally: Tally) -> int:
     return low
 
 
-def by_search(concepts: Sequence[int], instances: int, known: Bounds) -> Bounds:
+def by_search(concepts: Collection[int], instances: int, known: Bounds) -> Bounds:
     """Look for ever larger shattered sets, until there is none or the budget is spent."""
     high = min(len(concepts).bit_length() - 1, instances if known.high is None else known.high)
     low, steps = min(known.low, high), limits.THEORY_SEARCH // (len(concepts) + 8_000)
     if low == high or len(concepts) * instances > limits.THEORY_CELLS:
         return Bounds(low, high)
     width = (instances + 7) // 8
-    packed = np.frombuffer(b"".join(c.to_bytes(width, "little") for c in concepts), np.uint8)
+    packed = np.frombuffer(
+        b"".join(c.to_bytes(width, "little") for c in sorted(concepts)), np.uint8
+    )
     table = np.unpackbits(packed.reshape(-1, width), axis=1, count=instances, bitorder="little")
     # For each instance the concepts that cover it, those that split them most evenly first.
     everything = bits.full(len(concepts))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from induce.capacity import counting, samples
 from induce.capacity.amounts import UNKNOWN, Amount
-from induce.capacity.concepts import all_concepts, all_instances
+from induce.capacity.concepts import all_instances, concepts
 from induce.capacity.dimension import Bounds, by_formula, by_search
 from induce.capacity.samples import Sample
 from induce.capacity.shattering import Shattering, shattering
@@ -164,16 +164,18 @@ def _capacity(problem: Problem, instances: Amount, rows: Rows | None) -> Capacit
     syntactic, semantic, vc = UNKNOWN, subsets._replace(exact=False), Bounds(0, most)
     if language.family != "custom":
         tally, restricted = counting.Tally(problem), _restricted(problem)
-        exact = language.terms == 1 and not restricted and not problem.condition_places
-        syntactic, count = Amount.of(tally.syntactic()), tally.semantic()
-        counted = Amount.of(count, exact or (count is None and not restricted))
+        syntactic, counted = tally.syntactic(), tally.semantic()
+        if restricted or (problem.condition_places and counted.finite):  # some may coincide
+            counted = counted._replace(exact=False)
         semantic = counted if counted.exact or counted.log2 <= semantic.log2 else semantic
         low, high = by_formula(tally)
         vc = Bounds(1 if restricted else low, min(filter(None, (high, most))))
     if rows is not None and not (semantic.exact and vc.exact):
-        concepts = all_concepts(problem, rows)
-        if concepts is not None:
-            semantic, vc = Amount.of(len(concepts)), by_search(concepts, len(rows), vc)
+        found, complete = concepts(problem, rows)
+        if complete:
+            semantic, vc = Amount.of(len(found)), by_search(found, len(rows), vc)
+        elif found:  # what some of the concepts shatter, all of them do
+            vc = vc._replace(low=max(vc.low, by_search(found, len(rows), vc).low))
     return Capacity(language, syntactic, semantic, vc)
 
 

@@ -8,12 +8,11 @@ from induce.bench.entrants import PEERS
 from induce.bench.running import FOLDS, USUAL, compare
 from induce.cli import options as shared
 from induce.errors import InduceError, one_of
-from induce.extras import needing
-from induce.files import replacing
+from induce.pictures.picture import FORMATS, need_matplotlib
 from induce.show.report import heading
 from induce.show.style import Style
 
-_PICTURES = (".png", ".svg", ".pdf")
+_PICTURES = [f".{kind}" for kind in FORMATS]
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -63,8 +62,7 @@ def run(options: Namespace) -> None:
     else:
         shared.print_lines([*heading(problem, style), *comparison.lines(style)])
     if options.plot:
-        with replacing(options.plot) as stream:
-            comparison.plot().savefig(stream, format=Path(options.plot).suffix[1:], dpi=130)
+        comparison.picture().save(options.plot)
 
 
 def _check_plot(path: Path) -> None:
@@ -73,5 +71,4 @@ def _check_plot(path: Path) -> None:
         raise InduceError(f"`{path}` is no name for a plot", help=f"end it in {one_of(_PICTURES)}")
     if not path.parent.is_dir():
         raise InduceError(f"cannot write `{path}`: there is no folder `{path.parent}`")
-    with needing("plot", "`--plot`"):
-        import matplotlib  # noqa: F401
+    need_matplotlib()
