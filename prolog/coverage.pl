@@ -7,6 +7,7 @@
             pairing/3                   % :Relation, +Xs, +Ys
           ]).
 :- use_module(library(lists), [member/2, select/3]).
+:- autoload(library(ordsets), [ord_subtract/3]).
 
 /** <module> Which instances a hypothesis covers
 
@@ -53,8 +54,15 @@ meets(group(Name), nominal(_, Groups), Value) :-
 meets(one_of(Values), _, Value) :-
     among(Value, Values).
 meets(not(Constraint), Domain, Value) :-
-    in_domain(Domain, Value),
-    \+ meets(Constraint, Domain, Value).
+    (   var(Value)
+    ->  domain_values(Domain, Values),
+        findall(Out, meets(Constraint, Domain, Out), Outs),
+        sort(Values, All),
+        sort(Outs, Excluded),
+        ord_subtract(All, Excluded, Rest),
+        member(Value, Rest)
+    ;   \+ meets(Constraint, Domain, Value)
+    ).
 meets(range(Low, High), Domain, Value) :-
     (   Domain = ordered(Values)
     ->  from(Low, Values, Rest),

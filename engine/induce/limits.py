@@ -35,7 +35,7 @@ SIZE_DIGITS = 1_000
 SOLVER_STEPS = 300_000_000  # for one exact question to the SAT solver
 ENUMERATED = 200_000  # hypotheses that `enumeration` and `list-then-eliminate` go through
 BOUNDARY = 2_000  # members of S or G in `candidate-elimination`
-FILLINGS = 500_000  # ways of filling gaps, where each has to be tried
+UNBIASED_FILLINGS = 500_000  # ways of filling all the gaps, in `language unbiased`
 
 # The report's page. Past these, it leaves the rest out and says so.
 PICTURED_STEPS = 40  # of a trace

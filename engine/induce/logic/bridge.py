@@ -8,19 +8,25 @@ import atexit
 import os
 import sys
 import threading
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
 from induce import limits
 from induce.errors import InduceError, LimitError
 from induce.files import folder
-from induce.logic.terms import Term, Text, decode, encode
+from induce.logic.terms import Encoded, Term, Text, decode, encode
 
 INSTALL_HELP = (
     "install SWI-Prolog 9.0.4 or newer: `sudo apt install swi-prolog-nox`, "
     "`brew install swi-prolog`, or see https://www.swi-prolog.org/download/stable"
 )
 
+_BATCH = 2_000  # cases in one call, since Ctrl-C waits for it
+_SMALL = 500  # characters
+_REMEMBERED = 5_000
+
+_remembered: dict[tuple[str, Encoded], Term] = {}
 _lock = threading.RLock()
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(
@@ -52,6 +58,24 @@ def call(module: str, predicate: str, *arguments: Term) -> Term:
             raise LimitError(str(message))
         case outcome:
             raise PrologFault(f"{module}:{predicate}: {outcome}")
+
+
+def call_each(module: str, predicate: str, cases: Iterable[Term]) -> list[Term]:
+    """Call a pure predicate that maps a list of cases to a list of answers.
+
+    Each distinct case is asked once, and the answers to small ones are remembered.
+    """
+    keys = [(predicate, encode(case)) for case in cases]
+    found = {key: _remembered.get(key) for key in keys}
+    new = [key for key, answer in found.items() if answer is None]
+    for start in range(0, len(new), _BATCH):
+        batch = new[start : start + _BATCH]
+        answers = call(module, predicate, [case for _, case in batch])
+        found.update(zip(batch, answers, strict=True))
+        if len(_remembered) > _REMEMBERED:
+            _remembered.clear()
+        _remembered.update((key, found[key]) for key in batch if len(key[1]) < _SMALL)
+    return [found[key] for key in keys]
 
 
 def _query(goal: str) -> dict[str, Any]:

@@ -16,7 +16,7 @@ import numpy as np
 from induce import bits
 from induce.bits import Flags
 from induce.logic import bridge, notation
-from induce.logic.terms import Encoded, Term, encode
+from induce.logic.terms import Encoded, Term
 from induce.model.attributes import Attribute, Column
 from induce.model.hypotheses import Conjunction, Constraint, Hypothesis, Objects, Range
 from induce.model.problem import Problem
@@ -43,17 +43,18 @@ class Ruling(NamedTuple):
         return table
 
 
-@lru_cache(maxsize=4096)
-def _rulings_on(attribute: Attribute) -> dict[Constraint | None, Ruling]:
+@lru_cache(maxsize=1024)
+def _rulings_on(domain: Encoded) -> dict[Constraint | None, Ruling]:
     return {}
 
 
 def rulings(attribute: Attribute, constraints: Sequence[Constraint | None]) -> list[Ruling]:
     """Ask Prolog, in one call, what constraints on words admit. None is the constraint `any`."""
-    known = _rulings_on(attribute)
+    domain = notation.domain_text(attribute)
+    known = _rulings_on(domain)
     if new := [constraint for constraint in constraints if constraint not in known]:
         terms = [notation.constraint_term(attribute, constraint) for constraint in new]
-        answers = bridge.call("rulings", "rulings", notation.domain_term(attribute), terms)
+        answers = bridge.call("rulings", "rulings", domain, terms)
         for constraint, (_, values, may, must) in zip(new, answers, strict=True):
             codes = [attribute.codes.get(value, len(attribute.values)) for value in values]
             known[constraint] = Ruling(np.array(codes, np.intp), may == "true", must == "true")
@@ -198,14 +199,9 @@ class Coverage:
         verdicts = bridge.call(
             "rulings",
             "must_cover_each",
-            [_domain(a) for a in spoken],
+            [notation.domain_text(a) for a in spoken],
             notation.hypothesis_term(spoken, hypothesis),
             [notation.instance_term(spoken, rows.cells(i), objects) for i in first],
         )
         flags[flags.copy()] = (np.array(verdicts) == "true")[kind]
         return bits.pack(flags)
-
-
-@lru_cache(maxsize=4096)
-def _domain(attribute: Attribute) -> Encoded:
-    return encode(notation.domain_term(attribute))

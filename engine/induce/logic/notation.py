@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from induce import limits
 from induce.errors import LimitError
-from induce.logic.terms import Term
+from induce.logic.terms import Encoded, Term, encode
 from induce.model.attributes import UNKNOWN, Attribute
 from induce.model.hypotheses import (
     NOTHING,
@@ -24,6 +25,8 @@ from induce.model.hypotheses import (
 from induce.model.problem import Language, Problem
 
 UNSEEN = ("other", "value")
+
+_texts: WeakKeyDictionary[Attribute, dict[bool, Encoded]] = WeakKeyDictionary()
 
 
 def domain_term(
@@ -49,6 +52,14 @@ def domain_term(
     return ("ordered" if attribute.kind == "ordered" else "sets", values)
 
 
+def domain_text(attribute: Attribute, sets: bool = False) -> Encoded:
+    """Return `domain_term` encoded, once for as long as the attribute lives."""
+    texts = _texts.setdefault(attribute, {})
+    if sets not in texts:
+        texts[sets] = encode(domain_term(attribute, sets))
+    return texts[sets]
+
+
 def extent(problem: Problem, position: int) -> tuple[float, float]:
     """Return a numeric attribute's declared range, or else the range of its examples."""
     attribute = problem.attributes[position]
@@ -58,14 +69,6 @@ def extent(problem: Problem, position: int) -> tuple[float, float]:
     low = min(float(np.fmin.reduce(column, initial=math.inf)) for column in columns)
     high = max(float(np.fmax.reduce(column, initial=-math.inf)) for column in columns)
     return (low, high) if low <= high else (0.0, 0.0)
-
-
-def domain_terms(problem: Problem) -> list[Term]:
-    """Return every attribute's domain, as the problem's language sees it."""
-    return [
-        domain_term(a, problem.language.sets, extent(problem, i) if a.numeric else (0, 0))
-        for i, a in enumerate(problem.attributes)
-    ]
 
 
 def shape_term(language: Language) -> Term:

@@ -20,7 +20,13 @@ class Order:
 
     @cached_property
     def domains(self) -> list[Encoded]:
-        return [encode(domain) for domain in notation.domain_terms(self.problem)]
+        sets = self.problem.language.sets
+        return [
+            encode(notation.domain_term(a, extent=notation.extent(self.problem, at)))
+            if a.numeric
+            else notation.domain_text(a, sets)
+            for at, a in enumerate(self.attributes)
+        ]
 
     def tightest(self, cells: Mapping[int, Sequence[float]]) -> dict[int, Constraint | None]:
         """Return for each attribute the most specific constraint that admits some known cells."""
@@ -28,13 +34,13 @@ class Order:
             ("-", self.domains[at], [self._value(at, cell) for cell in some])
             for at, some in cells.items()
         ]
-        answers = bridge.call("constraints", "tightest_each", pairs) if pairs else []
+        answers = bridge.call_each("constraints", "tightest_each", pairs)
         return dict(zip(cells, map(notation.constraint_from, answers), strict=True))
 
     def chains(self, floors: Mapping[int, Constraint]) -> dict[int, list[Constraint | None]]:
         """Return for nominal attributes the ever more general constraints from a floor up."""
         pairs = [("-", self.domains[at], self._term(at, floor)) for at, floor in floors.items()]
-        answers = bridge.call("constraints", "chain_each", pairs) if pairs else []
+        answers = bridge.call_each("constraints", "chain_each", pairs)
         return dict(zip(floors, map(_constraints, answers), strict=True))
 
     def stops(self, cases: Sequence[tuple[int, Constraint, float]]) -> list[list[Constraint]]:
@@ -44,13 +50,13 @@ class Order:
             ("case", self.domains[at], self._term(at, floor), self._value(at, cell))
             for at, floor, cell in cases
         ]
-        answers = bridge.call("constraints", "stops_each", terms) if terms else []
+        answers = bridge.call_each("constraints", "stops_each", terms)
         return [[stop for stop in _constraints(stops) if stop] for stops in answers]
 
     def constraints(self, positions: Sequence[int]) -> list[list[Constraint | None]]:
         """Return all the constraints on each of some finite attributes."""
         domains = [self.domains[at] for at in positions]
-        return list(map(_constraints, bridge.call("constraints", "constraints_each", domains)))
+        return [*map(_constraints, bridge.call_each("constraints", "constraints_each", domains))]
 
     def extremes(self, end: End, hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:
         """Keep the most general or specific hypotheses, and the first of any that are equal."""

@@ -12,6 +12,7 @@
 
 import math
 import re
+from itertools import takewhile
 from typing import Any
 
 Term = Any
@@ -50,6 +51,9 @@ def _encode(term: Term) -> str:
     if isinstance(term, tuple):
         return f"{_encode(term[0])}({','.join(map(_encode, term[1:]))})"
     if isinstance(term, list):
+        words = [*takewhile(lambda item: type(item) is str, term)] if len(term) > 99 else []
+        if words and not _SPECIAL.search("".join(words)):  # a large domain, in one go
+            term = [Encoded("'" + "','".join(words) + "'"), *term[len(words) :]]
         return f"[{','.join(map(_encode, term))}]"
     if isinstance(term, float):
         if not math.isfinite(term):

@@ -76,7 +76,7 @@ def dials(order: Order, rows: Rows, floors: Floors) -> list[Dial]:
     unfloored = [at for at in named if at not in floors]
     _afford(sum(problem.attributes[at].cardinality ** 2 for at in unfloored) // 8)
     options = order.chains({at: floor for at in named if (floor := floors.get(at))})
-    options.update(zip(unfloored, order.constraints(unfloored) if unfloored else (), strict=True))
+    options.update(zip(unfloored, order.constraints(unfloored), strict=True))
     found: list[Dial] = []
     for at, attribute in enumerate(problem.attributes):
         floor = floors.get(at)

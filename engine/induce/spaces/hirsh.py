@@ -168,8 +168,11 @@ class Hirsh(Space):
             cells = column[positives]
             if attribute.numeric:
                 found.append(positives[[np.nanargmin(cells), np.nanargmax(cells)]])
-            else:
-                found.append(positives[np.unique(cells, return_index=True)[1]])
+                continue
+            firsts = positives[np.unique(cells, return_index=True)[1]]
+            # Without groups or sets, the outermost values say it all. Unknown sorts first.
+            plain = not (attribute.groups or self.problem.language.sets)
+            found.append(np.append(firsts[:2], firsts[-1]) if plain else firsts)
         return np.unique(np.concatenate(found))
 
     @cached_property

@@ -219,8 +219,8 @@ class Unbiased(Space):
         if not 0 < count <= len(self.problem.labels) + _VAST:
             return frozenset()
         self._filled += count
-        if self._filled > limits.FILLINGS:
-            raise LimitError(f"the gaps can be filled in more than {limits.FILLINGS:,} ways")
+        if self._filled > limits.UNBIASED_FILLINGS:
+            raise LimitError("the gaps can be filled in too many ways for `unbiased`")
         return frozenset(map(bytes, np.array([*product(*choices)], self._kind)))
 
 
