@@ -33,8 +33,8 @@ def main():
     )
     for title, rule in RULES.items():
         problem = induce.parse(
-            f"concept car\nattributes {{\nfuel: {', '.join(fuels)}\ndoors: integer\nprice: real\n}}\n"
-            f"conditions c\nbackground {{\n{rule}\n}}\n"
+            f"concept car\nattributes {{\nfuel: {', '.join(fuels)}\ndoors: integer\n"
+            f"price: real\n}}\nconditions c\nbackground {{\n{rule}\n}}\n"
         )
         given = Rows.of(problem.given, ((fuels.index(fuel), *rest) for fuel, *rest in rows))
         with tempfile.TemporaryDirectory() as folder:

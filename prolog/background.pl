@@ -14,11 +14,16 @@
             load_background/2,          % +Specification, -Module
             solve/2                     % +Module, +Goal
           ]).
-:- use_module(background_read, [read_clauses/5, fault/4, odd_number/1]).
+:- use_module(background_read, [read_clauses/5, odd_number/1]).
+:- use_module(background_store, [shapes/5, store/2]).
 :- autoload(background_rules, [install_rules/1]).
 :- autoload(background_goals, [check_body/3]).
 :- autoload(background_compile, [compiled/4]).
-:- use_module(library(lists), [member/2]).
+:- use_module(library(lists), [append/3, list_to_set/2, member/2]).
+
+% The list predicates load these when first called, and a limit could strike halfway.
+:- use_module(library(error), []).
+:- use_module(library(pairs), []).
 
 /** <module> A user's background, loaded and run within bounds
 
@@ -29,6 +34,7 @@ names of their own, beside these facts about them:
   - rule(At, Head, Body, Names): the clauses, as written, of each predicate that
     has more than facts;
   - calls(Caller, Callee, Need, At) and recursive(Key), where a key is Name/Arity;
+  - quick(Fact): asserts a fact that needs no check;
   - attribute(Name), limits(Inferences, Seconds, TableBytes, Rules) and `tracing`.
 */
 
@@ -74,89 +80,6 @@ read_more(Module, State) :-
     read_clauses(Stream, Start, Module:quick, store(Module), State),
     forall(State == done, ( retract(Module:reading(Stream, Start)), close(Stream) )).
 
-store(Module, directive(At, Goal)) :-
-    (   nonvar(Goal), Goal =.. [Name, Keys], memberchk(Name, [dynamic, discontiguous, table])
-    ->  declare(Keys, Name, Module, At)
-    ;   fault(At, "this directive is not allowed", [],
-              "only `dynamic`, `discontiguous` and `table` are; the list predicates need no import")
-    ).
-store(Module, clause(At, Head, Body, Names)) :-
-    (   callable(Head)
-    ->  functor(Head, Name, Arity)
-    ;   fault(At, "a clause must start with the name of a predicate", [],
-              "a name starts with a small letter, or stands in single quotes")
-    ),
-    define(Module, Name, Arity, At, Inner),
-    (   Body == true, \+ Module:ruled(Inner/Arity)
-    ->  Head =.. [_|Arguments], Fact =.. [Inner|Arguments], assertz(Module:Fact)
-    ;   make_ruled(Module, Name, Arity),
-        assertz(Module:rule(At, Head, Body, Names))
-    ).
-
-declare(Keys, Directive, Module, At) :-
-    (   Keys == []
-    ->  true
-    ;   nonvar(Keys), ( Keys = (A, B) ; Keys = [A|B] )
-    ->  declare(A, Directive, Module, At), declare(B, Directive, Module, At)
-    ;   ground(Keys), Keys = Name/Arity, atom(Name), integer(Arity), Arity >= 0
-    ->  define(Module, Name, Arity, At, _),
-        forall(( Directive == (table), \+ Module:recursive(Keys) ),
-               ( make_ruled(Module, Name, Arity), assertz(Module:recursive(Keys)) ))
-    ;   fault(At, "`~w` takes predicates written as name/arity", [Directive], "")
-    ).
-
-define(Module, Name, Arity, _, Inner) :-
-    Module:defines(Name, Arity, Inner, _),
-    !.
-define(Module, Name, Arity, At, Inner) :-
-    (   reserved(Name/Arity, Module, Help)
-    ->  fault(At, "`~w/~d` cannot be defined", [Name, Arity], Help)
-    ;   Arity > 255
-    ->  throw(limit(At, "a predicate has at most 255 arguments", ""))
-    ;   atom_concat('user ', Name, Inner),
-        dynamic(Module:Inner/Arity),
-        assertz(Module:defines(Name, Arity, Inner, At)),
-        shapes(Name, Inner, Arity, Head, Fact),
-        Head =.. [_|Arguments],
-        if_simple(Arguments, assertz(Fact), Code),
-        assertz(Module:(quick(Head) :- Code))
-    ).
-
-shapes(Name, Inner, Arity, Head, Fact) :-
-    length(Arguments, Arity),
-    Head =.. [Name|Arguments],
-    Fact =.. [Inner|Arguments].
-
-%   Most of a large background is facts of atoms and numbers, which need no check.
-
-if_simple([], Goal, Goal).
-if_simple([X|Xs], Goal, (Test, Code)) :-
-    Test = ( atom(X) -> true ; float(X) -> true ; integer(X), abs(X) < 1 << 62 ),
-    if_simple(Xs, Goal, Code).
-
-reserved((',')/2, _, "end each fact with a full stop, and start a rule's body with `:-`").
-reserved(Key, _, "write a plain clause, with `:-`") :-
-    memberchk(Key, [(-->)/2, (=>)/2]).
-reserved(value/3, Module, "it is built in, and reads an instance") :-
-    Module:attribute(_).
-reserved(Key, _, "it is part of Prolog's syntax") :-
-    memberchk(Key, [ (;)/2, ('|')/2, (->)/2, (*->)/2, (\+)/1, !/0, true/0, fail/0, (:)/2, (^)/2,
-                     (:-)/1, (:-)/2, (?-)/1, '.'/2,
-                     '[|]'/2, {}/1, (=)/2, (\=)/2, (==)/2, (\==)/2, (is)/2,
-                     (<)/2, (>)/2, (=<)/2, (>=)/2, (=:=)/2, (=\=)/2, end_of_file/0 ]).
-
-%   With its first rule, a predicate's facts move to rule/4, to keep their order.
-
-make_ruled(Module, Name, Arity) :-
-    Module:defines(Name, Arity, Inner, At),
-    (   Module:ruled(Inner/Arity)
-    ->  true
-    ;   assertz(Module:ruled(Inner/Arity)),
-        shapes(Name, Inner, Arity, Head, Fact),
-        retractall(Module:quick(Head)),
-        forall(retract(Module:Fact), assertz(Module:rule(At, Head, true, [])))
-    ).
-
 %!  install(+Module, -Predicates) is det.
 %
 %   Check what was read and make it runnable. Predicates lists [Name, Arity].
@@ -165,7 +88,7 @@ install(Module, Predicates) :-
     (   Module:ruled(_)
     ->  Module:limits(_, _, _, Most),
         findall(At, ( Module:rule(At, _, Body, _), Body \== true ), Places),
-        forall(( length(Allowed, Most), lists:append(Allowed, [At|_], Places) ),
+        forall(( length(Allowed, Most), append(Allowed, [At|_], Places) ),
                throw(limit(At, "the background has too many rules", ""))),
         install_rules(Module)
     ;   true
@@ -175,7 +98,7 @@ install(Module, Predicates) :-
 %!  run(+Module, +File, +Goal, -Reply) is semidet.
 %
 %   Call Goal, of File in this folder, with one more argument and under the limits
-%   on memory and time. Reply is ok(Argument), or stopped(Kind, At, Message, Help,
+%   on memory. Reply is ok(Argument), or stopped(Kind, At, Message, Help,
 %   Rule, Case), where Case is what Goal last put in the global `induce_case`.
 
 run(Module, File, Goal, Reply) :-
@@ -204,9 +127,8 @@ interrupt(_) :-
     throw(interrupted).
 
 guarded(Module, Goal) :-
-    Module:limits(_, Seconds, Bytes, _),
-    Deadline is cputime + Seconds,
-    nb_setval(induce_deadline, Deadline),
+    Module:limits(_, _, Bytes, _),
+    nb_setval(induce_deadline, inf),
     nb_setval(induce_at, none),
     nb_setval(induce_case, none),
     set_prolog_flag(table_space, Bytes),
@@ -255,16 +177,19 @@ described(error(Error, _), At, fault(At, Message, "")) :-
     ).
 
 said(instantiation_error, "a variable is used before it has a value").
+said(existence_error(matching_rule, _), "expected a list").
 said(evaluation_error(zero_divisor), "division by zero").
 said(evaluation_error(undefined), "an arithmetic result is undefined").
 said(evaluation_error(float_overflow), "a number is too large").
 
 %!  bounded(+Module, :Goal) is semidet.
 %
-%   Call Goal once, within the limit on inferences.
+%   Call Goal once, within the limits on inferences and time.
 
 bounded(Module, Goal) :-
-    Module:limits(Inferences, _, _, _),
+    Module:limits(Inferences, Seconds, _, _),
+    Deadline is cputime + Seconds,
+    nb_setval(induce_deadline, Deadline),
     call_with_inference_limit(Goal, Inferences, Outcome),
     !,
     (   Outcome == inference_limit_exceeded
@@ -306,7 +231,7 @@ answers(Module, Goal, Answers) :-
     bounded(Module, ( findall(Arguments, ( Code, writable(Arguments, 1000) ), Found),
                       (   Module:recursive(_)
                       ->  sort(Found, Answers)
-                      ;   lists:list_to_set(Found, Answers)
+                      ;   list_to_set(Found, Answers)
                       ) )).
 
 %!  writable(+Term, +Depth) is det.
@@ -354,7 +279,11 @@ solve(Module, Goal) :-
 solutions(Module, Goal, Solutions) :-
     check_body(Module, Goal, none),
     compiled(Goal, in(Module, none, []), [], Code),
-    bounded(Module, findall(Goal, Module:Code, Solutions)).
+    bounded(Module, findall(Goal, Module:Code, Found)),
+    (   Module:recursive(_)
+    ->  msort(Found, Solutions)
+    ;   Solutions = Found
+    ).
 
 :- multifile prolog:message//1.
 

@@ -120,9 +120,15 @@ mentions(Module, Mentions) :-
               kind(Module, Goal, value),
               atomic(Attribute),
               (   Constants = []
-              ;   matched(Module, Body, Value, Constant), atomic(Constant), Constants = [Constant]
+              ;   \+ shared(Module, Body, Attribute, Value),
+                  matched(Module, Body, Value, Constant), atomic(Constant), Constants = [Constant]
               ) ),
             Mentions).
+
+shared(Module, Body, Attribute, Value) :-
+    var(Value),
+    subgoal(Module, Body, value(_, Other, Same), _),
+    Same == Value, Other \== Attribute.
 
 matched(_, _, Value, Value).
 matched(Module, Body, Value, Constant) :-
@@ -155,9 +161,8 @@ decide(Module, Condition, Columns, Count, Truths) :-
     Goal =.. [Condition, Instance],
     runnable(Module, Goal, Module:Code),
     Each = Module:( lists:member(Instance, Instances), ( Code -> Digit = 0'1 ; Digit = 0'0 ) ),
-    (   catch(call_with_inference_limit(findall(Digit, Each, Digits), 2000000, Outcome),
-              Ball, ( Ball == interrupted, throw(Ball) )),
-        Outcome \== inference_limit_exceeded
+    (   catch(bounded(Module, findall(Digit, Each, Digits)),
+              Ball, ( Ball == interrupted, throw(Ball) ))
     ->  true
     ;   runnable(Module, Goal, _),
         in_turn(Instances, Module, Instance, digit(Module:Code), Digits)

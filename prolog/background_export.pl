@@ -7,12 +7,12 @@
 :- use_module(background_goals, [allowed/2, extended/3, kind/3, quantified/3]).
 :- use_module(background_read, [shown/3]).
 :- use_module(library(apply), [maplist/4]).
-:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(lists), [append/3]).
 
 /** <module> A checked background as ordinary Prolog
 
 The clauses are written without their guards. A predicate keeps its name unless
-that is a built-in's, a hook's, or in *Taken*, a list of Name/Arity: a fact
+that is a symbol, a built-in's, a hook's, or in *Taken*, a list of Name/Arity: a fact
 for term_expansion/2, say, would run code as the file loads.
 */
 
@@ -33,7 +33,8 @@ clashes(Taken, Name, Arity) :-
     ;   current_predicate(system:Name/Arity)
     ;   '$c_current_predicate'(_, user:Head), '$get_predicate_attribute'(user:Head, multifile, 1)
     ;   hook(Name)
-    ;   member(Prefix, [$, induce_]), sub_atom(Name, 0, _, _, Prefix)
+    ;   sub_atom(Name, 0, _, _, induce_)
+    ;   \+ ( sub_atom(Name, 0, 1, _, First), char_type(First, alpha) )
     ;   sub_atom(Name, _, _, _, ' ')
     ;   atom_concat(my_, Rest, Name), clashes(Taken, Rest, Arity)
     ),

@@ -134,7 +134,7 @@ plain('[|]', [Head, Tail], Depth, At) :-
     plain_all([Head], Depth, At),
     plain(Tail, Depth, At).
 plain(Name, Arguments, Depth, At) :-
-    (   atom(Name), Name \== '.', Arguments \== []
+    (   atom(Name), Name \== '.', Name \== '$dot', Arguments \== []
     ->  plain_all(Arguments, Depth, At)
     ;   Arguments == []
     ->  fault(At, "`~q()` has no arguments", [Name], "leave the brackets out")

@@ -66,7 +66,8 @@ recursion(some, Module, Key, _, _) :-
     ).
 recursion(all, _, _, Name/Arity, At) :-
     fault(At, "`~w/~d` depends on itself through a negation, a test, a cut or a collection",
-          [Name, Arity], "such a rule has no clear meaning: put the recursion in its own predicate").
+          [Name, Arity],
+          "such a rule has no clear meaning: put the recursion in its own predicate").
 
 table_predicate(Module, Name/Arity) :-
     Module:defines(Name, Arity, Inner, _),

@@ -149,7 +149,8 @@ entails(Module, Program, Effort, Atoms, Digits) :-
     ->  Goal = within(Effort, learned(Atom))
     ;   Goal = learned(Atom)
     ),
-    catch(bounded(Module, extension([], clauses:Goal, Atom, Atoms, Digits)), too_long, Digits = endless).
+    catch(bounded(Module, extension([], clauses:Goal, Atom, Atoms, Digits)),
+          too_long, Digits = endless).
 
 %!  within(+Effort, :Goal) is nondet.
 %

@@ -108,7 +108,7 @@ lifted_term(Sign-Type, Term, Argument, Seen0, Seen) :-
 first_covered(Module, Clause, Atoms, Position) :-
     clause_code(Module, Clause, Head, Code),
     (   nth0(Position, Atoms, Head),
-        catch(within(5000, Code), too_long, fail)
+        bounded(Module, catch(within(5000, Code), too_long, fail))
     ->  true
     ;   Position = none
     ).

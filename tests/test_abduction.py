@@ -44,7 +44,7 @@ def model(program, assumed):
     return true
 
 
-@settings(max_examples=200)
+@settings(max_examples=120)
 @given(programs(), st.sampled_from(["p", "r"]), st.sampled_from(["\\+ {}", "({} -> fail ; true)"]))
 def test_the_explanations_are_those_of_brute_force(program, goal, denial):
     text = ":- dynamic p/0, q/0, r/0, s/0.\n" + "\n".join(

@@ -62,6 +62,7 @@ PROGRAMS = [
     ("term_expansion(a, (:- halt(7))). a. p(1) :- a, term_expansion(_, _).", [1]),
     ("classify(1, 2). my_classify(2, 3). p(X) :- classify(X, _) ; my_classify(X, _).", [1, 2]),
     ("p(X) :- X = + .", ["+"]),
+    ("'?=>'(p(2), true). p(1).", [1]),
 ]
 
 

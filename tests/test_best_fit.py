@@ -5,7 +5,6 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 from hypothesis import given, settings
-from rule_problems import admits, problem_of, problems, values
 
 import induce
 from induce import limits
@@ -14,6 +13,7 @@ from induce.learners.best_fit import best_fit
 from induce.model.attributes import UNSEEN, Attribute
 from induce.model.hypotheses import ANYTHING, NOTHING, length
 from induce.model.problem import Language
+from rule_problems import admits, problem_of, problems, values
 
 
 def domain(attribute):

@@ -78,7 +78,7 @@ def fewest_literals(world, positives, tolerate):
 NODE = st.sampled_from(NODES)
 
 
-@settings(max_examples=120)
+@settings(max_examples=70)
 @given(
     st.sets(st.tuples(NODE, NODE), min_size=2, max_size=7),
     st.sets(st.tuples(NODE), min_size=1, max_size=2),

@@ -138,6 +138,11 @@ def test_a_rule_that_cannot_be_meant_is_an_error(rule, message):
     assert message in str(caught.value)
 
 
+def test_one_variable_may_stand_for_the_values_of_two_attributes():
+    rule = "c(X) :- ( value(X, fuel, V) ; value(X, os, V) ), V = linux."
+    assert problem(rule).examples.columns[-1].tolist() == [1]
+
+
 def test_an_error_names_the_first_example_that_it_happens_on():
     examples = "\n".join(f"+ petrol, {doors}, 1, 0, mac" for doors in (5, 5, 4, 3))
     with pytest.raises(InduceError, match="on example 3"):

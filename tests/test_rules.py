@@ -11,7 +11,6 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from rule_problems import KINDS, admits, problem_of, problems, values
 
 import induce
 from induce import limits
@@ -25,6 +24,7 @@ from induce.rules.effort import Effort
 from induce.rules.learner import rules
 from induce.rules.result import comparisons
 from induce.rules.thresholds import between
+from rule_problems import KINDS, admits, problem_of, problems, values
 
 any_problems = problems(most_rows=40) | problems(most_rows=40, classes=3)
 

@@ -7,7 +7,9 @@ are found best first, and the search never descends to those that cannot reach t
 
 from collections.abc import Iterator
 from heapq import heappop, heappush, nsmallest
+from itertools import accumulate
 from math import inf
+from operator import or_
 from typing import NamedTuple
 
 from induce.clauses.space import Node, Space
@@ -158,9 +160,20 @@ def _explore(branches: list[_Branch], best: Best, until: float) -> bool:
         elif node.length < left:
             program = (*program, space.clause(node))
             wanted, accused = wanted & ~node.covered, accused | node.covered & tester.negatives
-            best.offer(Fit(program, wanted | accused))
+            best.offer(_fit(space, program))
             branches.append(_Branch(frontier.copy(), program, wanted, accused))
     return True
+
+
+def _fit(space: Space, program: Program) -> Fit:
+    """Return how a program fits, without the clauses that the others have made needless."""
+    positives, kept, covered = space.tester.positives, [], 0
+    later = list(accumulate((space.covered[c] for c in reversed(program)), or_, initial=0))
+    for clause, rest in zip(program, later[-2::-1], strict=True):
+        if space.covered[clause] & positives & ~(covered | rest):
+            kept.append(clause)
+            covered |= space.covered[clause]
+    return Fit(tuple(kept), covered ^ positives)
 
 
 def _salvage(branch: _Branch, best: Best) -> None:
@@ -175,4 +188,4 @@ def _salvage(branch: _Branch, best: Best) -> None:
     while nodes and worth(node := max(nodes, key=worth)):
         program = (*program, frontier.space.clause(node))
         wanted, accused = wanted & ~node.covered, accused | node.covered & negatives
-        best.offer(Fit(program, wanted | accused))
+    best.offer(_fit(frontier.space, program))

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from induce import bits
 from induce.logic import bridge, notation
 from induce.logic.judge import MAY, MUST, Coverage, admitted, rulings
 from induce.model.attributes import Attribute, Column

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from induce import bits
-from induce.logic.judge import admitted, MUST, looked_up
+from induce.logic.judge import MUST, admitted, looked_up
 from induce.model.attributes import Kind
 from induce.model.hypotheses import Conjunction
 from induce.model.problem import Problem

@@ -4,8 +4,8 @@ import numpy as np
 
 from induce import bits
 from induce.model.attributes import UNKNOWN
-from induce.model.rows import Rows
 from induce.model.hypotheses import Is
+from induce.model.rows import Rows
 from induce.rules.candidates import Candidates, Term
 from induce.rules.conditions import Cut
 from induce.rules.drafts import Draft, Drafts, check_size

@@ -94,6 +94,11 @@ def _searched(search: Search, penalty: float | None, until: int) -> Draft:
         """Of two equal lists, that which leaves the plain class to the default reads better."""
         return round(search.cost(draft), 6), draft[-1].label != plain
 
+    def sharpened(draft: Draft) -> Draft:
+        """Keep rough thresholds from passing for noise, or for a need of more rules."""
+        draft = search.pruned(draft)
+        return search.pruned(refined(search, draft)) if pool.coarse else draft
+
     def settled(draft: Draft) -> Draft:
         """Bring the penalty and the list's errors into step with each other."""
         for _ in range(0 if penalty else 4):
@@ -111,7 +116,7 @@ def _searched(search: Search, penalty: float | None, until: int) -> Draft:
     draft = search.cover()
     search.penalty = penalty or _natural_penalty(search, search.errors(draft))
     drafts = [search.cover(without=plain), draft] if len(search.labels) <= 3 else [draft]
-    draft = settled(search.descend(min(map(search.pruned, drafts), key=rank)))
+    draft = settled(search.descend(min(map(sharpened, drafts), key=rank)))
 
     # More search shortens a list, but does little against noise.
     crispness = 1 - search.errors(draft) / (search.cost(draft) or 1)
@@ -119,7 +124,7 @@ def _searched(search: Search, penalty: float | None, until: int) -> Draft:
     effort.allow(min(steps, limits.RULES_STEPS), until)
     failures = 0
     while failures < length(draft) and not effort.exhausted:
-        trial = search.descend(search.shaken(draft))
+        trial = search.descend(sharpened(search.shaken(draft)))
         old, new = rank(draft), rank(trial)
         failures = 0 if new < old else failures + 1
         if new <= old:

@@ -27,6 +27,7 @@ def refined(drafts: Drafts, draft: Draft, cautious: bool = False) -> Draft:
                 good, bad = (column[bits.unpack(rows & rest, pool.size)] for rows in stakes)
                 whole = pool.problem.attributes[position].kind == "integer"
                 at = between(*_best_gap(cut, good, bad, column, cautious), column, whole)
+                pool.effort.spend(60_000 + 10 * pool.size)
                 term[k] = pool.add(position, Cut(at, cut.above))
         draft[i] = drafts.entry(tuple(term), entry.label)
         reaching ^= reaching & draft[i].rows
