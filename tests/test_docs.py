@@ -3,6 +3,7 @@
 import doctest
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -52,10 +53,7 @@ def test_a_page_shows_what_really_happens(page, tmp_path, monkeypatch):
             for step in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
                 command, _, expected = step.partition("\n")
                 output = shell(command)
-                assert doctest.OutputChecker().check_output(expected, output, FLAGS), (
-                    command,
-                    output,
-                )
+                assert doctest.OutputChecker().check_output(expected, output, FLAGS), output
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
@@ -73,9 +71,11 @@ def test_the_readme_lists_every_page():
 @pytest.mark.parametrize(
     "path", sorted((ROOT / "examples").glob("*.concept")), ids=lambda p: p.stem
 )
-def test_an_example_gives_what_it_expects(cli, path):
+def test_an_example_gives_what_it_expects(cli, path, monkeypatch):
+    monkeypatch.chdir(ROOT)
     expected = re.findall(r"^# expect: (.*)", path.read_text(), re.MULTILINE)
-    status, out, err = cli("learn", path)
+    command = re.search(r"^# run: induce (.*)", path.read_text(), re.MULTILINE)
+    status, out, err = cli(*(shlex.split(command[1]) if command else ["learn", path]))
     assert (status, err) == (0, "")
     assert expected
     assert [text for text in expected if text not in out] == []

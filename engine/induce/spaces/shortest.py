@@ -21,6 +21,9 @@ def shortest(oracle: Oracle, limit: int) -> Listing:
         encoding.solver.solve()
         return _polished(oracle, encoding, [])
 
+    best, proven = oracle.ask(start), False
+    found: list[Hypothesis] = []
+
     def improve(encoding: Encoding) -> None:
         nonlocal best
         solver, conditions = encoding.solver, [*chain(*encoding.conditions)]
@@ -38,8 +41,6 @@ def shortest(oracle: Oracle, limit: int) -> Listing:
                 found.append(_polished(oracle, encoding, [unlisted]))
                 _block(encoding, unlisted)
 
-    best, proven = oracle.ask(start), False
-    found: list[Hypothesis] = []
     with suppress(LimitError):
         oracle.ask(improve, optional=True)
         proven = True
