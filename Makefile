@@ -2,12 +2,12 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint bench swipl
+.PHONY: demo test lint bench swipl chromium
 
 demo: swipl $(VENV)/.product
 	$(BIN)/induce learn examples/enjoy_sport.concept
 
-test: swipl $(VENV)/.dev
+test: swipl chromium $(VENV)/.dev
 	$(BIN)/pytest -q -n auto
 
 lint: $(VENV)/.dev
@@ -17,6 +17,10 @@ lint: $(VENV)/.dev
 
 swipl:
 	@sh .ci/need swipl SWI-Prolog swi-prolog-nox pl swi-prolog swi-prolog
+
+chromium:
+	@sh .ci/need chromium Chromium chromium chromium chromium chromium
+	@sh .ci/need chromedriver ChromeDriver chromium-driver chromedriver chromium chromedriver
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || sh .ci/need - "Python's venv module" python3-venv python3 python python
