@@ -18,5 +18,5 @@ def needing(extra: str, purpose: str) -> Iterator[None]:
     except ModuleNotFoundError as error:
         raise MissingExtra(
             f"{purpose} needs the library `{(error.name or extra).partition('.')[0]}`",
-            help=f'install it with `pip install "induce[{extra}]"`',
+            help=f"in a clone of induce, run `pip install '.[{extra}]'`",
         ) from None
