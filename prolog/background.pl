@@ -133,7 +133,7 @@ guarded(Module, Goal) :-
     nb_setval(induce_case, none),
     set_prolog_flag(table_space, Bytes),
     abolish_private_tables,
-    setup_call_cleanup(set_prolog_flag(heartbeat, 1024), once(Goal), set_prolog_flag(heartbeat, 0)).
+    setup_call_cleanup(set_prolog_flag(heartbeat, 4096), once(Goal), set_prolog_flag(heartbeat, 0)).
 
 %   One inference on a huge term can be slow, so time is bounded too.
 

@@ -100,7 +100,8 @@ code(library, Goal, Context, _, (Mark, Goal)) :-
 code(value, value(X, Attribute, Value), in(Module, At, _), _, Code) :-
     Careful = background_guards:value(Module, At, X, Attribute, Value),
     (   atom(Attribute), var(Value)
-    ->  Code = ( var(Value), is_list(X), memberchk(Attribute=Value, X) -> true ; Careful )
+    ->  Code = ( var(Value), nonvar(X), background_guards:paired(X, Attribute, Value)
+               -> true ; Careful )
     ;   Code = Careful
     ).
 code(meta(_), Goal, Context, Outside, Code) :-

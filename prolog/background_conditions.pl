@@ -7,7 +7,6 @@
 :- use_module(background, [bounded/2, clause_of/4, runnable/3]).
 :- use_module(background_goals, [kind/3, subgoal/4]).
 :- use_module(background_truth, [induce_truth/6]).
-:- use_module(library(apply), [maplist/2]).
 :- use_module(library(lists), [member/2, nth0/3]).
 :- use_module(library(ordsets), [ord_union/4]).
 
@@ -156,28 +155,41 @@ matched(Module, Body, Value, Constant) :-
 %   first rows, and for as many as can be decided in a short time.
 
 decide(Module, Condition, Columns, Count, Truths) :-
-    length(Instances, Count),
-    instances(Columns, Instances),
     Goal =.. [Condition, Instance],
     runnable(Module, Goal, Module:Code),
-    Each = Module:( lists:member(Instance, Instances), ( Code -> Digit = 0'1 ; Digit = 0'0 ) ),
-    (   catch(bounded(Module, findall(Digit, Each, Digits)),
+    first_row(Columns, Instance, Lists, Cells, Rests),
+    length(Digits0, Count),
+    (   catch(at_once(Module, Code, Lists, Cells-Rests, Digits0),
               Ball, ( Ball == interrupted, throw(Ball) ))
-    ->  true
+    ->  Digits = Digits0
     ;   runnable(Module, Goal, _),
+        rows(Digits0, Lists, Instance-Cells-Rests, Instances),
         in_turn(Instances, Module, Instance, digit(Module:Code), Digits)
     ),
     string_codes(Truths, Digits).
 
-instances([], Instances) :-
-    maplist(=([]), Instances).
-instances([Attribute-Values|Columns], Instances) :-
-    firsts(Values, Attribute, Instances, Rests),
-    instances(Columns, Rests).
+%   first_row(+Columns, -Instance, -Lists, -Cells, -Rests): a pattern. Once Cells is
+%   unified with Lists, Instance is their first row and Rests holds the others.
 
-firsts([], _, [], []).
-firsts([Value|Values], Attribute, [[Attribute=Value|Rest]|Instances], [Rest|Rests]) :-
-    firsts(Values, Attribute, Instances, Rests).
+first_row([], [], [], [], []).
+first_row([Attribute-List|Columns], [Attribute=Value|Instance], [List|Lists],
+          [[Value|Rest]|Cells], [Rest|Rests]) :-
+    first_row(Columns, Instance, Lists, Cells, Rests).
+
+%   A loop compiled for these columns runs the whole batch under one limit. If that
+%   goes wrong, the rows take turns, which finds the one to blame.
+
+at_once(Module, Code, Lists, Cells-Rests, Digits) :-
+    retractall(Module:each(_, _)),
+    assertz(Module:each([], _)),
+    assertz(Module:( each([Digit|More], Cells) :-
+                         ( Code -> Digit = 0'1 ; Digit = 0'0 ), each(More, Rests) )),
+    bounded(Module, Module:each(Digits, Lists)).
+
+rows([], _, _, []).
+rows([_|More], Lists, Pattern, [Instance|Instances]) :-
+    copy_term(Pattern, Instance-Lists-Rests),
+    rows(More, Rests, Pattern, Instances).
 
 digit(Code, Digit) :-
     (   Code

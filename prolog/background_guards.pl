@@ -6,6 +6,7 @@
             paid/1,                     % +Term
             joinable/1,                 % +Goal
             unbound/2,                  % +At, +Text
+            paired/3,                   % +Instance, +Attribute, -Value
             value/5                     % +Module, +At, +Instance, ?Attribute, ?Value
           ]).
 :- use_module(background_read, [fault/4]).
@@ -125,6 +126,16 @@ joinable(Goal) :-
 unbound(At, Text) :-
     fault(At, "`~w` is reached before its variables have values", [Text],
           "move it after the goals that bind them").
+
+%!  paired(+Instance, +Attribute, -Value) is semidet.
+%
+%   The common case of value/5, quickly.
+
+paired([Name=Found|Pairs], Attribute, Value) :-
+    (   Name == Attribute
+    ->  Value = Found
+    ;   nonvar(Pairs), paired(Pairs, Attribute, Value)
+    ).
 
 %!  value(+Module, +At, +Instance, ?Attribute, ?Value) is nondet.
 %

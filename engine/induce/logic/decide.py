@@ -155,8 +155,8 @@ def _value(attribute: Attribute, cell: float) -> Term:
 def _listed(attribute: Attribute, column: Column) -> Term:
     """Return the `_value` of each cell, quickly."""
     if attribute.numeric:
-        cells = column.astype(object)
         whole = (column == np.floor(column)) & (abs(column) < limits.INTEGER)
+        cells = column.astype(np.int64 if whole.all() else object)
         cells[whole] = column[whole].astype(np.int64)
         return Encoded(repr(cells.tolist()))  # Python and Prolog spell finite numbers alike
     codes, which = np.unique(column, return_inverse=True)
