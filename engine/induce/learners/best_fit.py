@@ -38,7 +38,8 @@ def best_fit(problem: Problem) -> Chosen:
     def cost(hypothesis: Hypothesis) -> Cost:
         return coverage.misfits(hypothesis, positive).bit_count(), length(hypothesis)
 
-    best: Hypothesis = min(NOTHING, ANYTHING, key=cost)
+    trivial: list[Hypothesis] = [NOTHING, ANYTHING]
+    best = min(trivial, key=cost)
     if cost(best) == (0, 0):
         return Chosen(problem, (best,), "best fit", exact=True, gap=0)
     with progress("best fit", 100) as advance:

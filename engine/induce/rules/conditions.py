@@ -14,11 +14,11 @@ from induce.model.hypotheses import Constraint, Is, Not, OneOf, Range
 from induce.model.problem import Problem
 
 CUTS = 16  # thresholds on a number to start with; those that a rule uses are then moved freely
-VALUES = 256  # of a nominal attribute: those that say most about the class
-NEGATED_VALUES = 2048  # the largest domain in which `!=` is tried
+MOST_CUTS = 64  # among many classes, each of which takes a narrow stretch
+VALUES = 128  # of a nominal attribute: those that say most about the class
+NEGATED = 32  # of those: the commonest
+NEGATED_DOMAIN = 2048  # the most values among which `!=` is tried
 SET_SIZE = 8
-
-_QUANTILES = (np.arange(CUTS) + 0.5) / CUTS
 
 
 class Cut(NamedTuple):
@@ -43,15 +43,15 @@ def tables(attribute: Attribute, constraints: Sequence[Constraint]) -> list[Flag
     return [ruling.table(attribute, MUST) for ruling in rulings(attribute, constraints)]
 
 
-def thresholds(column: Column, focus: Flags | None) -> tuple[Column, bool]:
+def thresholds(column: Column, classes: int, focus: Flags | None) -> tuple[Column, bool]:
     """Return values to cut at, and whether some are left out. Half lie among the `focus` rows."""
-    ordered = np.sort(column)
+    ordered, cuts = np.sort(column), max(CUTS, min(MOST_CUTS, classes // 2))
     steps = (ordered[:-1] < ordered[1:]).nonzero()[0]
-    if len(steps) <= CUTS:
+    if len(steps) <= cuts:
         return ordered[steps], False
-    ranks = steps[0] + _QUANTILES * (steps[-1] - steps[0])
+    ranks = steps[0] + (np.arange(cuts) + 0.5) / cuts * (steps[-1] - steps[0])
     if focus is not None and len(near := np.sort(column[focus & ~np.isnan(column)])):
-        among = ordered.searchsorted(near[np.linspace(0, len(near) - 1, CUTS // 2).astype(int)])
+        among = ordered.searchsorted(near[np.linspace(0, len(near) - 1, cuts // 2).astype(int)])
         ranks = np.concatenate([ranks[1::2], among, among[:1] - 1])
     return ordered[steps[sorted(set(steps[:-1].searchsorted(ranks).tolist()))]], True
 
@@ -69,17 +69,21 @@ def on_words(problem: Problem, position: int, negated: Collection[Kind]) -> Iter
     attribute = problem.attributes[position]
     negation = attribute.kind in negated
     if attribute.kind == "condition":
-        yield from [Is("true"), Not(Is("true"))][: 1 + negation]
+        yield Is("true")
+        if negation:
+            yield Not(Is("true"))
     elif attribute.kind == "ordered":
         yield from (Range(value, value) for value in attribute.values)
         yield from (Range(high=value) for value in attribute.values[:-1])
         yield from (Range(low=value) for value in attribute.values[1:])
     else:
         names = _telling(problem, position)
-        named = [*map(Is, names), *groups(attribute)]
-        yield from named
-        if negation and attribute.cardinality <= NEGATED_VALUES and len(names) > 2:
-            yield from map(Not, named)
+        grouped = groups(attribute)
+        yield from [*map(Is, names), *grouped]
+        if negation and attribute.cardinality <= NEGATED_DOMAIN and len(names) > 2:
+            counts = _class_counts(problem, position).sum(axis=1).tolist()
+            common = sorted(names, key=lambda name: -counts[attribute.codes[name]])[:NEGATED]
+            yield from map(Not, [*map(Is, sorted(common)), *grouped])
         if problem.language.sets:
             yield from _sets(problem, position, names)
 

@@ -16,6 +16,8 @@ Worth = Callable[[Any, Any, Any], Any]
 _TINY = 1e-6
 _BATCH = 2**16  # goals times the numbers held for each
 _STAYING = 0.3  # the share of a term's unwanted rows that one more condition is taken to leave
+_SLOW = 0.9  # a condition that leaves more than this share is hardly a step forward
+_PATIENCE = 2  # such conditions in a row, none of which gives a better term
 
 
 class Goal(NamedTuple):
@@ -56,6 +58,7 @@ def grow(pool: Candidates, goals: Sequence[Goal], worth: Worth) -> list[Term | N
         counts = wanted.bit_count(), unwanted.bit_count()
         return _Shoot(number, term, pool.length(term), wanted, unwanted, *counts)
 
+    stalled = [0] * len(goals)
     shoots = [shoot(number, term) for number, goal in enumerate(goals) for term in goal.starts]
     while pool.offered and (
         shoots := [s for s in shoots if s.bad and worth(s.good, 0, s.length + 1) > floors[s.goal]]
@@ -69,6 +72,7 @@ def grow(pool: Candidates, goals: Sequence[Goal], worth: Worth) -> list[Term | N
         for s, (pick, value) in zip(shoots, _greatest(worth(good, bad, lengths)), strict=True):
             if value > floors[s.goal]:
                 floors[s.goal], best[s.goal] = value, (*s.term, pick)
+                stalled[s.goal] = 0
 
         # A condition is no way forward if it leaves too few rows to pay for one more.
         limits = np.array(
@@ -80,18 +84,20 @@ def grow(pool: Candidates, goals: Sequence[Goal], worth: Worth) -> list[Term | N
         )
         gains = good * np.log((good + _TINY) / limits[:, :1] / (good + bad + 1e-3))
         gains *= (good > limits[:, 1:]) & (bad > 0)
-        following: dict[int, tuple[float, _Shoot]] = {}
+        following: dict[int, tuple[float, _Shoot, bool]] = {}
         for s, (pick, gain) in zip(shoots, _greatest(gains), strict=True):
             if gain > 0 and (child := shoot(s.goal, (*s.term, pick))).bad < s.bad:
                 promise = worth(child.good, child.bad * _STAYING, child.length + 1)
                 if s.goal not in following or promise > following[s.goal][0]:
-                    following[s.goal] = promise, child
-        shoots = [child for _, child in following.values()]
+                    following[s.goal] = promise, child, child.bad > _SLOW * s.bad
+        for number, (_, _, slow) in following.items():
+            stalled[number] = stalled[number] + 1 if slow else 0
+        shoots = [child for _, child, _ in following.values() if stalled[child.goal] <= _PATIENCE]
     return best
 
 
 def _needed(worth: Worth, length: int, floor: float) -> float:
-    """Return the wanted rows at which a faultless term is worth `floor`. Worth is linear in them."""
+    """Return the wanted rows at which a faultless term is worth `floor`: worth is linear."""
     none = worth(0, 0, length)
     return float((floor - none) / (worth(1, 0, length) - none))
 

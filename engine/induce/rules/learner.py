@@ -13,6 +13,7 @@ from induce.rules.candidates import Candidates
 from induce.rules.consistent import completed
 from induce.rules.drafts import Draft, check_size, length
 from induce.rules.effort import Effort
+from induce.rules.lookups import with_lookups
 from induce.rules.result import RuleList
 from induce.rules.sampling import shuffled
 from induce.rules.search import Search
@@ -113,8 +114,7 @@ def _searched(search: Search, penalty: float | None, until: int) -> Draft:
     # Hope for few errors at first: a list that starts too short never shows how good it could be.
     minority = search.errors([search.entry((), usual)])
     search.penalty = penalty or _natural_penalty(search, minority / 10)
-    draft = search.cover()
-    search.penalty = penalty or _natural_penalty(search, search.errors(draft))
+    draft = _looked_up(search, search.cover(), penalty)
     drafts = [search.cover(without=plain), draft] if len(search.labels) <= 3 else [draft]
     draft = settled(search.descend(min(map(sharpened, drafts), key=rank)))
 
@@ -129,6 +129,17 @@ def _searched(search: Search, penalty: float | None, until: int) -> Draft:
         failures = 0 if new < old else failures + 1
         if new <= old:
             draft = settled(trial)
+    return draft
+
+
+def _looked_up(search: Search, draft: Draft, penalty: float | None) -> Draft:
+    """Add rules on single values, and set the penalty by the errors that are then left.
+
+    Each such rule saves little, so they are chosen in the hope that together they save nearly all.
+    """
+    search.penalty = penalty or _natural_penalty(search, search.errors(draft) / 100)
+    draft = with_lookups(search, draft)
+    search.penalty = penalty or _natural_penalty(search, search.errors(draft))
     return draft
 
 
@@ -148,5 +159,4 @@ def _second_look(
     search = Search(pool, 1)
     terms = [tuple(pool.add(old.position[c], old.tests[c]) for c in e.term) for e in draft]
     draft = refined(search, [search.entry(t, e.label) for t, e in zip(terms, draft, strict=True)])
-    search.penalty = penalty or _natural_penalty(search, search.errors(draft))
-    return search, search.descend(draft, old_rules=False)
+    return search, search.descend(_looked_up(search, draft, penalty), old_rules=False)

@@ -73,10 +73,9 @@ class RuleList(Result):
 
     @property
     def shares(self) -> Shares:
-        """Each class's share under each rule and the default, with one more example spread evenly."""
-        smoothed: Shares = self.counts + 1 / self.counts.shape[1]
-        smoothed /= smoothed.sum(axis=1, keepdims=True)
-        return smoothed
+        """Each class's share under each rule and the default, with one more example shared out."""
+        smoothed = self.counts + 1 / self.counts.shape[1]
+        return np.asarray(smoothed / smoothed.sum(axis=1, keepdims=True), np.float64)
 
     def summary(self, limit: int = limits.LISTED) -> dict[str, Json]:
         classes = self.problem.classes

@@ -9,7 +9,7 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def shuffled(problem: Problem) -> Indices:
-    """Return the examples' numbers class by class, each class in the order of a hash of its rows."""
+    """Return the examples' numbers class by class, and within each by a hash of the row."""
     key = np.zeros(len(problem.labels), np.uint64)
     for attribute, column in zip(problem.attributes, problem.examples.columns, strict=True):
         if attribute.numeric:

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Hashable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from induce.rules.candidates import Candidates
 from induce.rules.drafts import Draft, Drafts, Entry, check_size
@@ -10,6 +10,14 @@ from induce.rules.growth import Goal, grow
 
 _TIE = 1e-4
 _PRIME = 1_073_741_789
+
+
+class _Offer(NamedTuple):
+    """The thriftiest rule for a class, if any would do, when `size` rows were left."""
+
+    entry: Entry | None
+    size: int
+    thrift: float
 
 
 class Search(Drafts):
@@ -32,31 +40,37 @@ class Search(Drafts):
         """Finish a list from the top with the thriftiest rules, for all classes but `without`."""
         draft = list(start)
         left = self.reaching([*draft, self.entry((), 0)])[-1]
-        offers: dict[int, tuple[Entry, float]] = {}
-
-        def thrift(entry: Entry) -> float:
-            good, bad = self._split(entry.label, entry.rows & left)
-            return float(self.thrift(good.bit_count(), bad.bit_count(), entry.length))
-
+        offers: dict[int, _Offer] = {}
         while self._split(self.commonest(left), left)[1].bit_count() > self.penalty:
-            # Of many classes, most are hardly touched by the last rule, and their offers stand.
-            offers = {
-                c: o
-                for c, o in offers.items()
-                if len(self.labels) >= 4 and thrift(o[0]) >= 0.9 * o[1]
-            }
+            size = left.bit_count()
             labels = [c for c in self.labels if c not in offers and c != without]
             goals = [Goal(*self._split(c, left), self.most[c], 1) for c in labels]
             for c, term in zip(labels, grow(self.pool, goals, self.thrift), strict=True):
-                if term:
-                    offers[c] = (entry := self.entry(term, c)), thrift(entry)
-            if not offers:
-                break
-            best, _ = offers.pop(max(offers, key=lambda c: thrift(offers[c][0])))
+                entry = self.entry(term, c) if term else None
+                offers[c] = _Offer(entry, size, self._thrift_on(entry, left))
+            values = {c: self._thrift_on(offer.entry, left) for c, offer in offers.items()}
+            # Of many classes, most are hardly touched by the last rule, and their offers stand.
+            if stale := [c for c, offer in offers.items() if values[c] < 0.9 * offer.thrift]:
+                offers = {c: offer for c, offer in offers.items() if c not in stale}
+                continue
+            best = offers.pop(max(values, key=values.__getitem__)).entry
+            if best is None:
+                if all(offer.size == size for offer in offers.values()):
+                    break
+                offers = {}
+                continue
             draft.append(best)
             left ^= left & best.rows
             check_size(len(draft), self.pool.size)
+            many = len(self.labels) >= 4
+            offers = {c: o for c, o in offers.items() if many and (o.entry or size > o.size * 0.7)}
         return [*draft, self.entry((), self.commonest(left))]
+
+    def _thrift_on(self, entry: Entry | None, left: int) -> float:
+        if entry is None:
+            return 0
+        good, bad = self._split(entry.label, entry.rows & left)
+        return float(self.thrift(good.bit_count(), bad.bit_count(), entry.length))
 
     def _split(self, label: int, rows: int) -> tuple[int, int]:
         inside = rows & self.classes[label]
