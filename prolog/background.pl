@@ -266,14 +266,13 @@ load_background(background(Attributes, Limits, Texts), Module) :-
 %
 %   Goal, checked and bounded like the body of a rule, is true in Module.
 %
-%   @throws error(induce_background(Message), _) for a mistake or a limit.
+%   @throws the stopped/6 term of run/4, for a mistake or a limit.
 
 solve(Module, Goal) :-
     run(Module, background, solutions(Module, Goal), Reply),
     (   Reply = ok(Solutions)
     ->  member(Goal, Solutions)
-    ;   Reply = stopped(_, _, Message, _, Rule, _),
-        throw(error(induce_background(Message), context(Rule, _)))
+    ;   throw(Reply)
     ).
 
 solutions(Module, Goal, Solutions) :-
@@ -283,12 +282,4 @@ solutions(Module, Goal, Solutions) :-
     (   Module:recursive(_)
     ->  msort(Found, Solutions)
     ;   Solutions = Found
-    ).
-
-:- multifile prolog:message//1.
-
-prolog:message(error(induce_background(Message), context(Rule, _))) -->
-    (   { Rule == "" }
-    ->  ['~w'-[Message]]
-    ;   ['~w, in a rule for ~w'-[Message, Rule]]
     ).

@@ -1,5 +1,5 @@
 :- module(classifier, [classify/2]).    % +Instance, ?Answer
-:- use_module(background_truth, [induce_truth/6]).
+:- use_module(background_truth, [induce_truth/6, induce_value/3]).
 :- use_module(coverage, [covers/3, domain_values/2]).
 :- use_module(generality, [must_cover/3]).
 
@@ -10,10 +10,11 @@ An export holds the rest of this file as it stands, after these facts:
   - attribute(Name, Domain), in order, and objects(Count) if instances have objects;
   - spelling(Attribute, Lower, Value): Value may be given in any letter case;
   - decision(Answer, Test): the first whose Test holds gives the answer;
-  - unseen_fillings(Condition, Attribute, Values), beside the background's own facts.
+  - condition(Name, Predicate, Whole, Gaps, Unseen, Budget): see induce_truth/6.
+    Unseen is as Gaps, for a value not seen yet.
 */
 
-:- dynamic attribute/2, objects/1, spelling/3, decision/2, unseen_fillings/3, induce_reading/5.
+:- dynamic attribute/2, objects/1, spelling/3, decision/2, condition/6.
 
 %!  classify(+Instance, ?Answer) is semidet.
 %
@@ -28,10 +29,10 @@ classify(Instance, Answer) :-
     ;   object_values(Instance, Values),
         Objects = [Values]
     ),
-    findall(Name-Domain, domain_for(Objects, Name, Domain), Pairs),
-    pairs_keys_values(Pairs, Names, Domains),
+    findall(Name=Domain, domain_for(Objects, Name, Domain), Pairs),
+    dict_create(Domains, domains, Pairs),
     decision(Found, Test),
-    holds(Test, seen(Names, Domains, Objects)),
+    holds(Test, Domains-Objects),
     !,
     Answer = Found.
 
@@ -40,7 +41,7 @@ classify(Instance, Answer) :-
 domain_for(Objects, Name, Domain) :-
     attribute(Name, Declared),
     (   Declared = integer(Low, High),
-        member(Object, Objects), memberchk(Name=Value, Object), float(Value)
+        member(Object, Objects), get_dict(Name, Object, Value), float(Value)
     ->  Domain = real(Low, High)
     ;   Domain = Declared
     ).
@@ -52,52 +53,51 @@ holds(some(Tests), Seen) :-
     holds(Test, Seen).
 holds(fails(Test), Seen) :-
     \+ holds(Test, Seen).
-holds(may_cover(Short), seen(Names, Domains, Objects)) :-
-    spelled_out(Short, Names, Objects, Hypothesis, Instance),
+holds(may_cover(Short), Seen) :-
+    ( Short = or(Terms) -> member(Term, Terms) ; Term = Short ),
+    spelled_out(Term, Seen, Domains, Hypothesis, Instance),
     covers(Domains, Hypothesis, Instance).
-holds(must_cover(Short), seen(Names, Domains, Objects)) :-
-    spelled_out(Short, Names, Objects, Hypothesis, Instance),
+holds(must_cover(Short), Seen) :-
+    spelled_out(Short, Seen, Domains, Hypothesis, Instance),
     must_cover(Domains, Hypothesis, Instance).
-holds(among(Number, Name, Values), seen(_, _, Objects)) :-
+holds(among(Number, Name, Values), _-Objects) :-
     nth1(Number, Objects, Object),
-    (   memberchk(Name=Value, Object)
-    ->  memberchk(Value, Values)
-    ;   memberchk(unknown(value), Values)
-    ).
+    entry(Object, unknown(value), Name, Value),
+    memberchk(Value, Values).
 
-%   Hypotheses and objects name only the attributes that they say something of.
+%   A hypothesis names only the attributes that it constrains, and is tried on those.
 
-spelled_out(Short, Names, Objects, Hypothesis, Instance) :-
-    in_full(Names, Short, Hypothesis),
+spelled_out(Short, Declared-Objects, Domains, Hypothesis, Instance) :-
+    ( Short =.. [Kind, Terms] -> true ; Kind = all, Terms = [Short] ),
+    findall(Name, ( member(Term, Terms), member(Name=_, Term) ), Named),
+    sort(Named, Names),
+    maplist(entry(Declared, _), Names, Domains),
+    maplist(in_full(Names), Terms, Full),
     maplist(row_of(Names), Objects, Rows),
-    (   Short = objects(_) -> Instance = objects(Rows) ; Rows = [Instance|_] ).
+    ( Kind == all -> Full = [Hypothesis] ; Hypothesis =.. [Kind, Full] ),
+    ( Kind == objects -> Instance = objects(Rows) ; Rows = [Instance|_] ).
 
-in_full(Names, Short, Hypothesis) :-
-    (   is_list(Short)
-    ->  maplist(named(Short, any), Names, Constraints),
-        Hypothesis = all(Constraints)
-    ;   Short =.. [Kind, Terms]
-    ->  maplist(in_full(Names), Terms, Full),
-        Hypothesis =.. [Kind, Full]
-    ;   Hypothesis = Short
-    ).
+in_full(Names, Term, all(Constraints)) :-
+    dict_create(Named, term, Term),
+    maplist(entry(Named, any), Names, Constraints).
 
 row_of(Names, Object, Values) :-
-    findall(Value, ( member(Name, Names), named(Object, _, Name, Value) ), Values).
+    findall(Value, ( member(Name, Names), entry(Object, _, Name, Value) ), Values).
 
-named(Pairs, Default, Name, Value) :-
-    (   memberchk(Name=Found, Pairs) -> Value = Found ; Value = Default ).
+entry(Dict, Default, Name, Value) :-
+    ( get_dict(Name, Dict, Found) -> Value = Found ; Value = Default ).
 
-%   object_values(+Given, -Values): the known values, checked, and the conditions they decide.
+%   object_values(+Given, -Dict): the known values, checked, and the conditions they decide.
 
-object_values(Given, Values) :-
+object_values(Given, Dict) :-
     must_be(list, Given),
     maplist(checked_pair, Given, Checked),
     findall(Name, member(Name=_, Checked), Names),
     (   is_set(Names) -> true ; domain_error(each_attribute_once, Given) ),
     findall(Name=Value, ( member(Name=Value, Checked), nonvar(Value) ), Known),
     findall(Name=Truth, ( condition_truth(Known, Name, Truth), Truth \== unknown ), Truths),
-    append(Known, Truths, Values).
+    append(Known, Truths, Values),
+    dict_create(Dict, object, Values).
 
 checked_pair(Pair, Name=Value) :-
     (   Pair = (Name=Given), atom(Name), attribute(Name, Domain), Domain \== condition
@@ -143,10 +143,17 @@ checked_value(Domain, _, Given, Value) :-
 %   To a condition, a value not seen yet is a gap that any other value may fill.
 
 condition_truth(Known, Condition, Truth) :-
-    induce_reading(Condition, Test, Whole, Gaps, Budget),
+    condition(Condition, Test, Whole, Gaps, Unseen, Budget),
     findall(Name-Values,
-            ( member(Name=other(value), Known), unseen_fillings(Condition, Name, Values) ),
-            Unseen),
+            ( member(Name-Values, Unseen), memberchk(Name=other(value), Known) ),
+            New),
     findall(Name=Value, ( member(Name=Value, Known), Value \== other(value) ), Instance),
-    append(Unseen, Gaps, Fillings),
+    append(New, Gaps, Fillings),
     induce_truth(Test, Whole, Instance, Fillings, Budget, Truth).
+
+%   The background's rules read an instance with this.
+
+value(Instance, Attribute, Value) :-
+    attribute(Attribute, Domain),
+    Domain \== condition,
+    induce_value(Instance, Attribute, Value).

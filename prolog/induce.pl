@@ -188,4 +188,5 @@ in_background(Goal) :-
         load_background(Specification, Module),
         assertz(running(Module))
     ),
-    solve(Module, Goal).
+    Stopped = stopped(_, _, _, _, _, _),
+    catch(solve(Module, Goal), Stopped, ask(mistake(Stopped), _)).

@@ -118,11 +118,6 @@ user:message_hook(Message, _, _) :-
     ( Message = unhandled_exception(Error) -> true ; Error = Message ),
     (   Error = induce_error(_, Text)
     ->  format(user_error, "~w~n", [Text])
-    ;   Error = error(induce_background(Text), context(Rule, _))
-    ->  (   string(Rule), Rule \== ""
-        ->  format(user_error, "error: ~w, in a rule for `~w`~n", [Text, Rule])
-        ;   format(user_error, "error: ~w~n", [Text])
-        )
     ;   Message = unhandled_exception(error(_, _))
     ->  print_message(error, Error)
     ).

@@ -11,7 +11,6 @@ import induce
 from induce.errors import InduceError
 from induce.logic.conditions import derivation, derive, possible
 from induce.logic.decide import Reading
-from induce.logic.standalone import standalone
 from induce.model.instances import encode
 
 
@@ -88,11 +87,12 @@ def test_a_truth_is_what_every_filling_gives(rule, rows):
 
 
 @pytest.mark.parametrize("rule", RULES)
-def test_the_standalone_text_fills_gaps_alike(rule, tmp_path):
-    (path := tmp_path / "b.pl").write_text(standalone(problem(rule)), encoding="utf-8")
+def test_an_export_fills_gaps_alike(rule, tmp_path):
+    (path := tmp_path / "b.pl").write_text(induce.export_text(problem(rule), "prolog"), "utf-8")
     goal = (
         "forall((member(F, [[], [fuel=petrol], [fuel=diesel]]), member(D, [[], [doors=2]])),"
-        "(append([F, D, [price=1, flag='0', os=mac]], X), induce_condition(c, X, T), writeln(T)))"
+        "(append([F, D, [price=1, flag='0', os=mac]], X),"
+        "induce_c:condition_truth(X, c, T), writeln(T)))"
     )
     done = subprocess.run(["swipl", "-g", goal, "-t", "halt", path], capture_output=True, text=True)
     rows = itertools.product([None, "petrol", "diesel"], [None, 2])

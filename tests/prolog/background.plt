@@ -12,7 +12,7 @@ small(Instance) :-
 test(left_recursion_ends, set(X == [a, b])) :-
     loaded("near(a, b). near(X, Y) :- near(Y, X).", Module),
     solve(Module, near(X, _)).
-test(a_goal_is_checked_like_a_rule, error(induce_background(_))) :-
+test(a_goal_is_checked_like_a_rule, throws(stopped(fault, _, _, _, _, _))) :-
     loaded("", Module),
     solve(Module, nl).
 test(a_rule_with_an_effect_is_refused, throws(fault(_, _, _))) :-

@@ -5,13 +5,13 @@ import subprocess
 import sys
 from argparse import SUPPRESS, Action, ArgumentParser, Namespace
 from contextlib import suppress
-from importlib import import_module
 from typing import Any, NoReturn
 
+from induce.api import parse
 from induce.cli import options as shared
 from induce.errors import InduceError
 from induce.files import folder
-from induce.learners.registry import DEFAULT
+from induce.learners.registry import DEFAULT, learn
 from induce.logic import bridge
 from induce.repl.server import Server
 from induce.repl.session import Session, State
@@ -53,11 +53,10 @@ def run(options: Namespace) -> int:
 
 
 def _warm_up() -> None:
-    """Load what the first queries need, while SWI-Prolog starts."""
-    for module in ("learners.proofs", "learners.questions", "spaces.solved"):
-        import_module(f"induce.{module}")
-    bridge.call("rulings", "truth", "true")
-    bridge.call("constraints", "tightest_each", [])
+    """Rehearse on a tiny problem while SWI-Prolog starts, so that no first query has to load."""
+    problem = parse("concept c\nattributes {\na: x, y\n}\nexamples {\n+ x\n- y\n}")
+    for examples in ([0, 1], [1]):  # without a positive, the solver answers
+        learn(problem.take(examples)).explain(["y"])
 
 
 def _state(options: Namespace) -> State:

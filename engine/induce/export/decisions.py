@@ -132,15 +132,25 @@ def _classes(result: OneAgainstRest) -> Decisions:
         return _remembered(result)
     only = [hypothesis for one in each if (hypothesis := _only(one)) is not None]
     if len(only) == len(each):  # every vote is 0 or 1, so a class wins if it alone covers
-        claims = [Covers(hypothesis, MUST) for hypothesis in only]
-        alone = [Every([c if c is own else Fails(c) for c in claims]) for own in claims]
-        return Decisions([(test, label) for label, test in enumerate(alone)], DOUBT)
+        claims: list[tuple[Test, int]] = [
+            (Covers(h, MUST), label) for label, h in enumerate(only) if h.terms
+        ]
+        return Decisions([(_two_of([test for test, _ in claims]), DOUBT), *claims], DOUBT)
     grid = _grid(result.problem, "votes decide between the classes", gaps=True)
     answers = result.answers(grid.rows())
     if not np.isnan(answers.votes.low).all():
         raise LimitError("estimated votes cannot be exported", help=_ONE_HYPOTHESIS)
     labels = range(len(each))
     return Decisions([(grid.test(answers.labels == label), label) for label in labels], DOUBT)
+
+
+def _two_of(tests: list[Test]) -> Test:
+    """Say that at least two tests hold, without naming every pair."""
+    if len(tests) < 2:
+        return Some([])
+    halves = tests[: len(tests) // 2], tests[len(tests) // 2 :]
+    within = [_two_of(half) for half in halves if len(half) > 1]
+    return Some([Every([*map(Some, halves)]), *within])
 
 
 def _only(result: Result) -> Hypothesis | None:

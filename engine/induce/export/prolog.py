@@ -16,7 +16,7 @@ from induce.logic import bridge, notation
 from induce.logic.terms import Term
 from induce.model.answers import DOUBT, VERDICTS
 from induce.model.attributes import Attribute
-from induce.model.hypotheses import Conjunction, Hypothesis, Objects
+from induce.model.hypotheses import Conjunction, Disjunction, Hypothesis, Objects
 from induce.model.problem import Problem
 
 _BATCH = 2_000
@@ -32,23 +32,22 @@ def prolog_program(result: Result) -> str:
         return result.standalone()
     cases, default = decisions(result)
     declarations, _, rules = _source("classifier").partition("\n\n")
-    rules += f"\n{_source('coverage')}\n{_source('generality').partition('%!  extremes')[0]}"
+    generality = _source("generality").partition("%!  extremes")[0]
+    rules = "\n".join([rules, _source("coverage"), generality + _source("background_truth")])
+    read = {name for test, _ in cases for name in _names(problem, test)}
+    background = []
+    if problem.condition_places:
+        names = set(re.findall(r"\w+", f"{declarations} {rules}"))
+        background = _background(problem, names, read)
     facts = [
-        _facts([*_attributes(problem)]),
+        _facts([*_attributes(problem, read)]),
         *(
             f"decision({_texts([answer_term(problem, label)])[0]},\n    {_test(problem, test)}).\n"
             for test, label in [*cases, (Every([]), default)]
         ),
+        _facts([*_spellings(problem, read)]),
+        *background,
     ]
-    spellings = ((a.name, *pair) for a in problem.given for pair in loose_spellings(a).items())
-    facts.append(_facts([("spelling", *fact) for fact in spellings]))
-    if problem.condition_places:
-        from induce.logic.background import background_of
-        from induce.logic.standalone import standalone
-
-        names = set(re.findall(r"\w+", f"{declarations} {rules}"))
-        taken = [key for key in sorted(background_of(problem).predicates) if key[0] in names]
-        facts += [_facts([*_unseen(problem)]), standalone(problem, taken)]
     (module,) = _texts([f"induce_{problem.name}"])
     return "\n".join(
         [
@@ -85,21 +84,49 @@ def _facts(terms: list[Term]) -> str:
     return "".join(f"{text}.\n" for text in _texts(terms))
 
 
-def _attributes(problem: Problem) -> Iterator[Term]:
+def _names(problem: Problem, test: Test) -> Iterator[str]:
+    """Yield the attributes that a test reads."""
+    match test:
+        case Fails(inner):
+            yield from _names(problem, inner)
+        case Every(parts) | Some(parts):
+            yield from (name for part in parts for name in _names(problem, part))
+        case Covers(hypothesis):
+            yield from (a.name for term in hypothesis.terms for a, _ in term.conditions)
+        case _:
+            yield problem.attributes[test.column % len(problem.attributes)].name
+
+
+def _attributes(problem: Problem, read: set[str]) -> Iterator[Term]:
     if problem.language.family == "objects":
         yield ("objects", problem.language.count)
-    for attribute in problem.attributes:
-        yield ("attribute", attribute.name, notation.domain_term(attribute))
+    for a in problem.attributes:
+        any_word = a.open and a.name not in read  # its values, maybe a million, do not matter
+        domain = notation.domain_term(Attribute(a.name, open=True) if any_word else a)
+        yield ("attribute", a.name, domain)
 
 
-def _unseen(problem: Problem) -> Iterator[Term]:
+def _spellings(problem: Problem, read: set[str]) -> Iterator[Term]:
+    for a in problem.given:
+        if a.name in read or not a.open:
+            yield from (("spelling", a.name, *pair) for pair in loose_spellings(a).items())
+
+
+def _background(problem: Problem, names: set[str], read: set[str]) -> list[str]:
+    """Write the conditions and their rules, clear of `names`. Add what they read to `read`."""
+    from induce.logic.background import background_of
     from induce.logic.decide import Reading
+    from induce.logic.standalone import standalone, standalone_name
 
+    taken = [key for key in sorted(background_of(problem).predicates) if key[0] in names]
+    facts: list[Term] = []
     for name in problem.condition_places:
-        reading = Reading(problem, name)
-        for a in reading.attributes:
-            if a.open:
-                yield ("unseen_fillings", name, a.name, reading.fillings(a, unseen=True))
+        reading, test = Reading(problem, name), standalone_name(problem, (name, 1), taken)
+        read.update(a.name for a in reading.attributes)
+        gaps = [("-", a.name, reading.fillings(a)) for a in reading.attributes]
+        unseen = [("-", a.name, reading.fillings(a, True)) for a in reading.attributes if a.open]
+        facts.append(("condition", name, test, reading.whole, gaps, unseen, limits.FILLINGS))
+    return [_facts(facts), standalone(problem, taken)]
 
 
 def _test(problem: Problem, test: Test) -> str:
@@ -117,6 +144,8 @@ def _term(problem: Problem, test: Test) -> Term:
     match test:
         case Fails(inner):
             return ("fails", _term(problem, inner))
+        case Covers(Disjunction([term]), gaps):
+            return _term(problem, Covers(term, gaps))
         case Every([only]) | Some([only]):
             return _term(problem, only)
         case Every(parts) | Some(parts):
@@ -132,7 +161,7 @@ def _short(hypothesis: Hypothesis) -> Term:
     if isinstance(hypothesis, Conjunction):
         return [("=", a.name, notation.constraint_term(a, c)) for a, c in hypothesis.conditions]
     terms = [_short(term) for term in hypothesis.terms]
-    return ("objects" if isinstance(hypothesis, Objects) else "or", terms) if terms else "bottom"
+    return ("objects" if isinstance(hypothesis, Objects) else "or", terms)
 
 
 def _value(attribute: Attribute, cell: Cell) -> Term:

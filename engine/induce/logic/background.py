@@ -113,7 +113,11 @@ class Background:
             raise KeyboardInterrupt
         if reply[0] == "ok":
             return reply[1]
-        _, kind, at, message, help, rule, case = reply
+        raise self.mistake(reply, about)
+
+    def mistake(self, stopped: Term, about: Callable[[int], str] | None = None) -> InduceError:
+        """Return the error for a `stopped` reply of `background:run/4`."""
+        _, kind, at, message, help, rule, case = stopped
         if isinstance(help, tuple):
             help = did_you_mean(str(help[1]), sorted(map(str, help[2])))
         text = message + (f", in a rule for `{rule}`" if rule else "")
@@ -121,7 +125,7 @@ class Background:
             text += f", on {subject}"
         culprit = re.search(r"`(.+?)(/\d+)?`", message)
         place = self.place(at, culprit[1] if culprit else "")
-        raise (LimitError if kind == "limit" else InduceError)(text, place, help=str(help))
+        return (LimitError if kind == "limit" else InduceError)(text, place, help=str(help))
 
     def place(self, at: Term, word: str = "") -> Place | None:
         """Return the place of the clause at an offset, or of a word in that clause."""

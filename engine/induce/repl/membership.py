@@ -1,32 +1,47 @@
 """Coverage, generality and membership for hypotheses that a user writes."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from induce import bits
-from induce.errors import InduceError
+from induce.errors import InduceError, LimitError
 from induce.logic import bridge, judge, notation
+from induce.logic.conditions import derive
 from induce.logic.custom import Custom, has_variable
 from induce.logic.judge import MAY, MUST, Coverage
 from induce.logic.order import Order
 from induce.logic.terms import Term
+from induce.model import instances
 from induce.model.attributes import Attribute
 from induce.model.hypotheses import Conjunction, Constraint, Disjunction, Hypothesis, Objects
 from induce.model.problem import Problem
 from induce.model.rows import Rows
-from induce.repl.terms import hypothesis_from
+from induce.repl.terms import hypothesis_from, instance_from
+from induce.spaces.listed import consistent
 
 
 def covers(problem: Problem, term: Term, row: Rows) -> bool:
     """Tell whether a hypothesis covers a row, however its gaps are filled."""
     if custom := _custom(problem, term):
         return custom.match([term], row.cells(0), MUST)[0]
+    if rest := _left_out(term):
+        return not Coverage(problem, row).covered(_read(problem, rest), MAY)
     return bool(Coverage(problem, row).covered(_read(problem, term), MUST))
 
 
 def more_general(problem: Problem, general: Term, specific: Term) -> bool:
     if custom := _custom(problem, general, specific):
         return custom.more_general([(general, specific)])[0]
-    return Order(problem).more_general(_read(problem, general), _read(problem, specific))
+    wide, narrow = (_read(problem, _left_out(term) or term) for term in (general, specific))
+    if _left_out(general) and _left_out(specific):
+        wide, narrow = narrow, wide
+    elif _left_out(specific):  # `general` and those instances make up everything
+        wide, narrow = Disjunction((*wide.terms, *narrow.terms)), Conjunction()
+    elif _left_out(general):  # `specific` covers none of those instances
+        rows = instances.encode(problem, [instance_from(problem, x) for x in general[1]])
+        return not Coverage(problem, derive(problem, rows)).covered(narrow, MAY)
+    return Order(problem).more_general(wide, narrow)
 
 
 def is_member(problem: Problem, term: Term) -> bool:
@@ -38,15 +53,38 @@ def is_member(problem: Problem, term: Term) -> bool:
         return all(
             custom.match([term], x, MAY if label else MUST)[0] == label for x, label in cases
         )
-    hypothesis, language = _read(problem, term), problem.language
+    rest, language = _left_out(term), problem.language
+    hypothesis = _read(problem, rest or term)
     if language.family != "unbiased":
         order = Order(problem)
-        if len(hypothesis.terms) > max(language.terms, language.count):
+        if rest or len(hypothesis.terms) > max(language.terms, language.count):
             return False
         if not all(_allowed(order, conjunction) for conjunction in hypothesis.terms):
             return False
-    misfits = Coverage(problem, problem.examples).misfits(hypothesis, bits.pack(problem.positive))
+    inside = bits.pack(~problem.positive if rest else problem.positive)
+    misfits = Coverage(problem, problem.examples).misfits(hypothesis, inside)
     return misfits.bit_count() <= problem.tolerate
+
+
+def members(problem: Problem) -> Iterator[Hypothesis]:
+    """Yield the members of the version space, short ones first."""
+    help = "give a hypothesis to test, or ask for `s_boundary/1` and `g_boundary/1`"
+    if problem.language.family in ("custom", "unbiased"):
+        raise InduceError(f"the members of `language {problem.language}` have no list", help=help)
+    if endless := [a.name for a in problem.attributes if not a.cells]:
+        raise InduceError(
+            f"the members have no list: `{endless[0]}` has infinitely many values", help=help
+        )
+    try:
+        yield from consistent(Order(problem), stop_early=True)
+    except LimitError as error:
+        raise LimitError(error.message, note=error.note, help=help) from None
+
+
+def _left_out(term: Term) -> Term:
+    """Return `only(Instances)` for `all_but(Instances)`, and else None."""
+    complement = isinstance(term, tuple) and term[0] == "all_but" and len(term) == 2
+    return ("only", term[1]) if complement else None
 
 
 def _custom(problem: Problem, *hypotheses: Term) -> Custom | None:

@@ -23,9 +23,8 @@ _CURSORS = 10_000  # Prolog does not say when it has cut a question short
 class Server:
     def __init__(self, session: Session) -> None:
         self._session, self._busy = session, False
-        self._cursors: dict[
-            int, tuple[Term, Iterator[Term]]
-        ] = {}  # the next solution, and the rest
+        # For each question that is half answered: the next solution, and the rest.
+        self._cursors: dict[int, tuple[Term, Iterator[Term]]] = {}
 
     def survive_interrupts(self) -> None:
         """Let Ctrl-C end only the question that is being answered."""

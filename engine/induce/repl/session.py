@@ -14,7 +14,9 @@ from induce.learners.registry import DEFAULT, learn
 from induce.learners.result import Result
 from induce.learners.version_space import VersionSpace
 from induce.logic import bridge, conditions
-from induce.logic.order import End, Order
+from induce.logic.background import Background, background_of
+from induce.logic.order import End
+from induce.logic.standalone import standalone_name
 from induce.logic.terms import Encoded, Term, Text, encode
 from induce.model import instances
 from induce.model.answers import VERDICTS, Answer
@@ -48,13 +50,25 @@ class State:
             self.result if self.options.get("learner", DEFAULT) == DEFAULT else learn(self.problem)
         )
 
+    @cached_property
+    def background(self) -> Background:
+        """The user's clauses, and those learned in `language clauses`."""
+        background = background_of(self.problem)
+        if not (target := _target(self.problem)):
+            return background
+        clauses = self.result.summary()["clauses"]
+        text = "\n".join([f":- dynamic({encode(('/', *target))}).", *clauses])
+        return Background([*background.snippets, Snippet(text, Place("<learned>", 1))])
+
 
 class Session:
-    """The loaded problem, and those that came before each added example."""
+    """The loaded problem, and the way back from each added example."""
 
     def __init__(self, load: Loader, notice: Callable[[str], None], first: State | None) -> None:
         self._load, self._notice = load, notice
-        self._states = [first] if first else []
+        self._state = first
+        # For each added example, the state before it, or None if dropping the example restores it.
+        self._earlier: list[State | None] = []
 
     def solutions(self, question: Term) -> Solutions:
         name, *arguments = question if isinstance(question, tuple) else (question,)
@@ -63,9 +77,9 @@ class Session:
 
     @property
     def _now(self) -> State:
-        if not self._states:
+        if self._state is None:
             raise InduceError("no problem is loaded", help="call `load_concept(File)` first")
-        return self._states[-1]
+        return self._state
 
     @property
     def _tabular(self) -> Problem:
@@ -81,7 +95,7 @@ class Session:
             raise InduceError("the name of a file is written in quotes, as in `'runs.csv'`")
         os.chdir(folder)
         given = options if isinstance(options, list) else [options]
-        self._states = [self._load(str(path), [*map(_flag, given)])]
+        self._state, self._earlier = self._load(str(path), [*map(_flag, given)]), []
         yield "true"
 
     def ask_heading(self) -> Solutions:
@@ -122,10 +136,11 @@ class Session:
         yield Text(state.result.explain(instance_from(state.problem, instance)))
 
     def ask_covers(self, hypothesis: Term, instance: Term) -> Solutions:
-        yield from ["true"] * membership.covers(self._tabular, hypothesis, self._row(instance))
+        yield from ["true"] * membership.covers(*self._of_class(hypothesis), self._row(instance))
 
     def ask_more_general(self, general: Term, specific: Term) -> Solutions:
-        yield from ["true"] * membership.more_general(self._tabular, general, specific)
+        _, narrow = self._of_class(specific)
+        yield from ["true"] * membership.more_general(*self._of_class(general), narrow)
 
     def ask_find_s(self) -> Solutions:
         def most_specific(name: str, problem: Problem) -> Solutions:
@@ -141,28 +156,14 @@ class Session:
         )
 
     def ask_members(self) -> Solutions:
-        from induce.spaces.listed import consistent
-
-        if (language := self._tabular.language).family in ("custom", "unbiased"):
-            raise InduceError(
-                f"the members cannot be listed in `language {language}`",
-                help="give a hypothesis to test, or ask for `s_boundary/1` and `g_boundary/1`",
-            )
         return self._for_each_class(
-            lambda _, problem: map(hypothesis_term, consistent(Order(problem), stop_early=True))
+            lambda _, problem: map(hypothesis_term, membership.members(problem))
         )
 
-    def ask_is_member(self, hypothesis: Term) -> Solutions:
-        problem = self._tabular
+    def ask_is_member(self, term: Term) -> Solutions:
+        problem, hypothesis = self._of_class(term)
         if problem.several:
-            if not (
-                isinstance(hypothesis, tuple) and hypothesis[0] == "-" and len(hypothesis) == 3
-            ):
-                raise InduceError("with several classes, a hypothesis is written Class-Hypothesis")
-            problem, hypothesis = (
-                problem.against_rest(_label(problem, hypothesis[1])),
-                hypothesis[2],
-            )
+            raise InduceError("with several classes, a member is written Class-Hypothesis")
         yield from ["true"] * membership.is_member(problem, hypothesis)
 
     def ask_next_question(self) -> Solutions:
@@ -187,13 +188,17 @@ class Session:
             if not conditions.possible(problem, row)[0]:
                 raise InduceError("this example is impossible, says the background")
             problem = problem.plus(conditions.derive(problem, row), label)
-        self._states.append(State(problem, options))
+        same_domains = problem.attributes == self._now.problem.attributes
+        self._earlier.append(None if self._earlier and same_domains else self._now)
+        self._state = State(problem, options)
         yield "true"
 
     def ask_undo(self) -> Solutions:
-        if self._now is self._states[0]:
+        if not self._earlier:
             raise InduceError("there is no added example to take back")
-        self._states.pop()
+        problem, options = self._now.problem, self._now.options
+        others = np.arange(len(problem.labels) - 1)
+        self._state = self._earlier.pop() or State(problem.take(others), options)
         yield "true"
 
     def ask_abduce(self, goal: Term) -> Solutions:
@@ -209,22 +214,15 @@ class Session:
         """Yield the background's predicates, each with the name that it can safely have."""
         problem = self._now.problem
         if problem.background or problem.modes:
-            from induce.logic.background import background_of
-            from induce.logic.standalone import standalone_name
-
             for key in sorted(filter(None, {*background_of(problem).predicates, _target(problem)})):
                 yield ("predicate", *key, standalone_name(problem, key, [t[1:] for t in taken]))
 
     def ask_background(self) -> Solutions:
-        from induce.logic.background import Background, background_of
+        yield self._now.background.specification()
 
-        problem = self._now.problem
-        background = background_of(problem)
-        if target := _target(problem):
-            clauses = self._now.result.summary()["clauses"]
-            text = "\n".join([f":- dynamic({encode(('/', *target))}).", *clauses])
-            background = Background([*background.snippets, Snippet(text, Place("<learned>", 1))])
-        yield background.specification()
+    def ask_mistake(self, stopped: Term) -> Solutions:
+        """Give its place to a mistake that the other process met in running the background."""
+        raise self._now.background.mistake(stopped)
 
     def _answer(self, instance: Term) -> Answer:
         return self._now.result.classify(instance_from(self._now.problem, instance))
@@ -234,6 +232,13 @@ class Session:
         return conditions.derive(
             problem, instances.encode(problem, [instance_from(problem, instance)])
         )
+
+    def _of_class(self, term: Term) -> tuple[Problem, Term]:
+        """Split Class-Hypothesis into that class's problem and the hypothesis."""
+        problem = self._tabular
+        if problem.several and isinstance(term, tuple) and term[0] == "-" and len(term) == 3:
+            return problem.against_rest(_label(problem, term[1])), term[2]
+        return problem, term
 
     def _for_each_class(self, find: Callable[[str, Problem], Solutions]) -> Solutions:
         problem = self._tabular

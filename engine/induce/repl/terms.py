@@ -141,7 +141,7 @@ def hypothesis_from(problem: Problem, term: Term) -> Hypothesis:
                 return Objects(tuple(_conjunction_from(problem, part) for part in parts))
         raise InduceError(f"a hypothesis is `nothing` or objects(List), with {count} conjunctions")
     match term:
-        case ("or", list(parts)) if isinstance(term, tuple):
+        case ("or" | "only", list(parts)) if isinstance(term, tuple):
             return Disjunction(tuple(_conjunction_from(problem, part) for part in parts))
     return _conjunction_from(problem, term)
 
