@@ -2,17 +2,19 @@
 
 import random
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import induce
 from brute import cases
 from induce import limits
+from induce.model.answers import DOUBT, NEGATIVE, POSITIVE
 from induce.model.instances import encode
-from induce.spaces import hirsh, oracle, solved
+from induce.spaces import hirsh, oracle, verdicts
 from induce.spaces.solved import Solved
 from test_spaces import check
 
@@ -115,8 +117,45 @@ def test_the_shortcuts_for_large_tables_change_no_answer(family, data):
         patch.setattr(hirsh, "_GLANCE", 1)
         patch.setattr(oracle, "_FIRST_CELLS", 0)
         patch.setattr(oracle, "_FEWEST", 1)
-        patch.setattr(solved, "_BATCH", 3)
+        patch.setattr(verdicts, "_BATCH", 3)
         check(data.draw(cases(family)))
+
+
+@pytest.mark.parametrize("family", ["conjunctive", "dnf", "objects"])
+@settings(max_examples=60)
+@given(data=st.data())
+def test_a_proof_for_a_box_gives_each_row_in_it_the_right_verdict(family, data):
+    kinds = ("a, b, ...", "g(a, b), c", "a < b < c", "integer 0..3")
+    case = data.draw(cases(family, kinds=kinds))
+    assume(members := case.members())
+    case.queries = [*product(*([None, *domain] for domain in case.domains * case.objects))][:150]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(verdicts, "_MANY", 0)
+        patch.setattr(verdicts, "_BATCH", 5)
+        patch.setattr(verdicts, "_IN_VIEW", 100)
+        asked = induce.parse(case.text())
+        found = Solved(asked).verdicts(asked.queries)
+    codes = {"negative": NEGATIVE, "positive": POSITIVE, "doubt": DOUBT}
+    assert found.tolist() == [codes[case.answer(members, query)[0]] for query in case.queries]
+
+
+@pytest.mark.parametrize("domain", ["real", "integer", "integer 0..999"])
+@pytest.mark.parametrize(
+    ("language", "tolerate"), [("conjunctive", 1), ("conjunctive max=2", 0), ("dnf terms=2", 0)]
+)
+def test_many_numbers_at_once_get_the_verdicts_of_one_at_a_time(domain, language, tolerate):
+    chance = random.Random(0)
+    points = [[chance.randrange(1_000) for _ in range(2)] for _ in range(260)]
+    two = language.startswith("dnf")
+    examples = [
+        ([x if i % 20 else "?", y], (200 < x < 700 and y < 600) or (two and y > 850))
+        for i, (x, y) in enumerate(points[:60])
+    ]
+    space = Solved(problem([domain] * 2, examples, language, tolerate))
+    rows = encode(space.problem, points[60:])
+    found = space.verdicts(rows).tolist()
+    assert set(found) == {NEGATIVE, POSITIVE, DOUBT}
+    assert found[::4] == [space.verdicts(rows.take([i]))[0] for i in range(0, len(rows), 4)]
 
 
 def volume(points, labels, query, tolerate, top):

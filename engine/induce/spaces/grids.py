@@ -6,11 +6,13 @@ A grid is the attribute's values or, for numbers, enough points to stand for the
 import math
 from abc import ABC, abstractmethod
 from bisect import bisect_left
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from induce.bits import Flags
 from induce.logic import judge
 from induce.logic.order import Order
 from induce.model.attributes import Column
@@ -32,6 +34,7 @@ class Slot(NamedTuple):
 class Grid(ABC):
     cells: list[float]
     askable: list[int]  # the points that a user can be asked about
+    landmarks: Sequence[int] = ()  # the points at which a span of several points may end
 
     def __init__(self, order: Order, position: int) -> None:
         self.order, self.position = order, position
@@ -46,6 +49,14 @@ class Grid(ABC):
     def admits(self, slot: Slot, point: int) -> list[int]:
         """Return literals that all hold just when the slot admits a point."""
         return [slot.wide[point]]
+
+    def reaches(self, slot: Slot, first: int, last: int) -> list[int]:
+        """Return literals that all hold just when the slot admits some point of a span."""
+        return self.admits(slot, first)
+
+    def within(self, column: Column, first: int, last: int) -> Flags:
+        """Flag the known cells that lie in a span of points."""
+        return (column >= self.cells[first]) & (column <= self.cells[last])
 
     def is_concept(self, solver: Solver, slot: Slot) -> bool:
         """Tell whether the slot's ends mean just what they say, and stand for no others."""
@@ -131,13 +142,17 @@ class _Intervals(Grid):
         self.scale, self.marks = scale, set(marks)
         self.cells = sorted(self.marks.union(inner))
         self.points = {cell: point for point, cell in enumerate(self.cells)}
+        self.landmarks = [p for cell, p in self.points.items() if cell in self.marks]
         self.askable = [p for cell, p in self.points.items() if scale.low <= cell <= scale.high]
 
     def point(self, cell: float) -> int | None:
         return self.points.get(cell)
 
     def admits(self, slot: Slot, point: int) -> list[int]:
-        return [slot.wide[point], slot.wide[len(self.cells) + point]]
+        return self.reaches(slot, point, point)
+
+    def reaches(self, slot: Slot, first: int, last: int) -> list[int]:
+        return [slot.wide[last], slot.wide[len(self.cells) + first]]
 
     def slot(self, solver: Solver, on: int) -> Slot:
         solver.budget.spend(50 * len(self.cells))

@@ -3,20 +3,18 @@
 import math
 import random
 from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
 
 from induce import limits
 from induce.errors import LimitError
-from induce.logic.judge import MAY, MUST, Coverage
 from induce.logic.order import End
 from induce.model.answers import Votes
 from induce.model.hypotheses import NOTHING, Hypothesis
 from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
-from induce.progress import progress
 from induce.spaces.census import Census
 from induce.spaces.dials import Floors, dials
 from induce.spaces.disagreement import disagreement
@@ -25,16 +23,9 @@ from induce.spaces.formulas import QUERIES, count_formulas, formula_votes
 from induce.spaces.oracle import Oracle
 from induce.spaces.panel import CHAINS, Panel
 from induce.spaces.shortest import shortest
-from induce.spaces.space import (
-    Count,
-    Listing,
-    Space,
-    Verdicts,
-    verdicts_between,
-    verdicts_from,
-)
+from induce.spaces.space import Count, Listing, Space, Verdicts
+from induce.spaces.verdicts import verdicts
 
-_BATCH = 300  # instances that the solver is asked about at a time
 _SHAPES = 300  # candidates for S or G that are compared, where a hypothesis has several terms
 _SMALL = 5_000  # instances, up to which S and G of `dnf` are sought
 
@@ -82,48 +73,7 @@ class Solved(Space):
         return self.oracle.core()
 
     def verdicts(self, rows: Rows) -> Verdicts:
-        if len(rows) > _BATCH:
-            if self.converged():
-                return verdicts_between(Coverage(self.problem, rows), *[[self.member()]] * 2)
-            if self.single:
-                specific, general = (self.boundary(end, _BATCH) for end in ("specific", "general"))
-                if specific.complete and general.complete:
-                    coverage = Coverage(self.problem, rows)
-                    return verdicts_between(coverage, specific.members, general.members)
-        first, kind = rows.distinct()
-        found, witnesses = [], [self.member()]
-        with progress("verdicts", len(first)) as advance:
-            for start in range(0, len(first), _BATCH):
-                batch = rows.take(first[start : start + _BATCH])
-                found.append(self.oracle.ask(partial(self._decide, batch, witnesses), batch))
-                del witnesses[:-50]
-                advance(len(batch))
-        return np.concatenate([np.zeros(0, np.int8), *found])[kind]
-
-    def _decide(self, rows: Rows, witnesses: list[Hypothesis], encoding: Encoding) -> Verdicts:
-        """Look for a member that covers each row, and for one that does not."""
-        coverage = Coverage(self.problem, rows)
-        possible, certain = 0, coverage.everything
-
-        def hear(witness: Hypothesis) -> None:
-            nonlocal possible, certain
-            possible |= coverage.covered(witness, MAY)
-            certain &= coverage.covered(witness, MUST)
-
-        for witness in witnesses:
-            hear(witness)
-        for row in range(len(rows)):
-            if not possible >> row & 1:
-                literal = encoding.includes(rows.cells(row))
-            elif certain >> row & 1:
-                literal = encoding.excludes(rows.cells(row))
-            else:
-                continue
-            if encoding.solver.solve([literal]):
-                witnesses.append(self.oracle.checked(encoding))
-                hear(witnesses[-1])
-            encoding.solver.add([-literal])
-        return verdicts_from(certain, possible, len(rows))
+        return verdicts(self.oracle, self.member(), rows)
 
     def boundary(self, end: End, limit: int) -> Listing:
         if end == "specific" and self._nothing_fits:

@@ -81,6 +81,12 @@ class Solver:
         self._model = self._solver.get_model() if answer else self._model
         return bool(answer)
 
+    def once(self, literal: int) -> bool:
+        """Solve for a gate that will never be wanted again."""
+        answer = self.solve([literal])
+        self.add([-literal])
+        return answer
+
     def holds(self, literal: int) -> bool:
         """Tell whether a literal is true in the last model."""
         variable = abs(literal)
