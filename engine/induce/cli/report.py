@@ -48,7 +48,7 @@ def _check_output(output: str, *inputs: str | None) -> None:
     """Keep a slip of the hand from replacing data with a page."""
     read = os.path.exists(output) and any(p and os.path.samefile(output, p) for p in inputs)
     suffix = Path(output).suffix.lower()
-    if read or (os.path.isfile(output) and suffix in (".concept", ".pl", ".csv", ".tsv")):
+    if read or (os.path.isfile(output) and suffix not in ("", ".htm", ".html")):
         raise InduceError(f"the page would replace `{output}`", help="name an `.html` file")
     if suffix[1:] in FORMATS:
         raise InduceError(

@@ -39,11 +39,16 @@ def coverage(result: "RuleList") -> Picture:
 
 
 def trace(result: "Result") -> list[Picture]:
-    """Draw candidate elimination, or Find-S, at the start and after each example."""
+    """Draw candidate elimination, or Find-S, at the start and after each example.
+
+    If a limit cuts the trace short, the last caption says so.
+    """
     _expect(result, "", "a trace")
     from induce.pictures.steps import slides
 
-    return [slide.titled for slide in slides(result)]
+    found, cut = slides(result)
+    found[-1].titled.caption += cut and f" {cut}"
+    return [slide.titled for slide in found]
 
 
 def page(result: "Result") -> "Page":

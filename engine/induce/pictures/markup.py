@@ -47,7 +47,8 @@ class Marking(Style):
 
     def __call__(self, text: object, role: str = "") -> str:
         plain = Style()(text)
-        return f"{_OPEN}{role}{_THEN}{plain}{_CLOSE}" if role else plain
+        indent = "  " * plain.startswith("  ")  # which `prose` has to see
+        return f"{indent}{_OPEN}{role}{_THEN}{plain[len(indent) :]}{_CLOSE}" if role else plain
 
     def table(self, rows: Sequence[Sequence[str | tuple[str, str]]]) -> list[str]:
         return [
@@ -79,6 +80,12 @@ def inline(line: str) -> Html:
     return joined(
         first, (joined(tag("span", text, kind=role), after) for role, text, after in spans)
     )
+
+
+def message(text: str) -> Html:
+    """Set one of induce's own messages, with `names` as code."""
+    parts = re.split("`([^`]*)`", text)
+    return joined(tag("code", part) if at % 2 else part for at, part in enumerate(parts))
 
 
 def _indented(lines: list[str]) -> Html:

@@ -26,6 +26,11 @@ if (controls) {
   show(0);
 }
 
+// In a notebook's frame, a link to a section would load the notebook's own address.
+if (location.protocol === "about:") {
+  for (const link of document.querySelectorAll("nav a")) link.href = `about:srcdoc${link.hash}`;
+}
+
 addEventListener("beforeprint", () => {
   for (const details of document.querySelectorAll("details")) details.open = true;
 });

@@ -5,11 +5,11 @@ import os
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from induce.errors import InduceError, one_of
+from induce.extras import needing
 from induce.files import replacing
 from induce.pictures import theme
 from induce.pictures.text import clip
@@ -26,11 +26,8 @@ FORMATS: dict[str, dict[str, Any]] = {
 
 
 def need_matplotlib() -> None:
-    if find_spec("matplotlib") is None:
-        raise InduceError(
-            "pictures need matplotlib, which is not installed",
-            help="run `pip install matplotlib`, or install induce with its `plot` extra",
-        )
+    with needing("plot", "a picture"):
+        import matplotlib  # noqa: F401
 
 
 class Picture:

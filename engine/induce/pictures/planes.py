@@ -33,6 +33,8 @@ _POINTS = 1_500  # examples drawn
 _CLASSES = 10
 _OUTLINES = 8  # members of S or G drawn
 _LEGEND = 160.0  # points, for one entry
+# Minus and plus as shapes with a white rim, since the examples that matter lie on an outline.
+_SIGNS: Any = (Path([(-1, -0.3), (1, -0.3), (1, 0.3), (-1, 0.3), (0, 0)], closed=True), "P")
 
 
 class Outline(NamedTuple):
@@ -88,8 +90,8 @@ def plane(result: Result, frame: Window | None = None, newest: int | None = None
     elif found and not found.exact:
         sentences.append("The regions are sampled on a grid, so their edges are approximate.")
     if found and any(
-        a.kind == "integer" and b - a_ < 60
-        for a, (a_, b) in zip(problem.given, limits, strict=True)
+        a.kind == "integer" and high - low < 60
+        for a, (low, high) in zip(problem.given, limits, strict=True)
     ):
         sentences.append("Each whole number has a cell, so edges run between the numbers.")
     if len(drawn) < known.sum():
@@ -107,6 +109,10 @@ def _outlines(result: Result) -> Iterator[Outline]:
         return
     if isinstance(result, Chosen) and result.hypotheses:
         yield Outline("the hypothesis", result.hypotheses[:_OUTLINES], solid)
+    elif isinstance(result, VersionSpace) and result.problem.language.family == "dnf":
+        members, complete = result.boundary("specific", 2)  # several would be a tangle
+        if complete and len(members) == 1 and members[0].terms:
+            yield Outline("S, most specific", members, solid)
     elif isinstance(result, VersionSpace) and result.problem.language.family == "conjunctive":
         dashed = {"color": theme.GENERAL, "linewidth": 1.2, "linestyle": (0, (4, 2))}
         for name, (members, complete), style in (
@@ -159,7 +165,7 @@ def _points(
     x, y = problem.examples.columns[:2]
     size = float(np.clip(34 / max(1, len(drawn)) ** 0.3, 4, 10))
 
-    def plot(name: str, x: Any, y: Any, marker: str, size: float, **style: Any) -> Artist:
+    def plot(name: str, x: Any, y: Any, marker: Any, size: float, **style: Any) -> Artist:
         style |= {"marker": marker, "linestyle": "", "label": clip(name, _LEGEND)}
         axes.plot(x, y, markersize=size, clip_on=False, zorder=5, **style)
         return Line2D([], [], markersize=max(min(size, 12), 8), **style)
@@ -168,11 +174,11 @@ def _points(
         rows, colour = drawn[problem.labels[drawn] == label], _colour(problem, label)
         name = problem.classes[label]
         if problem.several:
-            marker = theme.MARKERS[label % len(theme.MARKERS)]
-            yield plot(name, x[rows], y[rows], marker, size * 0.9, c=colour, mec="white", mew=0.5)
+            marker, wide = theme.MARKERS[label % len(theme.MARKERS)], size * 0.9
         else:
+            marker, wide = _SIGNS[label], size * 1.2
             name = f"{name} example" if name in VERDICTS else name
-            yield plot(name, x[rows], y[rows], "_+"[label], size, c=colour, mew=size / 4.5)
+        yield plot(name, x[rows], y[rows], marker, wide, c=colour, mec="white", mew=size / 11)
     hollow = {"mfc": "none", "mec": theme.INK, "mew": min(1.1, size / 8)}
     if len(ringed):
         yield plot(ring, x[ringed], y[ringed], "o", size * 1.9, **hollow)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 
 from induce import limits
@@ -22,7 +22,7 @@ from induce.model.explanations import Step
 from induce.model.instances import instance_json, instance_text
 from induce.pictures.bars import coverage
 from induce.pictures.lattices import lattice
-from induce.pictures.markup import MARKING, Html, inline, joined, prose, table, tag
+from induce.pictures.markup import MARKING, Html, inline, joined, message, prose, table, tag
 from induce.pictures.picture import Picture
 from induce.pictures.planes import plane
 from induce.pictures.regions import is_planar
@@ -31,7 +31,7 @@ from induce.pictures.text import harmless
 from induce.rules.result import RuleList
 from induce.show.questions import question_text, settled_lines, split_text
 from induce.show.report import SHOWN, answer_cells, heading, learned
-from induce.show.style import plural
+from induce.show.style import Style, plural
 from induce.show.trace import trace_lines
 
 _CLASSES = 8  # that get a lattice
@@ -86,13 +86,13 @@ class Page:
             tag("style", style),
         )
         links = (tag("a", title, href=f"#{name}") for name, (title, _) in sections.items())
-        named = f"{MARKING(self.problem.name, 'title')}: "
-        read = (line.removeprefix(named) for line in heading(self.problem, MARKING) if line)
+        named = f"{Style()(self.problem.name)}: "
+        read = (line.removeprefix(named) for line in heading(self.problem, Style()) if line)
         header = tag(
             "header",
             tag("h1", self.problem.name),
-            (tag("p", inline(line)) for line in read),
-            (tag("p", f"Notice: {text}") for text in self.problem.origin.notices),
+            (tag("p", message(line)) for line in read),
+            (tag("p", message(f"Notice: {text}")) for text in self.problem.origin.notices),
             tag("nav", links, aria_label="Sections"),
         )
         main = (
@@ -112,7 +112,8 @@ class Page:
         return tag("figure", image, tag("figcaption", picture.caption, aria_hidden="true"))
 
     def _result(self) -> Iterator[Html]:
-        yield prose(self._learned)
+        predictions = MARKING("Predictions", "title")  # they have a section of their own
+        yield prose(takewhile(lambda line: line != predictions, self._learned))
 
     def _plane(self) -> Iterator[Html]:
         if is_planar(self.problem):
@@ -186,7 +187,10 @@ class Page:
         if not is_traced(self.result):
             return
         steps, boundaries = [], "SG" if self.result.entailed else "S"
-        for slide in slides(self.result):
+        found, cut = slides(self.result)
+        if cut:
+            yield tag("p", cut, kind="faint")
+        for slide in found:
             step, name = slide.step, f"step-{slide.step.example:02}"
             title, *lines = trace_lines(self.problem, [step], MARKING, SHOWN, boundaries)
             figure = self._figure(name, slide.picture)
@@ -239,7 +243,7 @@ def _attempted(part: Callable[[], Iterator[Html]]) -> Html:
 
 
 def _left_out(error: InduceError) -> Html:
-    return tag("p", f"Left out: {error.message}.", kind="faint")
+    return tag("p", message(f"Left out: {error.message}."), kind="faint")
 
 
 def _rest(count: int, noun: str, nouns: str = "") -> Iterator[Html]:

@@ -18,6 +18,7 @@ from induce.show.style import Style
 from induce.show.trace import trace_lines
 
 _FIND_S = "most specific hypothesis"  # the title of its result
+_TOO_LARGE = "S and G grow too large to follow step by step"
 
 
 class Slide(NamedTuple):
@@ -33,45 +34,53 @@ def is_traced(result: Result) -> bool:
     )
 
 
-def slides(result: Result) -> list[Slide]:
+def slides(result: Result) -> tuple[list[Slide], str]:
+    """Return the steps that the limits allow, and a sentence about any that they do not."""
     if not is_traced(result):
         raise InduceError("only a version space and Find-S have a trace, for one concept")
     problem, found = result.problem, []
-    for step in _steps(result):
+    frame = window(problem) if is_planar(problem) else None
+    steps, cut = _steps(result)
+    for step in steps:
         seen = problem.take(np.arange(step.example))
         so_far = (
             Chosen(seen, tuple(step.S), _FIND_S)
             if isinstance(result, Chosen)
             else version_space(seen)
         )
-        if is_planar(problem):
-            picture = plane(so_far, window(problem), step.example - 1 if step.example else None)
+        if frame:
+            picture = plane(so_far, frame, step.example - 1 if step.example else None)
         elif isinstance(so_far, VersionSpace):
             picture = lattice(so_far, step)
         else:
             picture = specific_only(step)
         title = next(trace_lines(problem, [step], Style(), 0))
         found.append(Slide(step, picture, picture.titled(title)))
-    return found
+    count = len(problem.labels)
+    return (
+        found,
+        cut and f"The trace stops after example {steps[-1].example:,} of {count:,}: {cut}.",
+    )
 
 
-def _steps(result: Result) -> list[TraceStep]:
+def _steps(result: Result) -> tuple[list[TraceStep], str]:
+    """Follow the trace to its end, or else say why not."""
     problem, find_s = result.problem, isinstance(result, Chosen)
-    too_long = LimitError(f"the trace has more than {limits.PICTURED_STEPS} steps")
     count = int(problem.positive.sum()) if find_s else len(problem.labels)
-    ends_early = isinstance(result, VersionSpace) and result.collapse
-    if count > limits.PICTURED_STEPS and not ends_early:
-        raise too_long
     # A step may move each member of a boundary in about this many ways.
     ways = sum(a.cardinality if a.kind == "nominal" else 2 for a in problem.layout)
     steps: list[TraceStep] = []
     spent = 0
     for step in trace(problem, positives_only=find_s):
         steps.append(step)
-        if len(steps) > limits.PICTURED_STEPS + 1:
-            raise too_long
         size = max(len(step.S), len(step.G))
         spent += size * len(step.moves)
-        if len(steps) <= count and spent + size * size * ways > limits.PICTURED_COMPARISONS:
-            raise LimitError("S and G grow too large to follow step by step")
-    return steps
+        if len(steps) > count or not (step.S and step.G):
+            break
+        if len(steps) > limits.PICTURED_STEPS:
+            return steps, f"at most {limits.PICTURED_STEPS} steps are drawn"
+        if spent + size * size * ways > limits.PICTURED_COMPARISONS:
+            if not step.example:
+                raise LimitError(_TOO_LARGE)
+            return steps, _TOO_LARGE
+    return steps, ""
