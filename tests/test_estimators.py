@@ -136,6 +136,16 @@ def test_several_classes():
         FindSClassifier(positive="a").fit(RUNS, y)
 
 
+def test_classes_without_examples_get_the_votes_of_their_own_spaces():
+    y = np.where(RUNS.os[:4] == "mac", "b", "d")
+    model = VersionSpaceClassifier().partial_fit(RUNS[:4], y, classes=[*"abcde"])
+    rows = RUNS[[said is None for said in model.verdicts(RUNS)]].to_dict("records")
+    spaces = model.result_.results.values()
+    votes = np.array([[space.classify(row).vote for space in spaces] for row in rows])
+    assert len(rows) > 30
+    assert np.allclose(model.predict_proba(rows), votes / votes.sum(axis=1, keepdims=True))
+
+
 def test_members_vote_only_on_rows_in_doubt(monkeypatch):
     model, asked, votes = VersionSpaceClassifier().fit(RUNS[:8], FAILS[:8]), [], Hirsh.votes
     monkeypatch.setattr(Hirsh, "votes", lambda s, rows: asked.append(len(rows)) or votes(s, rows))
@@ -205,6 +215,8 @@ def test_a_batch_that_would_collapse_the_space_is_not_taken():
         ({}, RUNS, FAILS[:-1], "48 instances but 47 labels"),
         ({}, RUNS[:2], ["a", None], "labels are missing"),
         ({}, RUNS[:2], [1, np.nan], "labels are missing"),
+        ({}, RUNS[:2], ["a", np.nan], "labels are missing"),
+        ({}, RUNS[:2], ["a", 1], "mixed with numbers"),
         ({}, RUNS[:0], [], "no examples"),
         ({"positive": "fial"}, RUNS[:2], ["pass", "fail"], "did you mean `fail`"),
         ({"tolerate": -1}, RUNS, FAILS, "`tolerate` takes"),

@@ -54,6 +54,14 @@ def test_columns_without_names_are_numbered_from_zero(make):
     assert values(problem) == {"x0": ["a", "b"] * 1500, "x1": ["1", None] * 1500}
 
 
+@pytest.mark.parametrize("kinds", [1, 128, 129, 5_000])
+def test_a_long_column_in_which_every_word_is_an_object_of_its_own(kinds):
+    words = [None if i % 997 == 5 else f"é{i % kinds}" for i in range(6_001)]
+    for cells in (words, [word or "é0" for word in words]):
+        problem = frame_problem({"w": np.array(cells, object)}, [0] * len(cells))
+        assert values(problem) == {"w": cells}
+
+
 def test_options_name_or_number_the_columns():
     problem = frame_problem(DATA, LABELS, nominal=1, numeric="py", ignore=["os", "size", "tls"])
     assert values(problem) == {"id": ["1", "2", "3", "4"], "py": [3.1, 3.1, 3.9, 3.9]}

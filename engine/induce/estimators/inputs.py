@@ -13,7 +13,8 @@ from induce.errors import InduceError, LimitError, one_of
 from induce.model.attributes import Attribute
 from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
-from induce.read.tables.cells import as_text, code_type, factorized
+from induce.read.frames import distinct_values
+from induce.read.tables.cells import as_text, code_type
 from induce.read.tables.labels import Labels, labels_of
 
 Array = NDArray[Any]
@@ -62,10 +63,12 @@ def classes_of(y: Any) -> tuple[Array, Indices]:
     if y is None:
         raise InputError("a classifier requires y to be passed, but the target y is None")
     try:
-        y = np.asarray(y)
+        given, y = y, np.asarray(y)
+        if y.dtype.kind == "U" and y.ndim == 1 and isinstance(given, list | tuple):
+            sorted(set(given))  # NumPy has made words of any numbers, NaN included
         y = y if y.ndim == 1 and y.dtype.kind != "c" else column_or_1d(y, warn=True)
         if y.dtype.kind in "OU":  # far quicker than sorting every row
-            distinct, codes = factorized(y.tolist())
+            distinct, codes = distinct_values(y)
             classes, moved = np.unique(np.array(distinct, y.dtype), return_inverse=True)
             codes = moved.take(codes)
         else:

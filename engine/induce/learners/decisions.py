@@ -5,6 +5,7 @@ are none, the shares of the classes among the examples.
 """
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,8 @@ from induce.learners.classes import OneAgainstRest
 from induce.learners.result import Result
 from induce.logic.conditions import derive
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE, Shares
+from induce.model.attributes import Column
+from induce.model.problem import Language
 from induce.model.rows import Indices, Rows
 
 
@@ -56,7 +59,7 @@ class Decider:
     def labels(self, rows: Rows) -> Indices:
         """Return each row's class where the learner commits to one, without counting votes."""
         rows = derive(self.result.problem, rows)
-        said = {c: part.answers(rows, False).labels for c, part in self.parts.items()}
+        said = self._each(lambda part: part.answers(rows, False).labels)
         if not isinstance(self.result, OneAgainstRest):
             return said[POSITIVE].astype(np.intp)
         if self._width == 2:
@@ -81,10 +84,19 @@ class Decider:
         shares = (labels[:, None] == np.arange(self._width)).astype(np.float64)
         if (doubt := labels == DOUBT).any():
             rows = rows.take(doubt)
-            votes = {c: part.answers(rows).votes.share for c, part in self.parts.items()}
+            votes = self._each(lambda part: part.answers(rows).votes.share)
             shares[doubt] = self._pair(votes) if self._width == 2 else self._several(votes)
         labels[shares.max(axis=1, initial=0) < self.result.threshold] = DOUBT
         return Decisions(labels, shares)
+
+    def _each(self, ask: Callable[[Result], Column]) -> dict[int, Column]:
+        """Ask every part. Those without a positive example differ only by their language."""
+        found, untaught = dict[int, Column](), dict[Language, int]()
+        for c, part in self.parts.items():
+            taught = part.problem.positive.any()
+            first = c if taught else untaught.setdefault(part.problem.language, c)
+            found[c] = ask(part) if first == c else found[first]
+        return found
 
     def _pair(self, votes: dict[int, Shares]) -> Shares:
         second = sum(vote if c else 1 - vote for c, vote in votes.items()) / len(votes)

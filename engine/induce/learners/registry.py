@@ -28,6 +28,8 @@ _TAKES_CLASSES = ("rules",)
 
 def learn(problem: Problem, learner: str = DEFAULT, **options: Any) -> Result:
     """Run a learner on a problem. Several classes are learned one against the rest."""
+    if not isinstance(problem, Problem):
+        raise InduceError("`learn` takes a problem", help="make one with `load` or `from_data`")
     if learner not in LEARNERS:
         raise InduceError(
             f"there is no learner `{learner}`",

@@ -1,5 +1,7 @@
 """The rote learner: it remembers, and never generalises (Mitchell 1997, section 2.7.3)."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 from induce import limits
@@ -10,6 +12,9 @@ from induce.model.hypotheses import Json
 from induce.model.instances import identities
 from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
+
+# By examples, then by rows asked about, while both live: each of several classes needs the same.
+_numbered: WeakKeyDictionary[Rows, WeakKeyDictionary[Rows, Indices]] = WeakKeyDictionary()
 
 
 def rote(problem: Problem) -> "Rote":
@@ -25,14 +30,16 @@ class Rote(Result):
         return f"{self.summary()['stored']:,} instances remembered"
 
     def summary(self, limit: int = limits.LISTED) -> dict[str, Json]:
-        stored, _ = self._identities(self.problem.examples.take([]))
+        stored, _ = self._identities(self.problem.examples)
         positives = np.bincount(stored[stored >= 0], self.problem.positive[stored >= 0])
         counts = np.bincount(stored[stored >= 0])
         errors = int(np.minimum(positives, counts - positives).sum())
         return {"stored": int((counts > 0).sum()), "consistent": not errors, "errors": errors}
 
     def _identities(self, rows: Rows) -> tuple[Indices, Indices]:
-        both = identities(self.problem, self.problem.examples + rows)
+        known = _numbered.setdefault(self.problem.examples, WeakKeyDictionary())
+        if (both := known.get(rows)) is None:
+            both = known[rows] = identities(self.problem, self.problem.examples + rows)
         return both[: len(self.problem.labels)], both[len(self.problem.labels) :]
 
     def _answers(self, rows: Rows, votes: bool) -> Answers:

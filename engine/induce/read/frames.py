@@ -3,9 +3,13 @@
 Nothing is guessed. Numbers stay numbers, words stay as they are, and no column is left out.
 """
 
+import itertools
 import sys
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from numbers import Integral, Real
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -180,7 +184,7 @@ def _objects(name: str, column: Any) -> Cells:
     """Read Python objects: as numbers if they all are, else as words."""
     pandas = sys.modules.get("pandas")
     try:
-        distinct, codes = _factorized(column)
+        distinct, codes = distinct_values(column)
     except TypeError:
         raise InduceError(f"column `{name}` holds values that are not words or numbers") from None
     if all(type(value) is str for value in distinct):
@@ -202,18 +206,29 @@ def _objects(name: str, column: Any) -> Cells:
     return Words(texts, moved.take(codes))
 
 
-def _factorized(column: Any) -> tuple[list[Any], Column]:
-    """Find the distinct values. A long array is first sifted by its bytes: text, or addresses."""
+def distinct_values(column: Any) -> tuple[list[Any], Column]:
+    """Return the distinct values of a list or an array, and each row's position among them."""
     if not isinstance(column, np.ndarray):
         return factorized(column)
     if len(column) >= _MANY_ROWS and column.dtype.kind in "OU" and column.itemsize:
         from induce.read.tables.arrow import same_bytes
 
         if len(same_bytes(column[:_MANY_ROWS])[0]) < _MANY_ROWS // 2:
-            rows, kinds = same_bytes(column)
+            rows, kinds = same_bytes(column)  # the same text, or the same object
             distinct, codes = factorized(column[rows].tolist())
             return distinct, codes.take(kinds)
+        with suppress(UnicodeEncodeError):
+            return _few_values(column)
     return factorized(column.tolist())
+
+
+def _few_values(column: Column) -> tuple[list[Any], Column]:
+    """Give each of up to 128 values a letter. Every object is then read once, by a loop in C."""
+    letters: dict[Any, str] = defaultdict(map(chr, itertools.count()).__next__)
+    ends = np.linspace(0, len(column), len(column) // _MANY_ROWS + 1).astype(int).tolist()
+    pieces = (column[start:end] for start, end in itertools.pairwise(ends))  # to stay in the cache
+    text = b"".join("".join(itemgetter(*p.tolist())(letters)).encode("ascii") for p in pieces)
+    return list(letters), np.frombuffer(text, np.int8).copy()
 
 
 def _is_number(value: Any) -> bool:
