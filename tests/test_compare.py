@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LinearRegression
 from sklearn.metrics import accuracy_score, precision_score, recall_score
 from sklearn.naive_bayes import BernoulliNB
 
@@ -135,6 +136,26 @@ def test_processes_and_a_cluster_give_what_one_process_does():
         assert cluster.scheduler.n_tasks > 0
 
 
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"learners": LinearRegression()}, "not a classifier"),
+        ({"learners": 5}, "a name or a scikit-learn classifier"),
+        ({"curve": 5}, "a list of sizes"),
+    ],
+)
+def test_bad_arguments(options, message):
+    with pytest.raises(induce.InduceError, match=message):
+        induce.compare(RUNS, **options)
+
+
+def test_a_terminal_gets_a_progress_bar(cli, table, monkeypatch):
+    monkeypatch.setattr("induce.progress._QUIET_SECONDS", -1)
+    assert cli("compare", table, "--learners", "rote").err == ""
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert "1/10" in cli("compare", table, "--learners", "rote").err
+
+
 def test_plots(cli, table, tmp_path):
     comparison = induce.compare(RUNS, "find-s,rote", folds=2, curve=[2, 8])
     line = comparison.plot().axes[0].lines[0]
@@ -158,6 +179,10 @@ def test_a_missing_library_is_named(cli, table, tmp_path, monkeypatch):
         (["--learners", ","], 2, "no learners"),
         (["--learners", "rules:penalty"], 2, "has no value"),
         (["--learners", "tree:depth=2"], 2, "did you mean `max_depth`"),
+        (["--learners", "tree:max_depth=x"], 2, "must be an int"),
+        (["--learners", "rules:penalti=1"], 2, "no option `penalti`"),
+        (["--learners", "rules:penalty=x"], 2, "`penalty` takes"),
+        (["--learners", "version-space:threshold=x", "--label", "os"], 2, "from 0 to 1"),
         (["--learners", "find-s:language=dfn"], 2, "dfn"),
         (["--folds", "49"], 2, "from 2 to 48"),
         (["--sizes", "44"], 2, "from 1 to 43"),

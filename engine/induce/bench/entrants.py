@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -71,11 +72,18 @@ class Own(Entrant):
     options: Mapping[str, Any]
 
     def check(self, problem: Problem) -> None:
-        self._biased(problem)
+        """A mistake is what fails on a few examples, unless it fails without the options too."""
+        few = self._biased(problem).take(range(2))
+        if self._settings and problem.language.family != "clauses":
+            try:
+                learn(few, self.learner)
+            except InduceError:
+                return
+            with suppress(LimitError):
+                learn(few, self.learner, **self._settings)
 
     def train(self, problem: Problem, seed: int) -> Trained:
-        options = {k: v for k, v in self.options.items() if k not in ("language", "tolerate")}
-        result = learn(self._biased(problem), self.learner, **options)
+        result = learn(self._biased(problem), self.learner, **self._settings)
         if problem.language.family == "clauses":
             return _program(result)
         decider = Decider(result)
@@ -89,6 +97,10 @@ class Own(Entrant):
             return None if None in sizes else sum(filter(None, sizes))
 
         return Trained(test, size, bool(decider.collapsed))
+
+    @property
+    def _settings(self) -> dict[str, Any]:
+        return {k: v for k, v in self.options.items() if k not in ("language", "tolerate")}
 
     def _biased(self, problem: Problem) -> Problem:
         return with_bias(problem, self.options.get("language"), self.options.get("tolerate"))

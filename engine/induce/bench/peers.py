@@ -1,11 +1,14 @@
 """scikit-learn's classifiers in a comparison, with the numbers that they need."""
 
+import operator
 from collections.abc import Callable, Mapping
+from concurrent.futures import Future
 from dataclasses import dataclass
+from threading import Thread
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
+from sklearn.base import clone, is_classifier
 
 from induce.bench.entrants import Entrant, Trained
 from induce.errors import InduceError, did_you_mean
@@ -19,13 +22,17 @@ _INDICATORS = 100  # of a nominal attribute's values, the commonest get a column
 @dataclass(frozen=True)
 class Peer(Entrant):
     classifier: Any
+    aside: bool = False  # run it in another thread, since its compiled loops do not heed Ctrl-C
 
     def check(self, problem: Problem) -> None:
+        if not is_classifier(self.classifier):
+            raise InduceError(f"`{type(self.classifier).__name__}` is not a classifier")
         if problem.language.family == "clauses":
             raise InduceError("scikit-learn's classifiers cannot learn from atoms")
 
     def train(self, problem: Problem, seed: int) -> Trained:
         model = clone(self.classifier)
+        call: Callable[..., Any] = _awaited if self.aside else operator.call
         unset = (name for name, value in model.get_params().items() if value is None)
         model.set_params(**{name: seed for name in unset if name.endswith("random_state")})
         encoders = [*map(_encoder, problem.layout, problem.examples.columns)]
@@ -35,9 +42,9 @@ class Peer(Entrant):
             return np.column_stack([encode(column) for encode, column in pairs]).astype(np.float64)
 
         def test(held_out: Problem) -> tuple[Indices, np.ndarray]:
-            return model.predict(matrix(held_out)), np.ones(len(held_out.labels), np.bool_)
+            return call(model.predict, matrix(held_out)), np.ones(len(held_out.labels), np.bool_)
 
-        model.fit(matrix(problem), problem.labels)
+        call(model.fit, matrix(problem), problem.labels)
         return Trained(test, lambda: _splits(model))
 
 
@@ -57,9 +64,27 @@ def named_peer(name: str, options: Mapping[str, Any]) -> Peer:
             f"the learner `{name}` has no option `{option}`",
             help=did_you_mean(option, model.get_params()),
         )
-    model.set_params(**options)
+    try:
+        model.set_params(**options)._validate_params()
+    except ValueError as error:
+        raise InduceError(f"the learner `{name}` cannot take that", note=str(error)) from None
     scaled = name in ("logistic", "neighbours")
-    return Peer(pipeline.make_pipeline(preprocessing.MinMaxScaler(), model) if scaled else model)
+    model = pipeline.make_pipeline(preprocessing.MinMaxScaler(), model) if scaled else model
+    return Peer(model, aside=True)
+
+
+def _awaited(job: Callable[..., Any], *arguments: Any) -> Any:
+    """Run a job in a thread that an interrupted process does not wait for."""
+    outcome: Future[object] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(job(*arguments))
+        except Exception as error:
+            outcome.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    return outcome.result()
 
 
 def _encoder(attribute: Attribute, training: Column) -> Callable[[Column], Column]:

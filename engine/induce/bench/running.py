@@ -52,6 +52,8 @@ def compare(
     jobs = -1 if jobs == -1 else _whole("the number of jobs", jobs, 1, limits.JOBS)
     most = count - -(-count // folds)  # what the smallest training fold holds
     wanted = curve_sizes(most) * curve if isinstance(curve, bool) else curve
+    if not isinstance(wanted, Iterable):
+        raise InduceError(f"`curve` is True or a list of sizes, not `{curve}`")
     sizes = sorted({_whole("a size on the curve", size, 1, most) for size in wanted})
     entrants = {title: entrant(learner) for title, learner in _titled(problem, learners).items()}
     for each in entrants.values():
@@ -108,7 +110,7 @@ def _titled(problem: Problem, learners: Any) -> dict[str, Any]:
         learners = [DEFAULT] if problem.language.family == "clauses" else USUAL
     if isinstance(learners, str):
         learners = [name.strip() for name in learners.split(",") if name.strip()]
-    if hasattr(learners, "fit"):
+    if hasattr(learners, "fit") or not isinstance(learners, Iterable):
         learners = [learners]
     if not isinstance(learners, Mapping):
         given = list(learners)

@@ -24,7 +24,7 @@ class OneAgainstRest(Result):
     def __init__(
         self, problem: Problem, learn: Callable[[Problem], Result], threshold: float = 0.0
     ) -> None:
-        if not 0 <= threshold <= 1:
+        if isinstance(threshold, str) or not 0 <= threshold <= 1:
             raise InduceError(f"the threshold is a share from 0 to 1, not {threshold}")
         if len(problem.classes) > limits.CLASSES:
             raise LimitError(
