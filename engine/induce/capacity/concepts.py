@@ -53,7 +53,7 @@ def concepts(problem: Problem, rows: Rows) -> tuple[set[int], bool]:
 
 
 def _by_generalising(problem: Problem, rows: Rows) -> tuple[set[int], bool]:
-    """Every hypothesis is reached from the most specific ones, by adding instance after instance."""
+    """Every hypothesis is reached from the most specific ones, one instance after another."""
     language, found = subroutines(Order(problem)), set()
     instances = [rows.cells(row) for row in range(len(rows))]
     layer = language.initialize("specific")
