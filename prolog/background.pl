@@ -7,6 +7,7 @@
             run/4,                      % +Module, +File, +Goal, -Reply
             interruptibly/4,            % +Module, +File, +Goal, -Reply
             bounded/2,                  % +Module, :Goal
+            within/3,                   % :Goal, +Inferences, ?Outcome
             runnable/3,                 % +Module, +Goal, -Code
             clause_of/4,                % +Module, +Key, -Head, -Body
             writable/2,                 % +Term, +Depth
@@ -38,7 +39,7 @@ names of their own, beside these facts about them:
   - attribute(Name), limits(Inferences, Seconds, TableBytes, Rules) and `tracing`.
 */
 
-:- meta_predicate bounded(+, 0), guarded(+, 0).
+:- meta_predicate bounded(+, 0), within(0, +, ?), guarded(+, 0).
 
 %!  create(+Attributes, +Limits, +Tracing, -Module) is det.
 %
@@ -190,12 +191,31 @@ bounded(Module, Goal) :-
     Module:limits(Inferences, Seconds, _, _),
     Deadline is cputime + Seconds,
     nb_setval(induce_deadline, Deadline),
-    call_with_inference_limit(Goal, Inferences, Outcome),
-    !,
-    (   Outcome == inference_limit_exceeded
+    within(Goal, Inferences, Outcome),
+    (   Outcome == endless
     ->  throw(endless)
-    ;   true
+    ;   Outcome == true
     ).
+
+%!  within(:Goal, +Inferences, ?Outcome) is semidet.
+%
+%   Call Goal once. Outcome is `true`, `false`, or `endless` if it takes more than
+%   Inferences. A limit that strikes just as SWI-Prolog opens a table leaves that
+%   table open, and every later tabled call would raise, so it is discarded here.
+
+within(Goal, Inferences, Outcome) :-
+    (   call_with_inference_limit(Goal, Inferences, Result)
+    ->  (   Result == inference_limit_exceeded
+        ->  forall('$tbl_scc'(Open), '$tbl_table_discard_all'(Open)),
+            Outcome = endless
+        ;   Outcome = true
+        )
+    ;   Outcome = false
+    ).
+
+:- multifile user:message_hook/3.
+
+user:message_hook(tabling(unexpected_result(_, external_exception(_))), error, _).
 
 %!  runnable(+Module, +Goal, -Code) is semidet.
 %

@@ -2,13 +2,13 @@
           [ read_atoms/4,               % +Module, +Target, +Texts, -Atoms
             unique/4,                   % +Module, +Key, +Choices, -Keys
             extensions/6,               % +Module, +Program, +Clause, +Literals, +Atoms, -Found
-            entails/5,                  % +Module, +Program, +Effort, +Atoms, -Digits
+            entails/5,                  % +Module, +Program, +Effort, +Atoms, -Answer
+            follows/4,                  % +Module, +Program, +Atom, -Flag
             clause_texts/4,             % +Module, +Name, +Clauses, -Texts
             clause_code/4,              % +Module, +Clause, -Head, -Code
-            goals/3,                    % +Literals, ?Variables, -Goals
-            within/2                    % +Effort, :Goal
+            goals/3                     % +Literals, ?Variables, -Goals
           ]).
-:- use_module(background, [bounded/2, runnable/3, writable/2]).
+:- use_module(background, [bounded/2, runnable/3, within/3, writable/2]).
 :- use_module(background_read, [fault/4, lettered/2, shown/3, text_term/4]).
 :- use_module(library(apply), [maplist/3, maplist/4]).
 :- use_module(library(lists), [member/2, nth0/3]).
@@ -20,14 +20,14 @@ where Head lists arguments and Body lists literals. A *literal* is l(Name, Argum
 and an argument is a variable's number, c(Constant), or `?` for a constant to find.
 A name that the background does not define is the target's own.
 
-A *program* is program(Clauses, Facts): what a recursive literal calls.
+A *program* is program(Clauses, Facts): what a recursive literal calls. It is kept
+in the background's module as learned/1, and the literal reaches it through target/1.
 */
 
-:- thread_local learned/1.
-:- table target/1.
+:- table tabled/2.
 
-target(Atom) :-
-    learned(Atom).
+tabled(Module, Atom) :-
+    Module:learned(Atom).
 
 %!  read_atoms(+Module, +Target, +Texts, -Atoms) is det.
 %
@@ -79,6 +79,7 @@ picked([Position|Positions], Arguments, [Value|Values]) :-
 
 extensions(Module, Program, clause(Head, Body), Literals, Atoms, Found) :-
     install(Module, Program),
+    recur(tabled, Module),
     arguments(Head, Variables, Atom, [], []),
     body(Body, Module, Variables, Prefix),
     maplist(test(Module, Variables), Literals, Tests),
@@ -88,18 +89,19 @@ test(Module, Variables, Literal, Constants-Code) :-
     literal(Literal, Module, Variables, Code, Constants).
 
 %   The literals share one pass through the clause's solutions (a query pack). Where
-%   those are many, it is quicker for each literal to stop at its first success.
+%   those are many, it is quicker for each literal to stop at its first success. The
+%   pass gives up between two solutions, so that it leaves no table half made.
 
 results(Tests, Module:Prefix, Atom, Atoms, Found) :-
     length(Atoms, Count),
     length(Tests, Width),
     format(codes(Zeros), "~*c", [Count, 0'0]),
     pack(Tests, Zeros, N, Pack, Rows),
-    Effort is 25 * Count * Width,
+    statistics(inferences, Start),
+    Most is Start + 25 * Count * Width,
+    Spent = ( statistics(inferences, Now), Now > Most ),
     (   Width > 1, Pack \== fail,
-        Pass = ( lists:nth1(N, Atoms, Atom), Prefix, Pack ),
-        call_with_inference_limit(Module:(\+ Pass), Effort, Outcome),
-        Outcome \== inference_limit_exceeded
+        call(Module:(\+ ( lists:nth1(N, Atoms, Atom), Prefix, ( Pack ; Spent ) )))
     ->  Done = Rows
     ;   length(Done, Width)
     ),
@@ -138,38 +140,60 @@ grouped([Constants-N|Pairs], [[Constants, [N|Ns]]|Groups]) :-
 same([Key-N|Pairs], Key, [N|Ns], Rest) :- !, same(Pairs, Key, Ns, Rest).
 same(Rest, _, [], Rest).
 
-%!  entails(+Module, +Program, +Effort, +Atoms, -Digits) is det.
+%!  entails(+Module, +Program, +Effort, +Atoms, -Answer) is det.
 %
-%   Digits says which of Atoms follow from Program and the background. If Effort is
-%   a number and some atom takes more inferences than that, Digits is `endless`.
+%   Answer is [Digits, Inferences]. Digits says which of the first few Atoms follow
+%   from Program and the background, or is `endless` if one takes more than Effort
+%   inferences. Tables are slow, so they are used once an atom has needed them.
 
-entails(Module, Program, Effort, Atoms, Digits) :-
+entails(Module, Program, Effort, Atoms, [Digits, Inferences]) :-
     install(Module, Program),
-    (   integer(Effort)
-    ->  Goal = within(Effort, learned(Atom))
-    ;   Goal = learned(Atom)
+    recur(plain, Module),
+    statistics(inferences, Start),
+    Most is Start + 1000000,
+    (   bounded(Module, digits(Atoms, plain, Module, Effort, Most, Codes))
+    ->  string_codes(Digits, Codes)
+    ;   Digits = endless
     ),
-    catch(bounded(Module, extension([], clauses:Goal, Atom, Atoms, Digits)),
-          too_long, Digits = endless).
+    statistics(inferences, End),
+    Inferences is End - Start.
 
-%!  within(+Effort, :Goal) is nondet.
+digits([], _, _, _, _, []).
+digits([Atom|Atoms], Way, Module, Effort, Most, Codes) :-
+    within(Module:learned(Atom), Effort, Outcome),
+    (   memberchk(Outcome-Code, [true-0'1, false-0'0])
+    ->  statistics(inferences, Now),
+        (   Now > Most
+        ->  Codes = [Code]
+        ;   Codes = [Code|Rest], digits(Atoms, Way, Module, Effort, Most, Rest)
+        )
+    ;   Way == plain,
+        recur(tabled, Module),
+        digits([Atom|Atoms], tabled, Module, Effort, Most, Codes)
+    ).
+
+%!  follows(+Module, +Program, +Atom, -Flag) is det.
 %
-%   @throws too_long if Goal takes more than Effort inferences.
+%   Flag says whether Atom follows, with all the work that one goal is allowed.
 
-:- meta_predicate within(+, 0).
-
-within(Effort, Goal) :-
-    call_with_inference_limit(Goal, Effort, Outcome),
-    (   Outcome == inference_limit_exceeded
-    ->  throw(too_long)
-    ;   true
+follows(Module, Program, Atom, Flag) :-
+    install(Module, Program),
+    recur(tabled, Module),
+    (   bounded(Module, Module:learned(Atom))
+    ->  Flag = true
+    ;   Flag = false
     ).
 
 install(Module, program(Clauses, Facts)) :-
-    retractall(learned(_)),
-    forall(member(Fact, Facts), assertz(learned(Fact))),
-    forall(( member(Clause, Clauses), clause_code(Module, Clause, Head, Code) ),
-           assertz((learned(Head) :- call(Code)))).
+    retractall(Module:learned(_)),
+    forall(member(Fact, Facts), assertz(Module:learned(Fact))),
+    forall(( member(Clause, Clauses), clause_code(Module, Clause, Head, _:Code) ),
+           assertz(Module:(learned(Head) :- Code))).
+
+recur(Way, Module) :-
+    memberchk(Way-Code, [plain-learned(Atom), (tabled)-(clauses:tabled(Module, Atom))]),
+    retractall(Module:target(_)),
+    assertz(Module:(target(Atom) :- Code)).
 
 %!  clause_code(+Module, +Clause, -Head, -Code) is det.
 
@@ -187,7 +211,7 @@ literal(l(Name, Arguments), Module, Variables, Code, Constants) :-
     Goal =.. [Name|Terms],
     (   runnable(Module, Goal, _:Code)
     ->  true
-    ;   Code = clauses:target(Terms)
+    ;   Code = target(Terms)
     ).
 
 arguments([], _, [], Constants, Constants).

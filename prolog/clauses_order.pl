@@ -4,8 +4,8 @@
             bottom/6,                   % +Module, +Target, +Modes, +Most, +Atom, -Bottom
             first_covered/4             % +Module, +Clause, +Atoms, -Position
           ]).
-:- use_module(background, [bounded/2, runnable/3, writable/2]).
-:- use_module(clauses, [clause_code/4, goals/3, within/2]).
+:- use_module(background, [bounded/2, runnable/3, within/3, writable/2]).
+:- use_module(clauses, [clause_code/4, goals/3]).
 :- use_module(library(apply), [foldl/5, foldl/6, maplist/3]).
 :- use_module(library(lists), [append/3, member/2, nth0/3, reverse/2]).
 
@@ -108,7 +108,7 @@ lifted_term(Sign-Type, Term, Argument, Seen0, Seen) :-
 first_covered(Module, Clause, Atoms, Position) :-
     clause_code(Module, Clause, Head, Code),
     (   nth0(Position, Atoms, Head),
-        bounded(Module, catch(within(5000, Code), too_long, fail))
+        bounded(Module, within(Code, 5000, true))
     ->  true
     ;   Position = none
     ).

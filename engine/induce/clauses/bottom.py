@@ -23,7 +23,8 @@ def bottom(tester: Tester, atom: Term) -> Term | None:
 def twins(tester: Tester, left: int) -> dict[int, int]:
     """Pair positive examples with negative ones that every clause covering them covers too.
 
-    Such a negative is covered by the positive's bottom clause. Both are numbered from 1.
+    Such a negative is covered by the positive's bottom clause. Both are numbered from 1, and each
+    maps to the other.
     """
     found, negatives = {}, tester.positions(tester.negatives).tolist()
     for positive in tester.positions(left)[:_EXAMINED].tolist():
@@ -38,4 +39,4 @@ def twins(tester: Tester, left: int) -> dict[int, int]:
             if at != "none":
                 found[tester.order[positive] + 1] = tester.order[negatives[start + at]] + 1
                 break
-    return found
+    return {negative: positive for positive, negative in found.items()} | found

@@ -29,8 +29,8 @@ class Fit(NamedTuple):
 class Best:
     """The best program so far: within the tolerance, then short, then right."""
 
-    def __init__(self, tester: Tester) -> None:
-        self.tester, self.tolerate = tester, tester.problem.tolerate
+    def __init__(self, tester: Tester, tolerate: int) -> None:
+        self.tester, self.tolerate = tester, tolerate
         self.fit = Fit((), tester.positives)
 
     @property

@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+from induce import limits
 from induce.clauses.bottom import twins
 from induce.clauses.cover import Best, Fit, Frontier, cover, fair_try
 from induce.clauses.recursion import Recursion, proposals, run
@@ -24,16 +25,17 @@ def clauses(problem: Problem, time_limit: float | None = None) -> Learned:
     if time_limit is not None and not time_limit > 0:
         raise InduceError(f"the time limit is a number of seconds above 0, not `{time_limit}`")
     tester = Tester(problem, time_limit)
-    result, best = Learned(tester), Best(tester)
+    result, best = Learned(tester), Best(tester, problem.tolerate)
     queries = tester.read(problem.query_atoms)  # a mistake in one should not wait for the search
     try:
         with progress("testing clauses") as tester.advance:
             space = Space(tester)
             result.shortest = _search(space, best)
+            if not best.fits:
+                result.twins = twins(tester, best.fit.wrong & tester.positives)
+                _approach(space, best)
             if best.fits:
                 result.rivals = [_rivals(space, best.fit, c) for c in best.fit.program]
-            else:
-                result.twins = twins(tester, best.fit.wrong & tester.positives)
     except KeyboardInterrupt:
         result.interrupted, result.stopped_by = 130, "Ctrl-C"
     except Stopped as reason:
@@ -63,6 +65,20 @@ def _search(space: Space, best: Best) -> bool:
         if space.depth <= longest and not (tester.recursive or best.fits):
             break
     return exhaustive and best.fits and not tester.recursive
+
+
+def _approach(space: Space, best: Best) -> None:
+    """Look for a program that nearly fits, by doubling the tolerance.
+
+    A few wrong labels among the negatives rule out every clause of the true program.
+    """
+    tester, tolerate = space.tester, best.tolerate + 1
+    while tolerate < best.fit.wrong.bit_count():
+        loose = Best(tester, tolerate)
+        until = min(tester.work + fair_try(tester) / 8, 0.8 * limits.CLAUSE_WORK)
+        cover(space, longest_body(tester.problem), loose, tolerate, until)
+        best.offer(loose.fit)
+        tolerate *= 2
 
 
 def _rivals(space: Space, fit: Fit, clause: Clause) -> list[Clause]:

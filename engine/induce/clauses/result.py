@@ -45,7 +45,7 @@ class Learned(Result):
         self.stopped_by = ""  # what ended the search early
         self.shortest = False  # no program of the language is known to have fewer literals
         self.rivals: list[list[Clause]] = []
-        self.twins: dict[int, int] = {}  # a positive, and a negative that no clause tells from it
+        self.twins: dict[int, int] = {}  # examples, each with one that no clause tells from it
 
     def settle(self, fit: Fit, queries: list[Term]) -> None:
         """Take the program that the search ended with."""

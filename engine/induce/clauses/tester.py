@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ TO_FIND = "?"
 
 _BATCH_TESTS = 40_000
 _CANDIDATE_INFERENCES = 200_000  # on one example: more, and a recursion counts as endless
+_INFERENCES_A_STEP = 20
 
 
 class Literal(NamedTuple):
@@ -81,6 +83,7 @@ class Tester:
         self.all = bits.full(len(found))
         self.positives = bits.pack(problem.positive[np.array(self.order, np.intp)])
         self.negatives = self.all & ~self.positives
+        self.entailed = cache(self._entailed)
 
     def read(self, snippets: Sequence[Snippet]) -> list[Term]:
         """Return the arguments of each ground atom of the target."""
@@ -126,7 +129,9 @@ class Tester:
                 flags[literal] = np.zeros(len(self.atoms), np.bool_)
             return flags[literal]
 
-        for chosen, found in self._ask("extensions", (oracle, clause, terms), among, len(literals)):
+        asked = oracle, clause, terms
+        for chosen, found in self._ask("extensions", asked, self.positions(among), len(literals)):
+            self.spend(len(chosen) * len(literals))
             for literal, result in zip(literals, found, strict=True):
                 if isinstance(result, str):
                     row(literal)[chosen] = _flags(result)
@@ -137,15 +142,17 @@ class Tester:
                     row(Literal(literal.mode, filled))[chosen[positions]] = True
         return {literal: bits.pack(covered) for literal, covered in flags.items()}
 
-    def entailed(self, program: Program) -> int | None:
+    def _entailed(self, program: Program) -> int | None:
         """Return the examples that follow from a program, or None if it seems not to end."""
-        flags = np.zeros(len(self.atoms), np.bool_)
+        flags, waiting = np.zeros(len(self.atoms), np.bool_), np.arange(len(self.atoms))
         arguments = (self.oracle(program, 0), _CANDIDATE_INFERENCES)
-        for chosen, digits in self._ask("entails", arguments, self.all, 5 * size(program)):
+        while len(waiting):
+            chosen, (digits, inferences) = next(self._ask("entails", arguments, waiting, 20))
+            self.spend(inferences // _INFERENCES_A_STEP)
             if digits == "endless":
-                self.spend(_CANDIDATE_INFERENCES)
                 return None
-            flags[chosen] = _flags(digits)
+            flags[chosen[: len(digits)]] = _flags(digits)
+            waiting = waiting[len(digits) :]
         return bits.pack(flags)
 
     def recurs(self, program: Program) -> bool:
@@ -153,9 +160,9 @@ class Tester:
 
     def follows(self, program: Program, atom: Term, text: str) -> bool:
         """Say whether any one atom follows from a program."""
-        arguments = (self.oracle(program, 0), "all", [atom])
-        digit = self.background.run("clauses", "entails", *arguments, about=lambda _: f"`{text}`")
-        return bool(digit == "1")
+        arguments = (self.oracle(program, 0), atom)
+        flag = self.background.run("clauses", "follows", *arguments, about=lambda _: f"`{text}`")
+        return bool(flag == "true")
 
     def oracle(self, program: Program, facts: int) -> Term:
         """Return what a recursive literal calls: some clauses, and some examples as facts."""
@@ -181,24 +188,17 @@ class Tester:
         return ("l", self.modes[literal.mode].name, _arguments(literal.arguments))
 
     def _ask(
-        self, predicate: str, arguments: tuple[Term, ...], among: int, cost: int
+        self, predicate: str, arguments: tuple[Term, ...], chosen: np.ndarray, cost: int
     ) -> Iterator[tuple[np.ndarray, Term]]:
         """Yield batches of examples with Prolog's answer. A batch that goes wrong is split."""
-        chosen, step = self.positions(among), max(1, _BATCH_TESTS // max(1, cost))
+        step = max(1, _BATCH_TESTS // max(1, cost))
         batches = [chosen[i : i + step] for i in range(0, len(chosen), step)][::-1]
         while batches:
             batch = batches.pop()
-            self.spend(len(batch) * cost + 200)
+            self.spend(200)
             atoms = Encoded(f"[{','.join([self.texts[i] for i in batch.tolist()])}]")
-            about = f"example {self.order[batch[0]] + 1}"
             try:
-                answer = self.background.run(
-                    "clauses",
-                    predicate,
-                    *arguments,
-                    atoms,
-                    about=lambda _: about,  # noqa: B023
-                )
+                answer = self._run(predicate, (*arguments, atoms), self.order[batch[0]] + 1)
             except InduceError as error:
                 if len(batch) == 1:
                     raise
@@ -206,6 +206,11 @@ class Tester:
                 batches += np.array_split(batch, min(len(batch), 32))[::-1]
             else:
                 yield batch, answer
+
+    def _run(self, predicate: str, arguments: tuple[Term, ...], first: int) -> Term:
+        return self.background.run(
+            "clauses", predicate, *arguments, about=lambda _: f"example {first}"
+        )
 
 
 def _arguments(arguments: Sequence[Argument]) -> list[Term]:

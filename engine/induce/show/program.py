@@ -71,7 +71,7 @@ def _errors(result: Learned, style: Style, limit: int) -> Iterator[str]:
 def _advice(result: Learned, style: Style) -> Iterator[str]:
     yield ""
     yield style("What to relax", "title")
-    if len(result.twins) < result.errors:
+    if not set(result.misclassified) <= set(result.twins):
         yield f"  allow longer clauses: `language clauses max={longest_body(result.problem) + 1}`"
     yield "  add modes for more of the background's predicates"
     yield f"  check these labels, or allow for them: `tolerate {result.errors}`"
