@@ -1,6 +1,6 @@
 :- module(abduction,
           [ prepare/4,                  % +Module, +Abducibles, +Text, -Done
-            step/4,                     % +Module, +Text, +Assumed, -Step
+            step/5,                     % +Module, +Text, +Assumed, +Proves, -Outcome
             minimal/3                   % +Module, +Explanations, -Texts
           ]).
 :- use_module(background, [bounded/2, clause_of/4, runnable/3, writable/2]).
@@ -8,12 +8,12 @@
 :- use_module(background_goals, [check_body/3, subgoal/4]).
 :- use_module(background_read, [fault/4, lettered/2, shown/3, text_term/4]).
 :- use_module(library(apply), [foldl/4, maplist/3]).
-:- use_module(library(lists), [append/3, member/2, nth0/3, select/3]).
+:- use_module(library(lists), [append/3, last/2, member/2, nth0/3, select/3]).
 :- use_module(library(ordsets), [ord_subset/2]).
 
 /** <module> Which assumptions would prove a goal
 
-Python searches sets of assumptions, smallest first. For one such set, step/4 says
+Python searches sets of assumptions, smallest first. For one such set, step/5 says
 whether it explains the goal and, if not, what any larger explanation must add.
 
 Where more assumptions can only prove more, the rules are interpreted, and assume
@@ -23,7 +23,7 @@ they are: their outcome can only change if an atom that they asked for is assume
 An assumption that leaves an argument free holds '$any'(N) there.
 */
 
-:- thread_local assumed/1, asked/1, matters/1, found/2.
+:- thread_local assumed/1, asked/1, matters/1, found/2, loose/0.
 :- table explains/3.
 
 %!  prepare(+Module, +Abducibles, +Text, -Done) is det.
@@ -89,9 +89,10 @@ cuts(Module, Body) :-
 :- public ask/1, leaf/2.
 
 ask(Atom) :-
-    nb_current(induce_abducing, true),
-    copy_term_nat(Atom, Plain),
-    remember(asked(Plain)),
+    (   nb_current(induce_asking, true)
+    ->  copy_term_nat(Atom, Plain), remember(asked(Plain))
+    ;   true
+    ),
     assumed(Atom).
 
 leaf(_, Code) :-
@@ -104,38 +105,52 @@ remember(Fact) :-
     ;   assertz(Fact)
     ).
 
-%!  step(+Module, +Text, +Assumed, -Step) is det.
+%!  step(+Module, +Text, +Assumed, +Proves, -Outcome) is det.
 %
-%   Step is `explains`, or add(Sets, Open): an explanation that includes Assumed also
-%   includes one of Sets, unless it needs an instance of one of the atoms in Open.
+%   Outcome is Inferences-Step. Step is `explains`, or add(Sets, Open, Sure): an
+%   explanation that includes Assumed also includes one of Sets, unless it needs an
+%   instance of one of the atoms in Open. With any of the first Sure sets the goal is
+%   known to hold, which a later step is told by Proves = `true`.
 
-step(Module, Text, Assumed, Step) :-
+step(Module, Text, Assumed, Proves, Inferences-Step) :-
+    statistics(inferences, Start),
     goal(Module, Text, Goal, Context),
     setup_call_cleanup(
-        ( forall(member(Atom, Assumed), assertz(assumed(Atom))), nb_setval(induce_abducing, true) ),
-        bounded(Module, stepped(Goal, Context, Assumed, Step)),
-        ( nb_setval(induce_abducing, false), retractall(assumed(_)), forget )).
+        forall(member(Atom, Assumed), assertz(assumed(Atom))),
+        bounded(Module, stepped(Goal, Context, Assumed, Proves, Step)),
+        ( nb_setval(induce_asking, false), retractall(assumed(_)), forget )),
+    statistics(inferences, End),
+    Inferences is End - Start.
 
 forget :-
-    retractall(asked(_)), retractall(matters(_)), retractall(found(_, _)).
+    retractall(asked(_)), retractall(matters(_)), retractall(found(_, _)), retractall(loose).
 
-stepped(Goal, Context, Assumed, Step) :-
+stepped(Goal, Context, Assumed, Proves, Step) :-
     Context = in(Module, _, _),
     compiled(Goal, Context, [], Code),
     (   impossible(Module, Impossible)
-    ->  mind(Module, Impossible, all),
-        additions([], Assumed, Step)
-    ;   \+ \+ Module:Code
+    ->  note_what_is_asked,
+        impossible(Module, Impossible),
+        mind(Module, Impossible, all),
+        additions([], Assumed, Sets, Open),
+        Step = add(Sets, Open, 0)
+    ;   ( Proves == true ; \+ \+ Module:Code )
     ->  Step = explains
-    ;   forget,
-        abolish_private_tables,
+    ;   note_what_is_asked,
         (   cuts(Module, Goal)
         ->  Plan = abduction:leaf(once(Goal), Module:Code)
         ;   traced(Goal, Context, [], Plan, leaves)
         ),
-        findall(Set, ( prove(Plan, Module, [], Atoms), factored(Atoms, Set) ), Sets),
-        additions(Sets, Assumed, Step)
+        findall(Set, ( prove(Plan, Module, [], Atoms), factored(Atoms, Set) ), Proved),
+        additions(Proved, Assumed, Sets, Open),
+        % A proof stands unless its own assumptions can undo it, or it left one unbound.
+        (   ( loose ; relies(Module, Goal, all, _) ) -> Sure = 0 ; length(Proved, Sure) ),
+        Step = add(Sets, Open, Sure)
     ).
+
+note_what_is_asked :-
+    abolish_private_tables,
+    nb_setval(induce_asking, true).
 
 impossible(Module, Goal) :-
     ( Goal = impossible ; \+ Module:attribute(_), Goal = impossible(_) ),
@@ -143,7 +158,7 @@ impossible(Module, Goal) :-
     \+ \+ Code,
     !.
 
-additions(Proved, Assumed, add(Sets, Open)) :-
+additions(Proved, Assumed, Sets, Open) :-
     findall(Atom, ( matters(Name/Arity), functor(Atom, Name, Arity), asked(Atom) ), Asked),
     findall([Atom], ( member(Atom, Asked), ground(Atom), \+ assumed(Atom) ), Singles),
     findall(Text, ( member(Atom, Asked), \+ ground(Atom), shown(Atom, [], Text) ), Open),
@@ -182,11 +197,13 @@ factored([Atom|Atoms], Set) :-
 %   mind(+Module, +Goal, ?Need): note the abducibles that Goal depends on in that way.
 
 mind(Module, Goal, Need) :-
-    forall(( subgoal(Module, Goal, Inner, Outer),
-             functor(Inner, Name, Arity),
-             Module:depends(Name/Arity, Abducible, Within),
-             once(( var(Need) ; Outer == Need ; Within == Need )) ),
-           remember(matters(Abducible))).
+    forall(relies(Module, Goal, Need, Abducible), remember(matters(Abducible))).
+
+relies(Module, Goal, Need, Abducible) :-
+    subgoal(Module, Goal, Inner, Outer),
+    functor(Inner, Name, Arity),
+    Module:depends(Name/Arity, Abducible, Within),
+    once(( var(Need) ; Outer == Need ; Within == Need )).
 
 %   prove(+Plan, +Module, +Atoms0, -Atoms): Plan succeeds if Atoms are assumed too.
 
@@ -206,7 +223,8 @@ prove(abduction:leaf(Goal, Code), Module, Atoms0, Atoms) :-
     (   Module:abducible(Goal)
     ->  (   ground(Goal), Code
         ->  Atoms = Atoms0
-        ;   ( \+ ground(Goal), Code, Atoms = Atoms0 ; sort([Goal|Atoms0], Atoms) )
+        ;   \+ ground(Goal), remember(loose), Code, Atoms = Atoms0
+        ;   sort([Goal|Atoms0], Atoms)
         )
     ;   functor(Goal, Name, Arity), functor(Any, Name, Arity), \+ \+ Module:plan(Any, _)
     ->  explains(Module, Goal, More), append(More, Atoms0, All), sort(All, Atoms)
@@ -222,15 +240,18 @@ mind_plan(Plan, Module) :-
     ).
 
 %   A proof that assumes more than an earlier one of the same answer is of no use.
+%   Each is filed under its last assumption.
 
 explains(Module, Goal, Atoms) :-
     copy_term(Goal, Call),
     Module:plan(Goal, Plan),
     prove(Plan, Module, [], Atoms),
     (   ground(Goal-Atoms)
-    ->  variant_sha1(Call-Goal, Key),
-        \+ ( found(Key, Fewer), ord_subset(Fewer, Atoms) ),
-        assertz(found(Key, Atoms))
+    ->  \+ ( member(Atom, [[]|Atoms]), variant_sha1(Call-Goal-Atom, Key),
+             found(Key, Fewer), ord_subset(Fewer, Atoms) ),
+        last([[]|Atoms], Last),
+        variant_sha1(Call-Goal-Last, Own),
+        assertz(found(Own, Atoms))
     ;   true
     ).
 

@@ -51,11 +51,17 @@ at_prompt(Frame) :-
 piped(Requests, Replies) :-
     start(Requests, Replies),
     prompt(_, ''),
+    on_signal(int, _, stop),
     repeat,
     catch(next_query(Query), Error, ( complain(Error), fail )),
     Query == end_of_file,
     flag(induce_status, Status, Status),
     halt(Status).
+
+:- public stop/1.
+
+stop(_) :-
+    halt(130).
 
 next_query(Query) :-
     read_term(user_input, Query, [variable_names(Names), module(user)]),

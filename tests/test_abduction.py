@@ -73,6 +73,8 @@ def test_the_explanations_are_those_of_brute_force(program, goal, denial):
         ("g :- forall(member(X, [1, 2]), b(X)).", [["b(1)", "b(2)"]]),
         ("g :- b(1), b(2). g :- a. impossible :- b(X), b(Y), X \\= Y.", [["a"]]),
         ("g :- a. impossible :- a, \\+ b(1).", [["a", "b(1)"]]),
+        ("g :- \\+ a, a.", []),
+        ("g :- b(X), ( var(X) -> X = 1 ; fail ).", []),
     ],
 )
 def test_variables_cuts_and_constraints(rules, expected):
@@ -104,8 +106,14 @@ def test_mistakes(rules, goal, message):
         abduce("a/0", rules, goal)
 
 
-def test_too_many_sets_meet_a_limit(monkeypatch):
-    monkeypatch.setattr(limits, "ABDUCTION_SETS", 10)
+def test_single_faults_take_work_in_proportion_to_their_number(monkeypatch):
+    monkeypatch.setattr(limits, "ABDUCTION_INFERENCES", 500 * 500)
+    assert len(abduce("b/1", "g :- between(1, 500, N), b(N).", "g").explanations) == 500
+
+
+@pytest.mark.parametrize("limit", ["ABDUCTION_SETS", "ABDUCTION_INFERENCES"])
+def test_too_much_work_meets_a_limit(limit, monkeypatch):
+    monkeypatch.setattr(limits, limit, 10)
     with pytest.raises(LimitError):
         abduce("b/1", "g :- between(1, 20, N), b(N).", "g")
 

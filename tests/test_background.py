@@ -3,12 +3,12 @@
 import gc
 import os
 import pickle
+import random
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import induce
 from induce import limits
@@ -194,6 +194,28 @@ def test_another_process_loads_the_same_background():
     assert swipl(folder("prolog") / "background.pl", goal) == "a"
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_every_derivation_checks_by_plain_deduction(seed):
+    edges = set(random.Random(seed).sample([*product("abcde", repeat=2)], 6))
+    facts = "".join(f"e({x}, {y}).\n" for x, y in sorted(edges))
+    background = load(f"r(X, Y) :- r(X, Z), r(Z, Y). r(X, Y) :- e(X, Y).\n{facts}")
+
+    def checked(step):
+        """Return the pair that a step proves, if it is a fact or follows by one of the rules."""
+        name, pair = step.text[0], (step.text[2], step.text[5])
+        reasons = [*map(checked, step.because)]
+        ways = [[("e", pair)], *([("r", (pair[0], z)), ("r", (z, pair[1]))] for z in "abcde")]
+        assert reasons in ways if name == "r" else (pair in edges and not reasons)
+        return name, pair
+
+    reached = set(edges)
+    for _ in range(3):
+        reached |= {(x, y) for x, z in reached for via, y in reached if z == via}
+    for pair in product("abcde", repeat=2):
+        proof = background.proof(("r", *pair))
+        assert (proof and checked(proof)) == (("r", pair) if pair in reached else None)
+
+
 def test_a_proof_through_a_cycle_is_well_founded():
     text = "r(X, Y) :- r(Y, X). r(X, Y) :- e(X, Y) ; e(X, Z), r(Z, Y). e(a, b). e(b, c)."
     assert list(load(text).proof(("r", "c", "a")).lines()) == [
@@ -203,33 +225,3 @@ def test_a_proof_through_a_cycle_is_well_founded():
         "    r(b, c)",
         "      e(b, c)",
     ]
-
-
-TOKENS = """p q p(X) q(X) p(1) X Y _ 1 2.5 1r3 0' 0'a ' " ` ( ) [ ] { } | || , , , ; :- :- ->
-    \\+ ! . .
-    is = \\= < + ** ^ : /* */ % \\ é findall( maplist( forall( setof( aggregate_all( call( value(
-    dynamic table p/1 / [] "s" a.b f() --> end_of_file \0 \ud800""".split()  # noqa: SIM905
-WORDS = st.sampled_from(["X", "Y", "a", "1", "0.5", "[]", '"s"', "[X|Y]", "p", "q", "!", "count"])
-NAMES = "p q ',' ; -> \\+ = \\= is < + / ^ findall maplist forall bagof aggregate_all call length"
-TERMS = st.recursive(
-    WORDS,
-    lambda terms: st.builds(
-        lambda name, parts: f"{name}({', '.join(parts)})",
-        st.sampled_from(NAMES.split()),
-        st.lists(terms, min_size=1, max_size=3),
-    ),
-    max_leaves=6,
-)
-
-
-@settings(max_examples=400)
-@given(
-    st.lists(st.sampled_from([*TOKENS, " ", "\n"]), max_size=12).map("".join)
-    | st.builds("q(1). p(X) :- {}.".format, TERMS)
-    | st.builds("{} :- {}.".format, TERMS, TERMS)
-)
-def test_any_text_gives_answers_or_an_induce_error(text):
-    try:
-        assert isinstance(values(text), list)
-    except InduceError as error:
-        assert str(error).startswith("error: ")

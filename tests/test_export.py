@@ -79,6 +79,22 @@ def test_a_vast_g_is_no_obstacle(tmp_path):
     assert len(agree(induce.learn(problem), instances, tmp_path)) == 3
 
 
+def test_many_classes_are_not_compared_in_pairs(tmp_path):
+    rows = [{"a": f"v{i}", "b": f"w{i}"} for i in range(64)]
+    rows += [row | {"ab"[i % 2]: "other"} for i, row in enumerate(rows)]
+    result = induce.learn(induce.from_data(rows, [f"c{i % 64}" for i in range(128)]), "find-s")
+    instances = every(a=["v1", "v3", "v63", "v0", None], b=["w0", "w2", "w62", "w1"])
+    assert agree(result, instances, tmp_path) == {"doubt", "c0", "c2", "c62", "c1", "c3", "c63"}
+    assert induce.export_text(result, "sql").count("'v1'") < 12
+
+
+def test_prolog_does_not_list_the_values_of_an_open_attribute_that_nothing_reads(tmp_path):
+    rows = every(os=["linux", "mac"], host=[f"host{i}" for i in range(9)])
+    result = induce.learn(induce.from_data(rows, [row["os"] == "mac" for row in rows]))
+    assert "host3" not in induce.export_text(result, "prolog")
+    assert len(agree(result, every(os=["mac", None], host=["host3", "x"]), tmp_path)) == 2
+
+
 def test_a_long_list_stays_within_sqlites_depth():
     rows = every(x=range(50), y=range(50))
     result = induce.learn(induce.from_data(rows, [row["x"] < 45 for row in rows]), "rote")

@@ -1,8 +1,11 @@
 """The REPL: piped, in a terminal, and as a library in a plain swipl."""
 
 import os
+import signal
+import subprocess
 import sys
 import time
+from itertools import combinations, product
 from pathlib import Path
 
 import pexpect
@@ -13,6 +16,7 @@ from hypothesis import strategies as st
 import induce
 from brute import cases
 from induce.logic.order import Order
+from induce.model.instances import encode
 from induce.repl import membership
 from induce.repl.terms import hypothesis_from, hypothesis_term
 from induce.spaces.listed import consistent
@@ -94,6 +98,7 @@ def test_a_table_with_several_classes_and_a_new_value(tmp_path):
         s_boundary(ok-H). => H = [os=linux, py='3.9']
         add_example([os=größe, py='3.9'], ok), example(13, X, _). => X = [os=größe, py='3.9']
         in_version_space(ok-[py='3.9']). => true
+        g_boundary(_H), covers(_H, [py='3.9']), more_general(_H, _H), _H = C-_. => C = ok
         {loading(path, "[label(result), positive(ok), language('conjunctive sets')]")} => true
         g_boundary([py\\=V]). => V = '3.10'
         """,
@@ -101,6 +106,22 @@ def test_a_table_with_several_classes_and_a_new_value(tmp_path):
     )
     done = repl("classify([py=3.10], C).", path, "--label", "result")
     assert "write it in quotes, as in `py='3.10'`" in done.stderr
+
+
+def test_undo_takes_back_one_example_at_a_time(tmp_path):
+    (path := tmp_path / "runs.csv").write_text("os,ok\nlinux,yes\nmac,no\nlinux,yes\n")
+    check(
+        """
+        add_example([os=mac], negative), add_example([os=mac], negative). => true
+        add_example([os=bsd], positive), add_example([os=dos], positive). => true
+        s_boundary(H). => H = [os=[linux, bsd, dos]]
+        add_example([os=mac], positive), s_boundary(H). => false
+        undo, undo, example(6, X, L), \\+ example(7, _, _). => X = [os=bsd], L = positive
+        undo, undo, g_boundary(H), \\+ example(5, _, _). => H = [os\\=mac]
+        undo, s_boundary(H), \\+ example(4, _, _). => H = [os=linux]
+        """,
+        *(path, "--language", "conjunctive sets"),
+    )
 
 
 def test_a_mistake_gets_a_message_and_the_session_goes_on():
@@ -121,9 +142,12 @@ def test_a_mistake_gets_a_message_and_the_session_goes_on():
         loading(SPORT, "[colour(red)]"): "--colour",
         "clasify(X).": "`clasify/1` is not defined",
         "a b.": "Syntax error",
+        loading(EXAMPLES / "flats.concept") + " good_value([area=0, rent=1]).": "flats.concept:15",
+        loading(EXAMPLES / "family_car.concept") + " in_version_space(H).": "infinitely many",
+        loading(EXAMPLES / "lamps.concept") + " add_example([], positive).": "no attributes",
     }
     text = "".join(f"{query}\nformat(user_error, '====', []).\n" for query in mistakes)
-    done = repl(text + "classify([], V).", SPORT)
+    done = repl(f"{text}{loading(SPORT)} classify([], V).", SPORT)
     for message, said in zip(mistakes.values(), done.stderr.split("===="), strict=False):
         assert message in said
     assert (done.returncode, done.stdout.splitlines()[-1]) == (2, "V = doubt")
@@ -154,6 +178,35 @@ def test_membership_agrees_with_brute_force(family, data):
         meaning = case.meaning(hypothesis.as_json())
         assert case.meaning(hypothesis_from(problem, term).as_json()) == meaning
         assert membership.is_member(problem, term) == (meaning in members)
+
+
+def test_sets_of_instances_mean_what_they_say():
+    problem = induce.parse(
+        "concept c\nlanguage unbiased\nattributes {\na: x, y, z\n}\nexamples {\n+ x\n- y\n}"
+    )
+    sets = [
+        ((name, [[("=", "a", value)] for value in some]), meaning)
+        for size in range(4)
+        for some in combinations("xyz", size)
+        for name, meaning in (("only", set(some)), ("all_but", set("xyz") - set(some)))
+    ]
+    for (one, wide), (other, narrow) in product(sets, repeat=2):
+        assert membership.more_general(problem, one, other) == (wide >= narrow)
+    for term, meaning in sets:
+        assert membership.is_member(problem, term) == (meaning & set("xy") == {"x"})
+        for value in "xyz?":
+            covered = membership.covers(problem, term, encode(problem, [[value]]))
+            assert covered == (set(value.replace("?", "xyz")) <= meaning)
+
+
+def test_ctrl_c_ends_piped_input_quietly():
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    command = [sys.executable, "-m", "induce", "repl", SPORT]
+    with subprocess.Popen(command, **pipes, text=True, start_new_session=True) as child:
+        print("true. repeat, fail.", file=child.stdin, flush=True)
+        child.stdout.readline()
+        os.killpg(child.pid, signal.SIGINT)
+        assert (*child.communicate(timeout=60), child.returncode) == ("", "", 130)
 
 
 def test_the_library_loads_in_a_plain_swipl(cli):

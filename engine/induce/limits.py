@@ -63,6 +63,7 @@ FILLINGS = 1_000  # of the gaps that a condition reads in one instance
 CLAUSE_WORK = 50_000_000  # in one search for clauses: about one for each test on an example
 CLAUSE_LITERALS = 4  # in a body, unless `max` says otherwise
 ABDUCTION_SETS = 20_000  # sets of assumptions tried for one goal
+ABDUCTION_INFERENCES = 200_000_000  # on all of them together
 
 # `theory`. Past these, it gives bounds in the place of exact numbers.
 THEORY_INSTANCES = 4_096  # that are written out

@@ -7,8 +7,8 @@ from typing import Any
 
 from induce import limits
 from induce.errors import InduceError, LimitError, Place
-from induce.logic.background import background_of, readable
-from induce.logic.terms import encode
+from induce.logic.background import Background, background_of, readable
+from induce.logic.terms import Text, encode
 from induce.model.problem import Problem, Snippet
 from induce.progress import progress
 
@@ -46,33 +46,49 @@ def abduce(problem: Problem, goal: str) -> Abduction:
     except InduceError as error:
         raise (error if error.place else error.at(place)) from None
 
+    found, unexplored = _search(background, text)
+    texts = background.run("abduction", "minimal", list(map(list, found)))
+    explanations = sorted((sorted(map(str, atoms)) for atoms in texts), key=lambda e: (len(e), e))
+    return Abduction(goal.strip(), explanations, sorted(unexplored))
+
+
+def _search(background: Background, goal: Text) -> tuple[list[tuple[str, ...]], set[str]]:
+    """Try sets of assumptions, smallest first. Return the explanations and the unexplored atoms."""
     found: list[tuple[str, ...]] = []
     containing: dict[str, list[frozenset[str]]] = defaultdict(list)  # found sets, by one member
     waiting: list[tuple[int, tuple[str, ...]]] = [(0, ())]
-    seen: set[tuple[str, ...]] = set()
+    proves: dict[tuple[str, ...], bool] = {(): False}  # each set met: is it known to?
     unexplored: set[str] = set()
+    work = 0
     with progress("sets of assumptions") as advance:
         while waiting:
+            _afford(len(proves), limits.ABDUCTION_SETS, "sets of assumptions")
+            _afford(work, limits.ABDUCTION_INFERENCES, "inferences")
             _, assumed = heappop(waiting)
             if any(known.issubset(assumed) for atom in assumed for known in containing[atom]):
                 continue
             advance(1)
-            step = background.run("abduction", "step", text, list(assumed))
+            sure = "true" if proves[assumed] else "false"
+            _, inferences, step = background.run("abduction", "step", goal, [*assumed], sure)
+            work += inferences
             if step == "explains":
                 found.append(assumed)
-                containing[max(assumed, default="")].append(frozenset(assumed))
+                rarest = min(assumed, key=lambda atom: len(containing[atom]), default="")
+                containing[rarest].append(frozenset(assumed))
                 continue
-            unexplored.update(map(str, step[2]))
-            for more in step[1]:
+            _, additions, unbound, proofs = step
+            unexplored.update(map(str, unbound))
+            for i, more in enumerate(additions):
                 larger = tuple(sorted({*assumed, *map(encode, more)}))
-                if larger not in seen and larger != assumed:
-                    seen.add(larger)
+                if larger not in proves:
+                    proves[larger] = i < proofs
                     heappush(waiting, (len(larger), larger))
-            if len(seen) > limits.ABDUCTION_SETS:
-                raise LimitError(
-                    f"this goal leads to more than {limits.ABDUCTION_SETS:,} sets of assumptions",
-                    help="ask about a narrower goal, or state what is known as facts",
-                )
-    texts = background.run("abduction", "minimal", list(map(list, found)))
-    explanations = sorted((sorted(map(str, atoms)) for atoms in texts), key=lambda e: (len(e), e))
-    return Abduction(goal.strip(), explanations, sorted(unexplored))
+    return found, unexplored
+
+
+def _afford(count: int, most: int, what: str) -> None:
+    if count > most:
+        raise LimitError(
+            f"this goal leads to more than {most:,} {what}",
+            help="ask about a narrower goal, or state what is known as facts",
+        )

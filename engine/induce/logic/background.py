@@ -58,6 +58,7 @@ class Background:
     ) -> None:
         self.snippets, self.attributes = tuple(snippets), list(attributes)
         self._starts = list(accumulate((len(s.text) + 3 for s in snippets), initial=0))
+        self._readings: dict[str, Term] = {}
         while _unused:
             bridge.call("background", "free", _unused.pop())
         flag = "true" if tracing else "false"
@@ -83,6 +84,12 @@ class Background:
         """Return how one of the user's predicates holds, down to facts and built-ins."""
         found = self._tracing.run("background_proof", "proof", goal)
         return None if found == "none" else _step(found)
+
+    def reads(self, condition: str) -> Term:
+        """Return what `background_conditions:reads/3` finds, which takes a look at every fact."""
+        if condition not in self._readings:
+            self._readings[condition] = self.run("background_conditions", "reads", condition)
+        return self._readings[condition]
 
     def require(self, name: str, arity: int, place: Place | None = None) -> None:
         """Raise unless the user defines a predicate."""

@@ -66,7 +66,7 @@ class Reading:
     def __init__(self, problem: Problem, condition: str) -> None:
         self.background: Background = background_of(problem)
         self.condition = condition
-        _, names, self._words = self.background.run(_FILE, "reads", condition)
+        _, names, self._words = self.background.reads(condition)
         self.columns = [
             i for i, a in enumerate(problem.given) if isinstance(names, str) or a.name in names
         ]

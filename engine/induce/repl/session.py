@@ -88,6 +88,11 @@ class Session:
                 "`language clauses` learns one program, and has no version space",
                 help="`report` shows it; `classify/2`, `why/1` and the target's own name run it",
             )
+        if not self._now.problem.attributes:
+            raise InduceError(
+                f"`{self._now.problem.name}` has no attributes to learn from",
+                help="`abduce/2` and the background's own predicates work without them",
+            )
         return self._now.problem
 
     def ask_load(self, folder: str, path: Term, options: Term) -> Solutions:
@@ -183,7 +188,7 @@ class Session:
             lines = None if problem.lines is None else np.append(problem.lines, 0)
             problem = replace(problem, atoms=atoms, labels=labels, lines=lines)
         else:
-            problem = instances.widened(problem, instance)
+            problem = instances.widened(self._tabular, instance)
             row = instances.encode(problem, [instance])
             if not conditions.possible(problem, row)[0]:
                 raise InduceError("this example is impossible, says the background")

@@ -141,7 +141,9 @@ def hypothesis_from(problem: Problem, term: Term) -> Hypothesis:
                 return Objects(tuple(_conjunction_from(problem, part) for part in parts))
         raise InduceError(f"a hypothesis is `nothing` or objects(List), with {count} conjunctions")
     match term:
-        case ("or" | "only", list(parts)) if isinstance(term, tuple):
+        case ("or" | "only", parts) if isinstance(term, tuple):
+            if not isinstance(parts, list):
+                raise InduceError(f"expected a list, not `{shown(parts)}`")
             return Disjunction(tuple(_conjunction_from(problem, part) for part in parts))
     return _conjunction_from(problem, term)
 
