@@ -1,4 +1,7 @@
-"""Times a background condition over 100,000 rows beside a plain swipl with the same facts."""
+"""Times a background condition over 100,000 rows beside a plain swipl with the same facts.
+
+Usage: python benchmarks/background.py
+"""
 
 import random
 import subprocess

@@ -1,4 +1,7 @@
-"""The REPL's first prompt, and its queries, against the whole EnjoySport process."""
+"""The REPL's first prompt, and its queries, against the whole EnjoySport process.
+
+Usage: python benchmarks/repl.py
+"""
 
 import os
 import statistics
