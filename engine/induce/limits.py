@@ -41,6 +41,7 @@ UNBIASED_FILLINGS = 500_000  # ways of filling all the gaps, in `language unbias
 # The report's page. Past these, it leaves the rest out and says so.
 PICTURED_STEPS = 40  # of a trace
 PICTURED_COMPARISONS = 30_000  # between hypotheses in such a trace, roughly
+PICTURED_SEARCH = 2_000  # examples, for regions and a next question where they take the solver
 PICTURED_ROWS = 50  # examples listed, and queries explained
 
 # Exports.
