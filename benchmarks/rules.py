@@ -3,9 +3,10 @@
 python benchmarks/rules.py tables FOLDER   five folds of each CSV file in FOLDER, label last
 python benchmarks/rules.py others          small, noisy, numeric and many-class tables
 python benchmarks/rules.py large           1,000,000 rows by 30 columns, beside the tree
+python benchmarks/rules.py shapes          wide, many values, many classes, gaps; and ten times each
 
-JRip needs a JDK and Weka 3.6 (Debian's `weka`). `--wittgenstein` needs the extra `bench`; that
-library learns one concept, so it is run on the tables that have two classes.
+JRip needs a JDK and Weka 3.6 (Debian's `weka`). `--wittgenstein ROWS` puts that library in JRip's
+place, on the tables that have two classes and at most ROWS rows; it needs the extra `bench`.
 """
 
 import argparse
@@ -159,41 +160,74 @@ def large_table(kind, noise, rows=1_000_000):
 
 
 def large():
+    cases = [("words", 0), ("numbers", 0), ("words", 0.05), ("numbers", 0.05)]
+    # A child starts with its parent's peak, so these come before this process holds a table.
+    code = "import sys; sys.path.insert(0, sys.argv[1]); from rules import induce, large_table\n"
+    code += "induce.learn(large_table(sys.argv[2], float(sys.argv[3])), 'rules')"
+    peaks = [harness.run(harness.python(code, Path(__file__).parent, *case)) for case in cases]
+    for (kind, noise), peak in zip(cases, peaks, strict=True):
+        # On noise a full tree takes minutes, so it gets a depth that only just holds the concept.
+        title = f"{kind}, {noise:.0%} noise, peak {peak:.0f} MiB"
+        beside_tree(title, large_table(kind, noise), 10, "no slower, in under 2,048 MiB")
+
+
+def beside_tree(title, problem, depth, target):
     from sklearn.tree import DecisionTreeClassifier
 
-    for kind, noise in (("words", 0), ("numbers", 0), ("words", 0.05), ("numbers", 0.05)):
-        fit = f"import rules; print(rules.induce.learn(rules.large_table({kind!r}, {noise}), 'rules'))"
-        peak = harness.run(
-            harness.python(
-                f"import sys; sys.path.insert(0, sys.argv[1]); {fit}", Path(__file__).parent
-            )
-        )
-        problem = large_table(kind, noise)
-        matrix = np.array(problem.examples.columns, np.float32).T
-        # On noise a full tree takes minutes, so it gets a depth that only just holds the concept.
-        tree = DecisionTreeClassifier(max_depth=10, random_state=0)
-        harness.side_by_side(
-            f"{kind}, {noise:.0%} noise, peak {peak:.0f} MiB",
-            lambda problem=problem: print(induce.learn(problem, "rules").headline()),
-            lambda tree=tree, matrix=matrix, labels=problem.labels: tree.fit(matrix, labels),
-            "no slower than the tree, in under 2,048 MiB",
-            repeats=1,
-        )
+    matrix = np.array(problem.examples.columns, np.float32).T
+    harness.side_by_side(
+        title,
+        lambda: print(induce.learn(problem, "rules").headline(), end="; "),
+        lambda: DecisionTreeClassifier(max_depth=depth, random_state=0).fit(matrix, problem.labels),
+        target,
+        repeats=1,
+    )
+
+
+def shaped_table(shape, scale):
+    """A planted concept with 3% of its labels drawn at random."""
+    chance = np.random.default_rng(0)
+    rows, width = {"wide": (500, 400 * scale)}.get(shape, (8_000 * scale, 10))
+    attributes = [Attribute(f"x{i}", "real") for i in range(width)]
+    x = [chance.integers(0, 10_000, rows) / 10_000 for _ in attributes]
+    labels = ((x[0] < 0.2) & (x[1] > 0.3) | (x[2] > 0.7) & (x[3] < 0.4)).astype(np.int16)
+    classes = {}
+    if shape == "gaps":
+        x = [np.where(chance.random(rows) < 0.3, np.nan, column) for column in x]
+    elif shape == "values":
+        attributes[0] = Attribute("code", values=tuple(f"v{i}" for i in range(200 * scale)))
+        x[0] = chance.integers(0, 200 * scale, rows, np.int32)
+        labels = (x[0] % 2).astype(np.int16)
+    elif shape == "classes":
+        side = int((40 * scale) ** 0.5)
+        labels = (x[0] * side).astype(np.int16) * side + (x[1] * side).astype(np.int16)
+        classes = {"classes": tuple(f"c{i}" for i in range(side**2)), "several": True}
+    noisy = chance.random(rows) < 0.03
+    labels[noisy] = chance.choice(labels, noisy.sum())
+    return induce.Problem(shape, tuple(attributes), Rows(tuple(x)), labels, **classes)
+
+
+def shapes():
+    for shape in ("wide", "values", "classes", "gaps"):
+        for scale in (1, 10):
+            problem = shaped_table(shape, scale)
+            title = f"{shape}, {len(problem.labels):,} x {len(problem.attributes):,}"
+            beside_tree(title, problem, None, "none")
 
 
 def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("suite", choices=["tables", "others", "large"])
+    parser.add_argument("suite", choices=["tables", "others", "large", "shapes"])
     parser.add_argument("folder", nargs="?", type=Path)
     parser.add_argument("--weka", default=WEKA, metavar="JAR")
     parser.add_argument(
         "--wittgenstein", type=int, metavar="ROWS", help="this peer, up to ROWS rows"
     )
     options = parser.parse_args()
-    if options.suite == "large":
-        return large()
+    if options.suite in ("large", "shapes"):
+        return large() if options.suite == "large" else shapes()
     if options.suite == "others":
         target = "+1 point, 0.5 x the conditions, 0.5 x the time"
         groups = [[(name, other(name)) for name in names.split()] for names in (TUNED, UNSEEN)]

@@ -144,32 +144,35 @@ same(Rest, _, [], Rest).
 %
 %   Answer is [Digits, Inferences]. Digits says which of the first few Atoms follow
 %   from Program and the background, or is `endless` if one takes more than Effort
-%   inferences. Tables are slow, so they are used once an atom has needed them.
+%   inferences. Tables end a cycle at once, but are far slower in a long proof that
+%   has none. So each way is kept for as long as it serves.
 
 entails(Module, Program, Effort, Atoms, [Digits, Inferences]) :-
     install(Module, Program),
-    recur(plain, Module),
     statistics(inferences, Start),
     Most is Start + 1000000,
-    (   bounded(Module, digits(Atoms, plain, Module, Effort, Most, Codes))
+    Ways = [(tabled)-20000, plain-Effort, (tabled)-Effort],
+    (   bounded(Module, digits_by(Ways, Atoms, Module, Most, Codes))
     ->  string_codes(Digits, Codes)
     ;   Digits = endless
     ),
     statistics(inferences, End),
     Inferences is End - Start.
 
+digits_by([Way-Effort|Ways], Atoms, Module, Most, Codes) :-
+    recur(Way, Module),
+    digits(Atoms, Effort, Ways, Module, Most, Codes).
+
 digits([], _, _, _, _, []).
-digits([Atom|Atoms], Way, Module, Effort, Most, Codes) :-
+digits([Atom|Atoms], Effort, Ways, Module, Most, Codes) :-
     within(Module:learned(Atom), Effort, Outcome),
     (   memberchk(Outcome-Code, [true-0'1, false-0'0])
     ->  statistics(inferences, Now),
         (   Now > Most
         ->  Codes = [Code]
-        ;   Codes = [Code|Rest], digits(Atoms, Way, Module, Effort, Most, Rest)
+        ;   Codes = [Code|Rest], digits(Atoms, Effort, Ways, Module, Most, Rest)
         )
-    ;   Way == plain,
-        recur(tabled, Module),
-        digits([Atom|Atoms], tabled, Module, Effort, Most, Codes)
+    ;   digits_by(Ways, [Atom|Atoms], Module, Most, Codes)
     ).
 
 %!  follows(+Module, +Program, +Atom, -Flag) is det.

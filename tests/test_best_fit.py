@@ -146,3 +146,12 @@ def test_the_command_prints_the_errors(cli, tmp_path):
     table.write_text("os,fails\n" + "mac,yes\n" * 3 + "mac,no\n" + "bsd,no\n" * 2)
     found = json.loads(cli("learn", table, "--learner", "best-fit", "--json").out)
     assert (found["hypothesis"], found["errors"], found["consistent"]) == ({"os": "mac"}, 1, False)
+
+
+def test_the_report_counts_the_examples_that_fit_only_by_their_gaps(cli, tmp_path):
+    (table := tmp_path / "runs.csv").write_text(
+        "os,fails\nmac,yes\nmac,yes\n?,yes\n?,no\nbsd,no\nmac,no\n"
+    )
+    text = cli("learn", table, "--learner", "best-fit").out
+    assert "It gets 1 of 6 examples wrong" in text
+    assert "the benefit of the doubt on 2 with unknown values" in text

@@ -178,6 +178,27 @@ def test_a_wrong_label_is_tolerated_and_named():
     assert (result.literals, result.misclassified) == (literals, [8])
 
 
+def test_the_nearest_program_shows_the_wrong_labels():
+    modes, background, labels, literals = molecules(400)
+    wrong = [atom for atom, label in labels.items() if label][:40:4]
+    result = learn(modes, background, labels | dict.fromkeys(wrong, False))
+    assert (result.fits, result.literals) == (False, literals)
+    assert [list(labels)[n - 1] for n in result.misclassified] == wrong
+
+
+def test_recursion_is_learned_from_a_deep_tree():
+    chance = random.Random(0)
+    parent = {child: chance.randrange(max(0, child - 30), child) for child in range(1, 300)}
+    above = {0: []}
+    for child in parent:
+        above[child] = [parent[child], *above[parent[child]]]
+    pairs = [(chance.choice(among), c) for c in parent for among in (above[c], range(300))]
+    labels = {f"anc({a}, {b})": a in above[b] for a, b in pairs}
+    background = facts("up", [(p, child) for child, p in parent.items()])
+    result = learn("anc(+p, +p); up(+p, -p); anc(+p, -p)", background, labels)
+    assert (result.errors, result.literals, result.recursive) == (0, 3, True)
+
+
 def test_the_order_of_examples_and_a_higher_max_change_nothing():
     modes, background, labels, _ = molecules(60)
     backwards = dict(reversed(labels.items()))

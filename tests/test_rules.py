@@ -147,6 +147,31 @@ def test_one_of_very_many_values_is_found():
     assert [rule.conjunction for rule in result.rules] == [{"host": "h599"}]
 
 
+@pytest.mark.parametrize("sample", [3_000, 50_000])
+def test_a_lookup_of_very_many_values_is_learned_whole(monkeypatch, sample):
+    monkeypatch.setattr(limits, "RULES_SAMPLE", sample)
+    code = Attribute("code", values=tuple(f"v{i}" for i in range(400)), open=True)
+    rows = [[name] for name in code.values * 15]
+    result = rules(problem_of([code], rows, [int(name[1:]) % 2 for (name,) in rows]))
+    assert (result.errors, result.conditions) == (0, 200)
+
+
+def test_very_many_values_that_say_nothing_get_no_rules():
+    chance = np.random.default_rng(0)
+    code = Attribute("code", values=tuple(f"v{i}" for i in range(400)), open=True)
+    rows = [[name] for name in code.values * 10]
+    assert rules(problem_of([code], rows, chance.random(len(rows)) < 0.4)).rules == ()
+
+
+def test_a_hundred_narrow_classes_are_told_apart():
+    problem = numbers(5_000, 2, lambda x, _: x > 0.5)
+    bands = (problem.examples.columns[0] * 99.99).astype(np.int8)
+    names = tuple(f"c{i}" for i in range(100))
+    result = rules(replace(problem, labels=bands, classes=names, several=True))
+    assert result.errors == 0
+    assert len(result.rules) == 99
+
+
 def test_a_group_stands_for_its_values():
     rows = [["van"], ["suv"], ["sedan"], ["coupe"]] * 3
     result = rules(problem_of([KINDS[3]], rows, [1, 1, 0, 0] * 3))
@@ -238,6 +263,8 @@ def test_the_command_prints_the_rules(cli, tmp_path):
     text = cli("learn", table, "--learner", "rules").out
     assert "1 error on 14 examples" in text
     assert "predictions" in text
+    assert "do not bind" not in text
+    assert "do not bind" in cli("learn", table, "--learner", "rules", "--tolerate", "2").out
     found = json.loads(cli("learn", table, "--learner", "rules", "--no-negation", "--json").out)
     assert [(rule["if"], rule["covered"], rule["errors"]) for rule in found["rules"]] == [
         ({"os": "mac"}, 6, 1)
@@ -250,7 +277,8 @@ from pathlib import Path
 import induce
 from induce.logic import bridge
 bridge.folder = lambda _: Path(sys.argv[1])
-words = induce.from_data([{"os": os} for os in ["mac", "bsd", "linux"] * 3], [True, False, False] * 3)
+systems = ["mac", "bsd", "linux"] * 3
+words = induce.from_data([{"os": os} for os in systems], [os == "mac" for os in systems])
 sizes = induce.from_data([{"size": n + 0.5} for n in range(9)], [n > 5 for n in range(9)])
 for problem in (words, sizes):
     print(induce.learn(problem, "rules").errors, induce.learn(problem, "best-fit").errors)

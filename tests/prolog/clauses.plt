@@ -26,5 +26,19 @@ test(the_bottom_clause_follows_the_modes,
     graph(Module),
     Modes = [mode(e, [(+)-n, (-)-n]), mode(red, [(+)-n])],
     once(bottom(Module, mode(t, [(+)-n]), Modes, 10, [a], Bottom)).
+test(a_left_recursion_ends, Digits == "110") :-
+    graph(Module),
+    Step = clause([0, 1], [l(path, [0, 2]), l(e, [2, 1])]),
+    Program = program([Step, clause([0, 1], [l(e, [0, 1])])], []),
+    once(entails(Module, Program, 10000, [[a, b], [a, c], [c, a]], [Digits, _])).
+
+:- table ring/2.
+ring(X, Y) :- Next is (X + 1) mod 4, ( Y = Next ; ring(Next, Y) ).
+
+test(tables_work_wherever_a_limit_has_struck, [forall(between(1, 200, Limit)), Count == 4]) :-
+    abolish_private_tables,
+    within(ring(0, _), Limit, _),
+    findall(Y, ring(0, Y), Found),
+    length(Found, Count).
 
 :- end_tests(clauses).

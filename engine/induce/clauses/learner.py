@@ -89,7 +89,9 @@ def _rivals(space: Space, fit: Fit, clause: Clause) -> list[Clause]:
         found = [
             rival
             for rival in proposals(tester, others, length, tester.positives)
-            if (whole := run(tester, (*others, rival))) and whole.wrong.bit_count() <= errors
+            if rival != clause
+            and (whole := run(tester, (*others, rival)))
+            and whole.wrong.bit_count() <= errors
         ]
     else:
         covered = 0

@@ -202,7 +202,8 @@ class Tester:
             except InduceError as error:
                 if len(batch) == 1:
                     raise
-                self.spend(limits.GOAL_INFERENCES if isinstance(error, LimitError) else 0)
+                if isinstance(error, LimitError):
+                    self.spend(limits.GOAL_INFERENCES // _INFERENCES_A_STEP)
                 batches += np.array_split(batch, min(len(batch), 32))[::-1]
             else:
                 yield batch, answer

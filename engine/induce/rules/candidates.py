@@ -156,7 +156,7 @@ class Candidates:
         column = self.problem.examples.columns[position]
         found: dict[int, Test] = {}
         if attribute.numeric:
-            ends, coarse = thresholds(column, len(self.problem.classes), focus)
+            ends, coarse = thresholds(column, self.problem.labels, focus)
             self.coarse |= coarse
             for above in (False, True):
                 flags = beside(

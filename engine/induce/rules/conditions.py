@@ -14,7 +14,7 @@ from induce.model.hypotheses import Constraint, Is, Not, OneOf, Range
 from induce.model.problem import Problem
 
 CUTS = 16  # thresholds on a number to start with; those that a rule uses are then moved freely
-MOST_CUTS = 64  # among many classes, each of which takes a narrow stretch
+MOST_CUTS = 256  # where each of many classes takes a narrow stretch
 VALUES = 128  # of a nominal attribute: those that say most about the class
 NEGATED = 32  # of those: the commonest
 NEGATED_DOMAIN = 2048  # the most values among which `!=` is tried
@@ -43,10 +43,11 @@ def tables(attribute: Attribute, constraints: Sequence[Constraint]) -> list[Flag
     return [ruling.table(attribute, MUST) for ruling in rulings(attribute, constraints)]
 
 
-def thresholds(column: Column, classes: int, focus: Flags | None) -> tuple[Column, bool]:
+def thresholds(column: Column, labels: Column, focus: Flags | None) -> tuple[Column, bool]:
     """Return values to cut at, and whether some are left out. Half lie among the `focus` rows."""
-    ordered, cuts = np.sort(column), max(CUTS, min(MOST_CUTS, classes // 2))
+    ordered = np.sort(column)
     steps = (ordered[:-1] < ordered[1:]).nonzero()[0]
+    cuts = CUTS if len(steps) <= CUTS else _resolution(column, ordered, labels)
     if len(steps) <= cuts:
         return ordered[steps], False
     ranks = steps[0] + (np.arange(cuts) + 0.5) / cuts * (steps[-1] - steps[0])
@@ -54,6 +55,18 @@ def thresholds(column: Column, classes: int, focus: Flags | None) -> tuple[Colum
         among = ordered.searchsorted(near[np.linspace(0, len(near) - 1, cuts // 2).astype(int)])
         ranks = np.concatenate([ranks[1::2], among, among[:1] - 1])
     return ordered[steps[sorted(set(steps[:-1].searchsorted(ranks).tolist()))]], True
+
+
+def _resolution(column: Column, ordered: Column, labels: Column) -> int:
+    """Return enough cuts for one to fall within the middle half of a typical class."""
+    counts = np.bincount(labels)
+    counts = counts[counts > 0]
+    if len(counts) <= CUTS // 2:
+        return CUTS
+    by_class, starts = column[np.lexsort((column, labels))], counts.cumsum() - counts
+    low = ordered.searchsorted(by_class[starts + counts // 4])
+    high = ordered.searchsorted(by_class[starts + 3 * counts // 4], "right")
+    return int(np.clip(len(column) / np.median(high - low), CUTS, MOST_CUTS))
 
 
 def groups(attribute: Attribute) -> list[Is]:

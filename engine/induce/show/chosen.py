@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from induce.learners.chosen import Chosen
 from induce.learners.version_space import assumption
+from induce.model.answers import DOUBT
 from induce.show.style import Style, plural
 from induce.show.words import command, numbered
 
@@ -26,6 +27,10 @@ def lines(result: Chosen, style: Style, limit: int) -> Iterator[str]:
     else:
         errors = style(f"{result.errors:,} of {examples}", "negative")
         yield f"{subject} gets {errors} wrong: {numbered(result.misclassified)}."
+    if result.gap is not None:
+        verdicts = result.answers(problem.examples, votes=False).labels
+        if unsure := int((verdicts == DOUBT).sum()):
+            yield f"It gets the benefit of the doubt on {unsure:,} with unknown values."
     if result.gap:
         yield f"The search reached its limit; the best may have up to {result.gap:,} fewer."
     elif not result.exact:
