@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import pairwise, product
 
 import numpy as np
 
 from induce.logic.conditions import derive, possible
-from induce.model.hypotheses import Range
+from induce.model.hypotheses import Hypothesis, Range
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.spaces.scales import Numbers, Scale
@@ -75,10 +76,11 @@ def drawn(choices: list[list[float]], count: int, random: np.random.Generator) -
 def askable(space: Space) -> list[list[float]]:
     """Return, for each column, the cells worth asking about. The unseen value is never one."""
     problem, choices = space.problem, []
+    ends = cache(lambda: space.boundary("specific", 3)[0] + space.boundary("general", 3)[0])
     for at, attribute in enumerate(problem.given):
         scale = Scale.of(problem, at)
         if scale and attribute.numeric:
-            choices.append(_numbers(space, at, scale))
+            choices.append(_numbers(problem, at, scale, ends))
         else:
             used = problem.examples.columns[at][problem.positive].tolist()[:_VALUES]
             cells = dict.fromkeys([*used, *range(min(len(attribute.values), _VALUES))])
@@ -100,16 +102,15 @@ def _positives(problem: Problem, choices: list[list[float]]) -> list[Cells]:
     ]
 
 
-def _numbers(space: Space, at: int, scale: Scale) -> list[float]:
+def _numbers(
+    problem: Problem, at: int, scale: Scale, ends: Callable[[], list[Hypothesis]]
+) -> list[float]:
     """Return the ends of S and G and the range, and short numbers evenly spaced between them."""
     if scale.whole and scale.high - scale.low < _VALUES:
         return [*range(int(scale.low), int(scale.high) + 1)]
-    problem, marks = space.problem, {scale.low, scale.high}
+    marks = {scale.low, scale.high}
     if problem.language.family == "conjunctive":
-        members = space.boundary("specific", 3).members + space.boundary("general", 3).members
-        for attribute, span in (
-            c for member in members for t in member.terms for c in t.conditions
-        ):
+        for attribute, span in (c for member in ends() for t in member.terms for c in t.conditions):
             if attribute == scale.attribute and isinstance(span, Range):
                 marks |= {scale.place(span.low, scale.low), scale.place(span.high, scale.high)}
     else:
