@@ -174,6 +174,21 @@ def test_a_crowded_plane_says_what_it_leaves_out():
     assert (drawn.min(axis=0) == points[inside].min(axis=0)).all() and len(drawn) < inside.sum()
 
 
+def test_what_would_take_a_long_search_is_left_out_with_a_word(monkeypatch):
+    monkeypatch.setattr(limits, "PICTURED_SEARCH", 9)
+    page = pictures.page(learned("family_car", language="dnf terms=2"))
+    assert "in doubt" not in legend(page.figures["plane"])
+    assert "regions would take too long" in page.html and "<code>induce next</code>" in page.html
+    assert "in doubt" in legend(pictures.plane(learned("family_car")))
+
+
+def test_a_trace_whose_first_step_would_explode_is_refused():
+    rows = [["a"] * 30, ["b"] * 30]
+    space = induce.learn(induce.from_data(rows, ["no", "yes"], language="dnf terms=2"))
+    with pytest.raises(induce.LimitError, match="too large to follow"):
+        pictures.trace(space)
+
+
 def test_the_bars_count_each_rules_errors():
     rows, labels = [["mac"]] * 10 + [["bsd"]] * 20, ["yes"] * 9 + ["no"] * 21
     found = texts(pictures.coverage(induce.learn(induce.from_data(rows, labels), "rules")))

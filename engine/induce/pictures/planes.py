@@ -23,7 +23,7 @@ from induce.model.problem import Problem
 from induce.model.rows import Indices
 from induce.pictures import theme
 from induce.pictures.picture import Picture
-from induce.pictures.regions import Regions, Window, is_planar, regions, sides, window
+from induce.pictures.regions import Regions, Window, is_planar, regions, sides, too_slow, window
 from induce.pictures.text import clip
 from induce.rules.result import RuleList
 from induce.show.style import plural
@@ -55,7 +55,7 @@ def plane(result: Result, frame: Window | None = None, newest: int | None = None
         raise InduceError(f"a plane shows at most {_CLASSES} classes")
     limits = frame or window(problem)
     collapse = result.collapse if isinstance(result, VersionSpace) else None
-    found = None if collapse else regions(result, limits)
+    found = None if collapse or too_slow(result) else regions(result, limits)
     outlines = [] if collapse else [*_outlines(result)]
     known = ~np.isnan(problem.examples.columns[0]) & ~np.isnan(problem.examples.columns[1])
     drawn = _thinned(problem, known)
@@ -87,7 +87,9 @@ def plane(result: Result, frame: Window | None = None, newest: int | None = None
     sentences = [f"{plural(len(problem.labels), 'example')} by {' and '.join(names)}."]
     if collapse:
         sentences.append(f"No concept fits {numbered([row + 1 for row in collapse.conflict])}.")
-    elif found and not found.exact:
+    elif not found:
+        sentences.append("With so many examples, the regions would take too long to find.")
+    elif not found.exact:
         sentences.append("The regions are sampled on a grid, so their edges are approximate.")
     if found and any(
         a.kind == "integer" and high - low < 60

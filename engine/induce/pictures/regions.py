@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from induce import limits
 from induce.errors import InduceError
 from induce.learners.chosen import Chosen
 from induce.learners.classes import OneAgainstRest
@@ -79,11 +80,23 @@ def sides(attribute: Attribute, span: Range) -> tuple[float, float]:
     return side(span.low, span.low_open, -1), side(span.high, span.high_open, 1)
 
 
+def too_slow(result: Result) -> bool:
+    """Tell whether new instances would each take a search among many numeric examples."""
+    problem = result.problem
+    many = len(problem.labels) > limits.PICTURED_SEARCH
+    return many and _searched(result) and any(a.numeric for a in problem.given)
+
+
+def _searched(result: Result) -> bool:
+    problem = result.problem
+    languages = {each.family for each in (problem.language, *problem.class_languages.values())}
+    return result.entailed and (languages != {"conjunctive"} or problem.tolerate > 0)
+
+
 def regions(result: Result, frame: Window) -> Regions:
     """Cut the plane wherever an answer can change, and ask about the middle of each cell."""
     problem = result.problem
-    languages = {each.family for each in (problem.language, *problem.class_languages.values())}
-    searched = result.entailed and (languages != {"conjunctive"} or problem.tolerate > 0)
+    searched = _searched(result)
     most = _SLOW_CUTS if searched or problem.background else _CUTS
     listings = [] if searched else [*_deciding(result)]
     edges, middles, exact = [], [], True

@@ -11,7 +11,7 @@ from itertools import islice, takewhile
 from pathlib import Path
 
 from induce import limits
-from induce.errors import InduceError
+from induce.errors import InduceError, LimitError
 from induce.files import replacing
 from induce.learners.classes import OneAgainstRest
 from induce.learners.questions import propose, spaces_of
@@ -25,7 +25,7 @@ from induce.pictures.lattices import lattice
 from induce.pictures.markup import MARKING, Html, inline, joined, message, prose, table, tag
 from induce.pictures.picture import Picture
 from induce.pictures.planes import plane
-from induce.pictures.regions import is_planar
+from induce.pictures.regions import is_planar, too_slow
 from induce.pictures.steps import is_traced, slides
 from induce.pictures.text import harmless
 from induce.rules.result import RuleList
@@ -170,6 +170,8 @@ class Page:
         result = self.result
         if not self._standing():
             return
+        if too_slow(result):
+            raise LimitError("this takes long with so many examples; `induce next` does it")
         questions = propose(result).questions
         for question in questions:
             yield tag("p", "The label of this instance would tell the most:")

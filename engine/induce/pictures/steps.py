@@ -1,5 +1,6 @@
 """A trace with a figure for each step."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -69,6 +70,9 @@ def _steps(result: Result) -> tuple[list[TraceStep], str]:
     count = int(problem.positive.sum()) if find_s else len(problem.labels)
     # A step may move each member of a boundary in about this many ways.
     ways = sum(a.cardinality if a.kind == "nominal" else 2 for a in problem.layout)
+    # With several terms a member's successors multiply, and are compared with each other.
+    terms, others = problem.language.terms, sum(a.kind == "nominal" for a in problem.layout)
+    successors = math.comb(ways - others + terms - 1, terms) if terms > 1 and not find_s else 0
     steps: list[TraceStep] = []
     spent = 0
     for step in trace(problem, positives_only=find_s):
@@ -79,7 +83,7 @@ def _steps(result: Result) -> tuple[list[TraceStep], str]:
             break
         if len(steps) > limits.PICTURED_STEPS:
             return steps, f"at most {limits.PICTURED_STEPS} steps are drawn"
-        if spent + size * size * ways > limits.PICTURED_COMPARISONS:
+        if spent + size * size * ways + successors**2 // 2 > limits.PICTURED_COMPARISONS:
             if not step.example:
                 raise LimitError(_TOO_LARGE)
             return steps, _TOO_LARGE
