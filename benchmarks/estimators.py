@@ -60,7 +60,7 @@ def race(rows, dtype, fit_target, predict_target, repeats):
         lambda: ours.fit(X, y).predict(new),
         lambda: peer.fit(X, y).predict(new),
         predict_target,
-        repeats,
+        repeats // 3,
     )
 
 

@@ -146,6 +146,13 @@ def test_classes_without_examples_get_the_votes_of_their_own_spaces():
     assert np.allclose(model.predict_proba(rows), votes / votes.sum(axis=1, keepdims=True))
 
 
+def test_predicting_in_blocks_changes_nothing(monkeypatch):
+    model = VersionSpaceClassifier().fit(RUNS[:8], RUNS.os[:8])
+    whole = model.predict(RUNS).tolist()
+    monkeypatch.setattr("induce.estimators.base._VOTES", 21)
+    assert model.predict(RUNS).tolist() == whole and len(set(whole)) == 3
+
+
 def test_members_vote_only_on_rows_in_doubt(monkeypatch):
     model, asked, votes = VersionSpaceClassifier().fit(RUNS[:8], FAILS[:8]), [], Hirsh.votes
     monkeypatch.setattr(Hirsh, "votes", lambda s, rows: asked.append(len(rows)) or votes(s, rows))

@@ -9,7 +9,7 @@ from sklearn.exceptions import NotFittedError
 
 from induce.estimators import inputs
 from induce.estimators.inputs import Array, InputError, input_errors
-from induce.learners.decisions import Decider, Decisions
+from induce.learners.decisions import Decider
 from induce.learners.registry import learn
 from induce.learners.result import Result
 from induce.model.answers import DOUBT, Shares
@@ -18,6 +18,8 @@ from induce.model.rows import Indices, Rows
 from induce.read.bias import with_bias
 from induce.read.frames import frame_problem, frame_rows
 from induce.read.tables.cells import Names
+
+_VOTES = 2**23  # rows times classes that `predict` holds at once
 
 
 class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -38,16 +40,21 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict(self, X: Any) -> Array:
         """Return a label for every row. In doubt, it is the first with the highest vote."""
-        labels, shares = self._decide(X)
-        found = self._ours(labels)
-        doubt = found == DOUBT
-        found[doubt] = shares[doubt][:, self._theirs].argmax(axis=1)
+        rows, block = self._rows(X), _VOTES // len(self.classes_)
+        found = np.empty(len(rows), np.intp)
+        for start in range(0, len(rows), block):
+            labels, shares = self._decider.decide(rows.take(slice(start, start + block)))
+            ours = self._ours(labels)
+            doubt = ours == DOUBT
+            ours[doubt] = shares[doubt][:, self._theirs].argmax(axis=1)
+            found[start : start + block] = ours
         predictions: Array = self.classes_.take(found)
         return predictions
 
     def predict_proba(self, X: Any) -> Shares:
         """Return the votes: a row for each instance, a column for each of `classes_`."""
-        shares = self._decide(X).shares
+        rows = self._rows(X)
+        shares = self._decider.decide(rows).shares
         return shares[:, self._theirs] if len(self.classes_) > 1 else np.ones((len(shares), 1))
 
     def __sklearn_tags__(self) -> Any:
@@ -107,10 +114,6 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         X = self._checked(X)
         with input_errors():
             return frame_rows(self.result_.problem, X, self._relevant)
-
-    def _decide(self, X: Any) -> Decisions:
-        rows = self._rows(X)
-        return self._decider.decide(rows)
 
     def _ours(self, labels: Indices) -> Indices:
         """Turn the problem's classes into positions in `classes_`, keeping doubt."""
