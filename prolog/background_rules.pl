@@ -20,7 +20,11 @@ install_rules(Module) :-
     forall(Module:rule(At, Head, Body, _), note_calls(Module, At, Head, Body)),
     setup_call_cleanup(true, find_recursion(Module), forget),
     forall(Module:recursive(Inner), table_predicate(Module, Inner)),
-    forall(Module:rule(At, Head, Body, Names), install(Head, Body, in(Module, At, Names))).
+    current_prolog_flag(optimise, Before),      % `true` compiles the arithmetic
+    setup_call_cleanup(
+        set_prolog_flag(optimise, true),
+        forall(Module:rule(At, Head, Body, Names), install(Head, Body, in(Module, At, Names))),
+        set_prolog_flag(optimise, Before)).
 
 note_calls(Module, At, Head, Body) :-
     check_body(Module, Body, At),

@@ -78,6 +78,7 @@ def test_the_commands_work_on_it(cli, tmp_path):
             "(Hour - 1) mod 0",
             "division by zero, in a rule for `beside/3`, on `6`",
         ),
+        ("language custom", "language custom\ntolerate 1", "`language custom` cannot tolerate"),
         ("integer 0..23", "integer", "filled in too many ways"),
     ],
 )

@@ -11,7 +11,7 @@ from induce.api import parse
 from induce.cli import options as shared
 from induce.errors import InduceError
 from induce.files import folder
-from induce.learners.registry import DEFAULT, learn
+from induce.learners.registry import DEFAULT
 from induce.logic import bridge
 from induce.repl.server import Server
 from induce.repl.session import Session, State
@@ -56,7 +56,9 @@ def _warm_up() -> None:
     """Rehearse on a tiny problem while SWI-Prolog starts, so that no first query has to load."""
     problem = parse("concept c\nattributes {\na: x, y\n}\nexamples {\n+ x\n- y\n}")
     for examples in ([0, 1], [1]):  # without a positive, the solver answers
-        learn(problem.take(examples)).explain(["y"])
+        session = Session(_load, shared.notice, State(problem.take(examples), {}))
+        for question in (("why", [("=", "a", "y")]), ("boundary", "general")):
+            next(session.solutions(question))
 
 
 def _state(options: Namespace) -> State:

@@ -32,6 +32,11 @@ class Custom(Subroutines):
     """Hypotheses are the user's own terms, without variables."""
 
     def __init__(self, problem: Problem) -> None:
+        if problem.tolerate:
+            raise InduceError(
+                "`language custom` cannot tolerate wrong labels",
+                note="it learns by candidate elimination, where all between S and G must fit",
+            )
         self.problem, self.background = problem, background_of(problem)
         missing = SUBROUTINES.items() - self.background.predicates
         if names := [f"`{name}/{n}`" for name, n in SUBROUTINES.items() if (name, n) in missing]:
