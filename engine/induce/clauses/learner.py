@@ -86,11 +86,12 @@ def _rivals(space: Space, fit: Fit, clause: Clause) -> list[Clause]:
     tester, length, errors = space.tester, len(clause.body), fit.wrong.bit_count()
     others = tuple(c for c in fit.program if c is not clause)
     if tester.recurs(fit.program):
+        until = tester.work + fair_try(tester) / 20
         found = [
             rival
-            for rival in proposals(tester, others, length, tester.positives)
+            for rival in proposals(tester, others, length, tester.positives, until)
             if rival != clause
-            and (whole := run(tester, (*others, rival)))
+            and (whole := run(tester, (*others, rival), until))
             and whole.wrong.bit_count() <= errors
         ]
     else:

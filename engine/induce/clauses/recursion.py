@@ -15,6 +15,7 @@ from induce.clauses.tester import Clause, Program, Tester, size
 
 _BASE_CASES = 6
 _PROPOSALS = 60
+_SAMPLE = 500  # of the positives that are wanted, to propose clauses from
 
 
 class Recursion:
@@ -71,17 +72,19 @@ def proposals(
     tester: Tester, base: Program, length: int, wanted: int, until: float = inf
 ) -> list[Clause]:
     """List clauses of one length that may prove some of `wanted`, the left-recursive ones last."""
-    space = Space(tester, base)
+    places = tester.positions(wanted).tolist()
+    sample = sum(1 << place for place in places[:: len(places) // _SAMPLE + 1])
+    space = Space(tester, base, ignored=tester.positives & ~sample)
     frontier = Frontier(space, length, tester.problem.tolerate)
     frontier.until = until
-    nodes = (node for node in frontier.all(wanted) if node.length == length)
+    nodes = (node for node in frontier.all(sample) if node.length == length)
     found = map(space.clause, islice(nodes, _PROPOSALS))
     return sorted(found, key=lambda clause: [x.mode in tester.recursive for x in clause.body])
 
 
-def run(tester: Tester, program: Program) -> Fit | None:
-    """Return how a program fits, or None if it does not end."""
-    covered = tester.entailed(program)
+def run(tester: Tester, program: Program, until: float = inf) -> Fit | None:
+    """Return how a program fits, or None if it does not end before the work reaches `until`."""
+    covered = tester.entailed(program, until)
     return None if covered is None else Fit(program, covered ^ tester.positives)
 
 

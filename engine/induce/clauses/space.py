@@ -45,11 +45,11 @@ class Space:
     """A tree of clauses in which no child covers more than its parent.
 
     Given a `base` program, clauses may call the target, which then stands for what that program
-    proves together with the positive examples.
+    proves together with the positive examples. Examples that are `ignored` count as not covered.
     """
 
-    def __init__(self, tester: Tester, base: Program | None = None) -> None:
-        self.tester, self.modes = tester, tester.modes
+    def __init__(self, tester: Tester, base: Program | None = None, ignored: int = 0) -> None:
+        self.tester, self.modes, self._examples = tester, tester.modes, tester.all & ~ignored
         self._oracle = tester.oracle(base or (), 0 if base is None else tester.positives)
         self._usable = [
             i for i in range(1, len(self.modes)) if base is not None or i not in tester.recursive
@@ -75,7 +75,7 @@ class Space:
                     encode(atom[i]) if s == "=" else i for i, (s, _) in enumerate(self._head)
                 )
                 heads[head] = heads.get(head, 0) | 1 << n
-        self.roots = [self._node(head, (), 0, covered) for head, covered in heads.items()]
+        self.roots = [self._node(head, (), 0, rows & ~ignored) for head, rows in heads.items()]
 
     def children(self, node: Node) -> list[Node]:
         """Return the clauses with one more literal that no other node has led to."""
@@ -171,7 +171,7 @@ class Space:
             literals = [x for x in self._literals(bodies) if not self._redundant(x, body)]
             keys = {x: self._key([*body, x]) for x in literals if TO_FIND not in x.arguments}
             untested = {keys.get(x, x): x for x in literals if keys.get(x) not in self._parts}
-            among = self.tester.all
+            among = self._examples
             for part in parts:
                 among &= part.covered
             found = (

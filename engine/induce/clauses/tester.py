@@ -142,11 +142,16 @@ class Tester:
                     row(Literal(literal.mode, filled))[chosen[positions]] = True
         return {literal: bits.pack(covered) for literal, covered in flags.items()}
 
-    def _entailed(self, program: Program) -> int | None:
-        """Return the examples that follow from a program, or None if it seems not to end."""
+    def _entailed(self, program: Program, until: float) -> int | None:
+        """Return the examples that follow from a program.
+
+        That is None if it seems not to end, or the work reaches `until`.
+        """
         flags, waiting = np.zeros(len(self.atoms), np.bool_), np.arange(len(self.atoms))
         arguments = (self.oracle(program, 0), _CANDIDATE_INFERENCES)
         while len(waiting):
+            if self.work > until:
+                return None
             chosen, (digits, inferences) = next(self._ask("entails", arguments, waiting, 20))
             self.spend(inferences // _INFERENCES_A_STEP)
             if digits == "endless":
