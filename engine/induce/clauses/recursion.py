@@ -91,7 +91,10 @@ def run(tester: Tester, program: Program, until: float = inf) -> Fit | None:
 def _trimmed(tester: Tester, fit: Fit) -> Fit:
     """Drop the clauses that later ones have made needless."""
     for clause in fit.program[:-1]:
-        shorter = run(tester, tuple(c for c in fit.program if c is not clause))
+        rest = tuple(c for c in fit.program if c is not clause)
+        if all(tester.recurs((c,)) for c in rest):  # it would have no base case
+            continue
+        shorter = run(tester, rest)
         if shorter and shorter.wrong.bit_count() <= fit.wrong.bit_count():
             fit = shorter
     return fit
