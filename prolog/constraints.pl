@@ -153,8 +153,9 @@ stop(Domain, Floor, Value, Stop) :-
 
 widest(Domain, Constraints, Constraint) :-
     sort(Constraints, Distinct),
+    findall(Rival, ( member(Rival, Distinct), Rival \= eq(_) ), Rivals),  % one value holds no other
     member(Constraint, Distinct),
-    \+ ( member(Other, Distinct), Other \== Constraint, wider(Domain, Other, Constraint) ).
+    \+ ( member(Other, Rivals), Other \== Constraint, wider(Domain, Other, Constraint) ).
 
 short_of_any(Domain, Constraint) :-
     (   named(Domain, _)

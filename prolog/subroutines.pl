@@ -7,7 +7,7 @@
             generalize_to/4,            % +Language, +Hypothesis, +Instance, -General
             specialize_against/4,       % +Language, +Hypothesis, +Instance, -Specific
             holds_each/3,               % +Language, +Questions, -Flags
-            solutions/3                 % +Language, +Question, -Hypotheses
+            solutions/4                 % +Language, +Question, +Most, -Hypotheses
           ]).
 :- use_module(library(lists), [member/2, nth1/4, select/4, same_length/2, list_to_set/2]).
 :- use_module(library(apply), [maplist/2, maplist/3, maplist/4, maplist/5, exclude/3]).
@@ -178,10 +178,10 @@ way(Domains, objects(Terms), objects(Objects), Needs) :-
     findall(Place-Values, nth1(Place, Order, Values, _), Needs).
 
 %!  holds_each(+Language, +Questions, -Flags) is det.
-%!  solutions(+Language, +Question, -Hypotheses) is det.
+%!  solutions(+Language, +Question, +Most, -Hypotheses) is det.
 %
 %   The subroutines in batches. A question is a call to one of them without its
-%   Language and, for solutions/3, without its result.
+%   Language and, for solutions/4, without its result. Past Most solutions it gives up.
 
 holds_each(Language, Questions, Flags) :-
     findall(Flag,
@@ -190,10 +190,10 @@ holds_each(Language, Questions, Flags) :-
               ( call(Goal) -> Flag = true ; Flag = false ) ),
             Flags).
 
-solutions(Language, Question, Hypotheses) :-
+solutions(Language, Question, Most, Hypotheses) :-
     with_language(Language, Question, Goal),
-    findall(Hypothesis, limit(50_000, call(Goal, Hypothesis)), All),
-    (   length(All, 50_000)
+    findall(Hypothesis, limit(Most, call(Goal, Hypothesis)), All),
+    (   length(All, Most)
     ->  throw(limit('candidate elimination has too many ways to move a boundary; use the learner `version-space`'))
     ;   list_to_set(All, Hypotheses)
     ).

@@ -14,7 +14,7 @@ from brute import cases
 from induce import limits
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE
 from induce.model.instances import encode
-from induce.spaces import hirsh, oracle, verdicts
+from induce.spaces import hirsh, oracle, textbook, verdicts
 from induce.spaces.solved import Solved
 from test_spaces import check
 
@@ -119,6 +119,15 @@ def test_the_shortcuts_for_large_tables_change_no_answer(family, data):
         patch.setattr(oracle, "_FEWEST", 1)
         patch.setattr(verdicts, "_BATCH", 3)
         check(data.draw(cases(family)))
+
+
+@pytest.mark.parametrize("family", ["conjunctive", "dnf", "objects"])
+@settings(max_examples=30)
+@given(data=st.data())
+def test_candidate_elimination_skips_only_examples_that_change_nothing(family, data):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(textbook, "_RUN", 1)
+        check(data.draw(cases(family, tolerant=False)), "candidate-elimination")
 
 
 @pytest.mark.parametrize("family", ["conjunctive", "dnf", "objects"])

@@ -75,8 +75,9 @@ def test_a_trace_ends_at_the_boundaries_in_any_order(family, data):
     case.examples = data.draw(st.permutations(case.examples))
     *_, last = induce.learn(induce.parse(case.text())).trace()
     members = case.members()
-    assert minimal([case.meaning(member.as_json()) for member in last.S]) == minimal(members)
-    assert maximal([case.meaning(member.as_json()) for member in last.G]) == maximal(members)
+    for listed, extremes in ((last.S, minimal(members)), (last.G, maximal(members))):
+        meanings = [case.meaning(member.as_json()) for member in listed]
+        assert (set(meanings), len(meanings)) == (extremes, len(extremes))
 
 
 @pytest.mark.parametrize("family", [*FAMILIES, "unbiased"])

@@ -35,7 +35,9 @@ SIZE_DIGITS = 1_000
 # Version spaces. Past these, the work is refused.
 SOLVER_STEPS = 300_000_000  # for one exact question to the SAT solver
 ENUMERATED = 200_000  # hypotheses that `enumeration` and `list-then-eliminate` go through
-BOUNDARY = 2_000  # members of S or G in `candidate-elimination`
+BOUNDARY = 10**8  # in `candidate-elimination`: pairs of members of S or G, times their width
+BOUNDARY_MOVES = 500_000  # and the ways to move one member, times the attributes
+UNBIASED_STEPS = 1_000_000  # to count the labellings of instances that gaps tie together
 UNBIASED_FILLINGS = 500_000  # ways of filling all the gaps, in `language unbiased`
 
 # The report's page. Past these, it leaves the rest out and says so.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from induce.logic.order import Order
 from induce.model.hypotheses import Hypothesis, Json
 from induce.model.problem import Problem
-from induce.spaces.textbook import Change, stages, subroutines
+from induce.spaces.textbook import Change, concepts, stages, subroutines
 
 
 class Move(NamedTuple):
@@ -48,13 +48,9 @@ def trace(problem: Problem, positives_only: bool = False) -> Iterator[TraceStep]
 
     rows = [row for row, label in enumerate(problem.positive) if label or not positives_only]
     for example, boundaries, changes in stages(problem, language, rows):
-        specific, general = (
-            order.ranked({*map(language.hypothesis, terms)})
-            for terms in (boundaries["specific"], boundaries["general"])
-        )
-        yield TraceStep(
-            0 if example is None else example + 1, specific, general, [*map(move, changes)]
-        )
+        members, moves = concepts(order, language, boundaries), dict.fromkeys(map(move, changes))
+        number = 0 if example is None else example + 1
+        yield TraceStep(number, members["specific"], members["general"], [*moves])
 
 
 # For G, then for S.

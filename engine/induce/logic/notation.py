@@ -152,5 +152,7 @@ def hypothesis_from(attributes: Sequence[Attribute], term: Term) -> Hypothesis:
             return conjunction_from(attributes, constraints)
         case (functor, parts):
             terms = (conjunction_from(attributes, p[1]) for p in parts if p != "bottom")
-            return (Objects if functor == "objects" else Disjunction)(tuple(sorted(terms, key=str)))
+            if functor == "objects":
+                return Objects(tuple(sorted(terms, key=str)))
+            return Disjunction(tuple(sorted(set(terms), key=str)))
     return NOTHING

@@ -6,6 +6,7 @@ Hypotheses stay Prolog terms here. An instance is a row's cells.
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
+from induce import limits
 from induce.logic import bridge, notation
 from induce.logic.judge import Gaps
 from induce.logic.order import End, Order
@@ -84,4 +85,6 @@ class BuiltIn(Subroutines):
 
     def _solutions(self, question: Term) -> list[Term]:
         # Kept as text, since each goes back to Prolog many times.
-        return [*map(encode, bridge.call("subroutines", "solutions", self.language, question))]
+        most = limits.BOUNDARY_MOVES // max(10, len(self.attributes))
+        found = bridge.call("subroutines", "solutions", self.language, question, most)
+        return [*map(encode, found)]

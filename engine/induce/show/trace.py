@@ -9,6 +9,7 @@ from induce.model.problem import Problem
 from induce.show.style import Style
 
 _ROLES = {"added": "positive", "removed": "negative", "rejected": "faint"}
+_BY_TERMS = "Formulas move term by term; S and G show those that are extreme as concepts."
 
 
 def trace_lines(
@@ -22,6 +23,8 @@ def trace_lines(
             yield f"{style(f'Example {step.example}', 'title')}, {style(label, label)}: {instance}"
         else:
             yield style("Start", "title")
+            if problem.language.terms > 1:
+                yield style(f"  {_BY_TERMS}", "faint")
         moves = [move for move in step.moves if move.boundary in boundaries]
         kept = [move for move in moves if len(moves) <= limit or move.action != "rejected"][:limit]
         for boundary, action, hypothesis, reason in kept:

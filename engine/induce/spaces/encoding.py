@@ -102,7 +102,7 @@ class Encoding:
                     else:  # all the conjunctions have to miss the same filling
                         if column not in filling:
                             filling[column] = self.choice(column)
-                        ways.append(solver.variable())
+                        ways.append(solver.some(-literal for literal in slot.free))
                         for point, filled in enumerate(filling[column]):
                             solver.add([-ways[-1], -filled, *(-a for a in admits(slot, point))])
                 gates[term, part] = solver.some(ways)

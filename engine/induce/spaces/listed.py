@@ -7,7 +7,7 @@ from itertools import combinations, combinations_with_replacement, product
 
 from induce import bits, limits
 from induce.errors import InduceError, LimitError
-from induce.logic.judge import Coverage
+from induce.logic.judge import Coverage, rulings
 from induce.logic.order import End, Order
 from induce.model.answers import Votes
 from induce.model.attributes import Attribute
@@ -43,12 +43,11 @@ def _hypotheses(order: Order, lazily: bool) -> Iterator[Hypothesis]:
         )
     for attribute in order.attributes:
         _afford(_most_constraints(attribute, language.sets))
-    choices = [
-        [(attribute, constraint) for constraint in constraints if constraint]
-        for attribute, constraints in zip(
-            order.attributes, order.constraints(range(len(order.attributes))), strict=True
-        )
-    ]
+    choices, options = [], order.constraints(range(len(order.attributes)))
+    for attribute, constraints in zip(order.attributes, options, strict=True):
+        choices.append([(attribute, constraint) for constraint in constraints if constraint])
+        if not attribute.numeric:
+            rulings(attribute, constraints)  # all in one call
     if language.max is None and not lazily:
         _afford(math.prod(len(some) + 1 for some in choices))
     conjunctions = (

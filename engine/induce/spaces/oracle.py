@@ -34,7 +34,7 @@ class _Refuted(Exception):
 class Oracle:
     def __init__(self, order: Order, seed: Indices | None, budget: int) -> None:
         self.order, self.problem = order, order.problem
-        self._steps, self.budget = budget, Budget(budget)
+        self._steps, self.budget = budget, Budget()
         self.coverage = Coverage(self.problem, self.problem.examples)
         self.positive = bits.pack(self.problem.positive)
         self._random = random.Random(0)
@@ -52,19 +52,20 @@ class Oracle:
 
         An `optional` question has a smaller budget.
         """
-        self.budget.left = min(self._steps, limits.OPTIONAL_STEPS) if optional else self._steps
+        steps = min(self._steps, limits.OPTIONAL_STEPS) if optional else self._steps
         if not any(attribute.numeric for attribute in self.problem.attributes):
             queries = None  # the grids are the same for all
-        while True:
-            encoding = self._encoding if queries is None else None
-            if encoding is None:
-                chosen = self._ranking[self._chosen[self._ranking]]
-                encoding = Encoding(self.order, chosen, queries, self.budget)
-                self._encoding = encoding if queries is None else self._encoding
-            try:
-                return question(encoding)
-            except _Refuted:
-                self._encoding = None
+        with self.budget.renewed(steps):
+            while True:
+                encoding = self._encoding if queries is None else None
+                if encoding is None:
+                    chosen = self._ranking[self._chosen[self._ranking]]
+                    encoding = Encoding(self.order, chosen, queries, self.budget)
+                    self._encoding = encoding if queries is None else self._encoding
+                try:
+                    return question(encoding)
+                except _Refuted:
+                    self._encoding = None
 
     def checked(self, encoding: Encoding, tight: bool = False) -> Hypothesis:
         """Return the solver's last hypothesis, once it is known to fit all the examples."""
@@ -81,11 +82,12 @@ class Oracle:
 
     def core(self) -> Indices:
         """Return examples that no hypothesis fits, once the solver has found that none does."""
-        chosen, self.budget.left = np.flatnonzero(self._chosen), self._steps
-        for _ in range(3):  # a core often shrinks when it is solved on its own
-            encoding = Encoding(self.order, chosen, None, self.budget, optional=True)
-            encoding.solver.solve(encoding.present)
-            chosen = chosen[np.isin(encoding.present, [*encoding.solver.core()])]
+        chosen = np.flatnonzero(self._chosen)
+        with self.budget.renewed(self._steps):
+            for _ in range(3):  # a core often shrinks when it is solved on its own
+                encoding = Encoding(self.order, chosen, None, self.budget, optional=True)
+                encoding.solver.solve(encoding.present)
+                chosen = chosen[np.isin(encoding.present, [*encoding.solver.core()])]
         return chosen
 
     def _choose(self, rows: Indices, count: int) -> None:

@@ -1,8 +1,10 @@
 """A SAT solver with a budget, and gates to build formulas from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from induce.errors import LimitError
+from induce.progress import progress
 
 TRUE = 1  # a literal; its negation is false
 
@@ -13,11 +15,20 @@ _CONFLICT = 400  # steps that a conflict is worth
 class Budget:
     """Steps that may still be taken. Each is about one propagation in the solver."""
 
-    def __init__(self, steps: int) -> None:
+    def __init__(self) -> None:
+        self.left = 0
+        self.advance: Callable[[int], None] = lambda _: None
+
+    @contextmanager
+    def renewed(self, steps: int) -> Iterator[None]:
+        """Allow so many steps for one question, and show how they are used up."""
         self.left = steps
+        with progress("search", steps) as self.advance:
+            yield
 
     def spend(self, steps: int) -> None:
         self.left -= steps
+        self.advance(steps)
         if self.left < 0:
             raise LimitError(
                 "the exact answer needs more search than the limit allows",
@@ -29,10 +40,10 @@ class Solver:
     """Questions are paid for from `budget`. A gate's literal implies its formula."""
 
     def __init__(self, budget: Budget) -> None:
-        from pysat.solvers import Gluecard4
+        from pysat.solvers import Minicard  # the Glucose solvers overrun their budgets
 
         self.budget, self.variables, self._steps = budget, TRUE, 0
-        self._solver = Gluecard4(bootstrap_with=[[TRUE]])
+        self._solver = Minicard(bootstrap_with=[[TRUE]])
         self.add, self.prefer = self._solver.add_clause, self._solver.set_phases
         self._model: list[int] = []
 

@@ -1,13 +1,14 @@
 """Candidate elimination, as in Mitchell (1997), table 2.5, over any language's subroutines."""
 
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import compress
+from itertools import chain, compress
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from induce import limits
+from induce import bits, limits
 from induce.errors import InduceError, LimitError
 from induce.logic.judge import MAY, MUST, Coverage
 from induce.logic.order import End, Order
@@ -16,13 +17,15 @@ from induce.logic.terms import Term
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE, Votes
 from induce.model.hypotheses import Hypothesis
 from induce.model.problem import Problem
-from induce.model.rows import Rows
+from induce.model.rows import Indices, Rows
 from induce.progress import progress
 from induce.spaces.space import Count, Listing, Space, Verdicts, verdicts_between
 
 Cause = Literal["misclassifies", "replaced", "added", "unsupported", "redundant"]
 Boundaries = dict[End, list[Term]]
 
+_PAIRS = 500  # compared in one call
+_RUN = 12  # examples before the first look at the rest
 _OTHER: dict[End, End] = {"specific": "general", "general": "specific"}
 
 
@@ -47,7 +50,7 @@ class Stage(NamedTuple):
     changes: list[Change]
 
 
-def stages(problem: Problem, language: Subroutines, order: list[int]) -> Iterator[Stage]:
+def stages(problem: Problem, language: Subroutines, order: Iterable[int]) -> Iterator[Stage]:
     """Take the examples in some order, until they end or the space collapses."""
     if problem.tolerate:
         raise InduceError(
@@ -56,17 +59,21 @@ def stages(problem: Problem, language: Subroutines, order: list[int]) -> Iterato
             help="use the learner `version-space`, without `--trace`",
         )
     boundaries = {end: language.initialize(end) for end in _OTHER}
+    # Each comparison of two members reads all the attributes and their values.
+    most = math.isqrt(
+        limits.BOUNDARY // max(25, sum(1 + len(a.values) // 8 for a in problem.layout))
+    )
     yield Stage(None, boundaries, [])
     for row in order:
         instance, positive = problem.examples.cells(row), bool(problem.positive[row])
-        boundaries, changes = eliminate(language, boundaries, instance, positive)
+        boundaries, changes = eliminate(language, boundaries, instance, positive, most)
         yield Stage(row, boundaries, changes)
         if not all(boundaries.values()):
             return
 
 
 def eliminate(
-    language: Subroutines, boundaries: Boundaries, instance: Cells, positive: bool
+    language: Subroutines, boundaries: Boundaries, instance: Cells, positive: bool, most: int
 ) -> tuple[Boundaries, list[Change]]:
     """A positive example prunes G and generalises S. A negative one does the mirror image."""
     moving: End = "specific" if positive else "general"
@@ -82,15 +89,23 @@ def eliminate(
         """Tell whether each first lies at or past its second, seen from the moving end."""
         return language.more_general(pairs if positive else [(b, a) for a, b in pairs])
 
+    def supported(moved: list[Term]) -> Iterator[bool]:
+        """Tell whether each stops short of some member of the far boundary."""
+        step = 1 + _PAIRS // (1 + len(far))
+        for some in (moved[start : start + step] for start in range(0, len(moved), step)):
+            flags = inward([(bound, h) for h in some for bound in far])
+            yield from (any(flags[i * len(far) : (i + 1) * len(far)]) for i in range(len(some)))
+
     far, dropped = split(pruned)
     near, wrong = split(moving)
     changes = [Change(pruned, "misclassifies", h) for h in dropped]
     added: list[int] = []  # places in `changes`
     for old in wrong:
         changes.append(Change(moving, "replaced", old))
-        for h in move(old, instance):
+        moved = move(old, instance)
+        for h, has_support in zip(moved, supported(moved), strict=True):
             new = [changes[place].hypothesis for place in added]
-            if not any(inward([(bound, h) for bound in far])):
+            if not has_support:
                 changes.append(Change(moving, "unsupported", h))
             elif any(inward([(h, other) for other in near + new])):
                 if not any(language.equal_hypotheses([(h, other) for other in near + new])):
@@ -101,9 +116,9 @@ def eliminate(
                     added.remove(place)
                 added.append(len(changes))
                 changes.append(Change(moving, "added", h))
-            if len(near) + len(added) > limits.BOUNDARY:
+            if len(near) + len(added) > most:
                 raise LimitError(
-                    f"{'S' if positive else 'G'} has grown past {limits.BOUNDARY:,} members",
+                    f"{'S' if positive else 'G'} has grown past {most:,} members",
                     help="the learner `version-space` never needs them all",
                 )
     near += [changes[place].hypothesis for place in added]
@@ -124,11 +139,27 @@ class Textbook(Space):
         first = np.sort(Rows((problem.labels, *problem.examples.columns)).distinct()[0])
         pairs = zip(problem.layout, problem.examples.take(first).columns, strict=True)
         gaps = np.sum([attribute.unknown(column) for attribute, column in pairs], axis=0)
-        order = first[np.lexsort((gaps, ~problem.positive[first]))].tolist()
+        order = first[np.lexsort((gaps, ~problem.positive[first]))]
         with progress("examples", len(order)) as advance:
-            for stage in stages(problem, self.language, order):
+            for stage in stages(problem, self.language, self._telling(order, advance)):
                 self.terms = stage.boundaries
+
+    def _telling(self, rows: Indices, advance: Callable[[int], None]) -> Iterator[int]:
+        """Yield examples in turn, but not those that S and G are already seen to get right."""
+        run = _RUN
+        while len(rows):
+            for row in rows[:run].tolist():
+                yield row
                 advance(1)
+            rows, run = rows[run:], run + run // 4
+            members = [*chain(*self.terms.values())]
+            if self._counter and len(rows) > _RUN + len(members):
+                rest, wrong = self.problem.take(rows), 0
+                coverage, positive = Coverage(rest, rest.examples), bits.pack(rest.positive)
+                for member in members:
+                    wrong |= coverage.misfits(self.language.hypothesis(member), positive)
+                advance(len(rows) - wrong.bit_count())
+                rows = rows[bits.unpack(wrong, len(rows))]
 
     def fits(self) -> bool:
         return all(self.terms.values())
@@ -171,12 +202,15 @@ class Textbook(Space):
 
     @cached_property
     def _members(self) -> dict[End, list[Hypothesis]]:
-        members = {end: [*map(self.language.hypothesis, self.terms[end])] for end in self.terms}
-        if self.problem.language.family not in ("dnf", "objects"):
-            return members
-        return {
-            end: self.order.extremes(end, self.order.ranked(some)) for end, some in members.items()
-        }
+        return concepts(self.order, self.language, self.terms)
+
+
+def concepts(order: Order, language: Subroutines, terms: Boundaries) -> dict[End, list[Hypothesis]]:
+    """Return S and G. The loop compares formulas term by term, which may keep more than these."""
+    members = {end: order.ranked({*map(language.hypothesis, terms[end])}) for end in terms}
+    if order.problem.language.family not in ("dnf", "objects"):
+        return members
+    return {end: order.ranked(order.extremes(end, some)) for end, some in members.items()}
 
 
 def subroutines(order: Order) -> Subroutines:

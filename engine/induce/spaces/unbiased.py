@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from induce import limits
+from induce import bits, limits
 from induce.errors import LimitError
 from induce.logic.order import End
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE, Votes
@@ -30,7 +30,6 @@ Instance = bytes
 # An example with this many more fillings than there are examples holds in every member but a
 # share too small for a float, in a space too large for its size to be written.
 _VAST = 4_096
-_STATES = 100_000
 
 
 class _Gap(NamedTuple):
@@ -165,19 +164,25 @@ class Unbiased(Space):
         for i, gap in enumerate(knot.gaps):
             for instance in gap.fillings:
                 meets[instance, gap.label] |= 1 << i
+        due: dict[Instance, int] = defaultdict(int)  # the gaps whose last filling it is
+        places = {instance: place for place, instance in enumerate(knot.instances)}
+        for i, gap in enumerate(knot.gaps):
+            due[max(gap.fillings, key=places.__getitem__)] |= 1 << i
+        work = 0
         for instance in knot.instances:
             after: Counter[tuple[int, int]] = Counter()
             for label in [forced[instance]] if instance in forced else (NEGATIVE, POSITIVE):
                 met, cost = meets[instance, label], self._costs(instance)[label]
                 for (unmet, errors), ways in states.items():
-                    if errors + cost <= self.problem.tolerate:
-                        after[unmet & ~met, errors + cost] += ways
-            if len(states := after) > _STATES:
+                    missed = bits.members(unmet & ~met & due[instance])
+                    errors += cost + sum(knot.gaps[i].copies for i in missed)
+                    if errors <= self.problem.tolerate:
+                        after[unmet & ~met & ~due[instance], errors] += ways
+            work += len(states := after) * (1 + len(knot.gaps) // 1_000)
+            if work > limits.UNBIASED_STEPS:
                 raise LimitError("the examples' gaps overlap in too many ways for `unbiased`")
         tally = Counter({self.problem.tolerate + 1: 0})
-        for (unmet, errors), ways in states.items():
-            missed = sum(gap.copies for i, gap in enumerate(knot.gaps) if unmet >> i & 1)
-            tally[errors + missed] += ways
+        tally.update({errors: ways for (_, errors), ways in states.items()})
         return tally
 
     def _series(self, tally: Counter[int], least: int) -> Series:
@@ -226,10 +231,19 @@ class Unbiased(Space):
 
 def _tied(gaps: Iterable[_Gap]) -> dict[Instance, _Knot]:
     """Return the knot of each instance that is a filling of some example."""
-    knots: dict[Instance, _Knot] = {}
+    touching: dict[Instance, list[_Gap]] = defaultdict(list)
     for gap in gaps:
-        joined = {knots[x].instances[0]: knots[x] for x in gap.fillings if x in knots}.values()
-        instances = gap.fillings.union(*(knot.instances for knot in joined))
-        knot = _Knot(tuple(sorted(instances)), (gap, *(g for knot in joined for g in knot.gaps)))
-        knots |= dict.fromkeys(instances, knot)
+        for instance in gap.fillings:
+            touching[instance].append(gap)
+    knots: dict[Instance, _Knot] = {}
+    for start in sorted(touching):
+        if start in knots:
+            continue
+        queue, reached, tied = [start], {start}, dict[_Gap, None]()
+        for instance in queue:  # neighbours stay close together, so few gaps are open at a time
+            for gap in [gap for gap in touching[instance] if gap not in tied]:
+                queue += sorted(gap.fillings - reached)
+                reached |= gap.fillings
+                tied[gap] = None
+        knots |= dict.fromkeys(queue, _Knot(tuple(queue), tuple(tied)))
     return knots
