@@ -212,7 +212,7 @@ def shapes():
         for scale in (1, 10):
             problem = shaped_table(shape, scale)
             title = f"{shape}, {len(problem.labels):,} x {len(problem.attributes):,}"
-            beside_tree(title, problem, None, "none")
+            beside_tree(title, problem, 30, "none")
 
 
 def main():
