@@ -15,6 +15,12 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+bench: swipl $(VENV)/.dev
+	$(BIN)/pip install -q -e '.[bench]'
+	for name in spaces tables concept_files repl background trains estimators; do \
+		$(BIN)/python benchmarks/$$name.py || exit 1; \
+	done
+
 swipl:
 	@sh .ci/need swipl SWI-Prolog swi-prolog-nox pl swi-prolog swi-prolog
 

@@ -1,6 +1,6 @@
 """Version spaces: start-up, Haussler's case, counting, rectangles and questions.
 
-The peers that are not installed are left out: `pip install pyganak conceptlearning`.
+The peers are in the extra `bench`. Usage: spaces.py [start listing counting rectangle questions]
 """
 
 import io

@@ -38,7 +38,7 @@ def shell(command):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_a_page_shows_what_really_happens(page, tmp_path, monkeypatch):
-    for folder in ("examples", "docs", "tests/cases"):
+    for folder in ("examples", "docs", "prolog", "tests/cases"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)
     names = {}

@@ -245,3 +245,12 @@ def test_a_fit_leaves_nothing_of_its_problem_behind():
     del model, problem
     gc.collect()
     assert not any(reference() is not None for reference in kept)
+
+
+def test_estimated_votes_come_with_a_warning(monkeypatch):
+    rows = np.random.default_rng(0).choice(["t", "f"], (30, 20))
+    model = VersionSpaceClassifier().fit(rows[:20], [True] + [False] * 19)
+    near = [[*rows[0, :18], *rows[1, 18:]], ["?", *rows[0, 1:]]]
+    monkeypatch.setattr("induce.limits.VOTE_STEPS", 0)
+    with pytest.warns(UserWarning, match="estimates"):
+        model.predict_proba(near)

@@ -12,11 +12,13 @@ from induce.capacity.concepts import all_instances, concepts
 from induce.capacity.dimension import Bounds, by_formula, by_search
 from induce.capacity.samples import Sample
 from induce.capacity.shattering import Shattering, shattering
+from induce.capacity.words import lines
 from induce.errors import InduceError
 from induce.logic.conditions import IMPOSSIBLE, derive, possible
 from induce.model.instances import Instance, encode
 from induce.model.problem import Language, Problem
 from induce.model.rows import Rows
+from induce.show.style import Style
 
 EPSILON, DELTA = 0.1, 0.05
 
@@ -115,9 +117,6 @@ class Theory:
         return found
 
     def __repr__(self) -> str:
-        from induce.show.style import Style
-        from induce.show.theory import lines
-
         return "\n".join(lines(self, Style()))
 
     def _needs(self) -> Iterator[tuple[str, float]]:

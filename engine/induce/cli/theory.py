@@ -3,11 +3,11 @@
 from argparse import ArgumentParser, Namespace
 
 from induce.capacity.summary import DELTA, EPSILON, theory
+from induce.capacity.words import lines, shattering_lines
 from induce.cli import options as shared
 from induce.read.concept import parse_instance
 from induce.show.report import heading
 from induce.show.style import Style
-from induce.show.theory import lines, shattering_lines
 
 
 def arguments(parser: ArgumentParser) -> None:

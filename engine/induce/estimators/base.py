@@ -1,5 +1,6 @@
 """What the classifiers share: from a frame to a result, and from its answers to labels."""
 
+import warnings
 from dataclasses import replace
 from typing import Any, ClassVar, Self
 
@@ -43,7 +44,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         rows, block = self._rows(X), _VOTES // len(self.classes_)
         found = np.empty(len(rows), np.intp)
         for start in range(0, len(rows), block):
-            labels, shares = self._decider.decide(rows.take(slice(start, start + block)))
+            labels, shares, _ = self._decider.decide(rows.take(slice(start, start + block)))
             ours = self._ours(labels)
             doubt = ours == DOUBT
             ours[doubt] = shares[doubt][:, self._theirs].argmax(axis=1)
@@ -54,7 +55,9 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict_proba(self, X: Any) -> Shares:
         """Return the votes: a row for each instance, a column for each of `classes_`."""
         rows = self._rows(X)
-        shares = self._decider.decide(rows).shares
+        _, shares, estimated = self._decider.decide(rows)
+        if estimated:
+            warnings.warn("some votes are too costly to count, and are estimates", stacklevel=2)
         return shares[:, self._theirs] if len(self.classes_) > 1 else np.ones((len(shares), 1))
 
     def __sklearn_tags__(self) -> Any:

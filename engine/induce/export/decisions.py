@@ -138,7 +138,7 @@ def _classes(result: OneAgainstRest) -> Decisions:
         return Decisions([(_two_of([test for test, _ in claims]), DOUBT), *claims], DOUBT)
     grid = _grid(result.problem, "votes decide between the classes", gaps=True)
     answers = result.answers(grid.rows())
-    if not np.isnan(answers.votes.low).all():
+    if answers.votes.estimated:
         raise LimitError("estimated votes cannot be exported", help=_ONE_HYPOTHESIS)
     labels = range(len(each))
     return Decisions([(grid.test(answers.labels == label), label) for label in labels], DOUBT)

@@ -6,17 +6,18 @@ are none, the shares of the classes among the examples.
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from induce.learners.classes import OneAgainstRest
 from induce.learners.result import Result
 from induce.logic.conditions import derive
-from induce.model.answers import DOUBT, NEGATIVE, POSITIVE, Shares
-from induce.model.attributes import Column
+from induce.model.answers import DOUBT, NEGATIVE, POSITIVE, Shares, Votes
 from induce.model.problem import Language
 from induce.model.rows import Indices, Rows
+
+T = TypeVar("T")
 
 
 class Decisions(NamedTuple):
@@ -24,6 +25,7 @@ class Decisions(NamedTuple):
 
     labels: Indices
     shares: Shares
+    estimated: bool  # some of the shares are
 
     def guessed(self) -> Indices:
         """Return the labels, with the first of the likeliest classes in the place of doubt."""
@@ -78,20 +80,22 @@ class Decider:
             shares = answers.class_votes
             if shares is None:
                 shares = self._pair({POSITIVE: answers.votes.share})
-            return Decisions(answers.labels.astype(np.intp), shares)
+            return Decisions(answers.labels.astype(np.intp), shares, answers.votes.estimated)
         rows = derive(self.result.problem, rows)
         labels = self.labels(rows)
         shares = (labels[:, None] == np.arange(self._width)).astype(np.float64)
+        found: dict[int, Votes] = {}
         if (doubt := labels == DOUBT).any():
             rows = rows.take(doubt)
-            votes = self._each(lambda part: part.answers(rows).votes.share)
+            found = self._each(lambda part: part.answers(rows).votes)
+            votes = {c: each.share for c, each in found.items()}
             shares[doubt] = self._pair(votes) if self._width == 2 else self._several(votes)
         labels[shares.max(axis=1, initial=0) < self.result.threshold] = DOUBT
-        return Decisions(labels, shares)
+        return Decisions(labels, shares, any(each.estimated for each in found.values()))
 
-    def _each(self, ask: Callable[[Result], Column]) -> dict[int, Column]:
+    def _each(self, ask: Callable[[Result], T]) -> dict[int, T]:
         """Ask every part. Those without a positive example differ only by their language."""
-        found, untaught = dict[int, Column](), dict[Language, int]()
+        found, untaught = dict[int, T](), dict[Language, int]()
         for c, part in self.parts.items():
             taught = part.problem.positive.any()
             first = c if taught else untaught.setdefault(part.problem.language, c)

@@ -32,6 +32,11 @@ class Votes(NamedTuple):
     def none(cls, count: int) -> "Votes":
         return cls.exact(np.full(count, np.nan))
 
+    @property
+    def estimated(self) -> bool:
+        """Whether any share is an estimate."""
+        return not np.isnan(self.low).all()
+
     def take(self, which: NDArray[Any]) -> "Votes":
         return Votes(*(part[which] for part in self))
 

@@ -15,12 +15,12 @@ def lines(result: Chosen, style: Style, limit: int) -> Iterator[str]:
         yield f"{style('No hypothesis fits', 'negative')}, {assumption(problem)}."
         yield f"To see why: {style(command(problem, 'learn'))}"
         return
-    yield style(f"The {result.title}" + f" ({count:,} tie)" * (count > 1), "title")
+    yield style(f"The {result.title}" + f", a tie of {count:,}" * (count > 1), "title")
     yield from (f"  {style(hypothesis, 'rule')}" for hypothesis in result.hypotheses[:limit])
     if count > limit:
         yield style("  (this list is partial)", "faint")
     yield ""
-    subject = "It" if count == 1 else "The best of them"
+    subject = "It" if count == 1 else "The one with the fewest errors"
     examples = plural(len(problem.labels), "example")
     if result.consistent:
         yield f"{subject} fits all {examples}."

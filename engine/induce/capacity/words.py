@@ -2,13 +2,16 @@
 
 import math
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from induce.capacity.amounts import Amount
 from induce.capacity.dimension import Bounds
 from induce.capacity.shattering import Shattering
-from induce.capacity.summary import Theory
 from induce.show.style import Style, plural
 from induce.show.words import magnitude, numbered
+
+if TYPE_CHECKING:
+    from induce.capacity.summary import Theory
 
 _BOUNDS = {
     "finite": "for any hypothesis that fits, by their number",
@@ -18,7 +21,7 @@ _BOUNDS = {
 _LONGEST = 10**15  # of the numbers that are written in full
 
 
-def lines(theory: Theory, style: Style) -> Iterator[str]:
+def lines(theory: "Theory", style: Style) -> Iterator[str]:
     problem, whole = theory.problem, theory.whole
     each = f", for each of {len(problem.classes):,} classes" * problem.several
     title = "A language" if problem.class_languages else f"Language {problem.language}"
@@ -65,7 +68,7 @@ def shattering_lines(found: Shattering, noun: str, style: Style) -> Iterator[str
     yield f"  no hypothesis {' but '.join(wishes)}"
 
 
-def _notes(theory: Theory) -> Iterator[str]:
+def _notes(theory: "Theory") -> Iterator[str]:
     problem = theory.problem
     if problem.language.family == "clauses":
         yield "Atoms have no declared domain and a program may have any number of clauses."
@@ -85,7 +88,7 @@ def _amount(amount: Amount) -> str:
     return ("about " if amount.exact else "at most about ") + magnitude(amount.log2)
 
 
-def _dimension(theory: Theory, vc: Bounds | None) -> str:
+def _dimension(theory: "Theory", vc: Bounds | None) -> str:
     if vc is None:
         return _amount(theory.instances)
     if vc.high is None:
