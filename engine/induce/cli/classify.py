@@ -83,7 +83,7 @@ def _added(answers: Answers, votes: bool) -> dict[str, Words]:
     if votes:
         share, low, high = answers.votes
         added[vote] = _shares(share)
-        if not np.isnan(low).all():
+        if answers.votes.estimated:
             added |= {f"{vote}_low": _shares(low), f"{vote}_high": _shares(high)}
     return added
 

@@ -49,6 +49,11 @@ class Chosen(Result):
         return self.errors == 0
 
     @property
+    def alike(self) -> bool:
+        """Whether all the hypotheses get the same examples wrong."""
+        return len({*self._misfits.values()}) == 1
+
+    @property
     def misclassified(self) -> list[int]:
         """The examples that the hypothesis gets wrong, counted from 1."""
         wrong = 0 if self.hypothesis is None else self._misfits[self.hypothesis]

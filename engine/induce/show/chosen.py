@@ -20,7 +20,7 @@ def lines(result: Chosen, style: Style, limit: int) -> Iterator[str]:
     if count > limit:
         yield style("  (this list is partial)", "faint")
     yield ""
-    subject = "It" if count == 1 else "The one with the fewest errors"
+    subject = "It" if count == 1 else "Each" if result.alike else "The one with the fewest errors"
     examples = plural(len(problem.labels), "example")
     if result.consistent:
         yield f"{subject} fits all {examples}."
