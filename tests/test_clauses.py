@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 import induce
 from induce import limits
-from induce.clauses.tester import Tester as ClauseTester
 from induce.errors import InduceError
+from induce.learners.clauses.tester import Tester as ClauseTester
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 

@@ -15,15 +15,15 @@ from hypothesis import strategies as st
 import induce
 from induce import limits
 from induce.files import folder
+from induce.learners.rules.candidates import Candidates
+from induce.learners.rules.effort import Effort
+from induce.learners.rules.learner import rules
+from induce.learners.rules.result import comparisons
+from induce.learners.rules.thresholds import between
 from induce.model.attributes import Attribute
 from induce.model.hypotheses import Not, OneOf, Range
 from induce.model.problem import Language
 from induce.model.rows import Rows
-from induce.rules.candidates import Candidates
-from induce.rules.effort import Effort
-from induce.rules.learner import rules
-from induce.rules.result import comparisons
-from induce.rules.thresholds import between
 from rule_problems import KINDS, admits, problem_of, problems, values
 
 any_problems = problems(most_rows=40) | problems(most_rows=40, classes=3)

@@ -15,13 +15,13 @@ from induce.learners.decisions import Decider
 from induce.learners.registry import LEARNERS, learn
 from induce.learners.result import Result
 from induce.learners.rote import Rote
+from induce.learners.rules.result import RuleList, comparisons
 from induce.learners.version_space import VersionSpace
 from induce.model.answers import DOUBT
 from induce.model.hypotheses import Opaque
 from induce.model.problem import Problem
 from induce.model.rows import Indices
 from induce.read.bias import with_bias
-from induce.rules.result import RuleList, comparisons
 
 PEERS = ("tree", "forest", "logistic", "neighbours", "majority")
 _WORDS = {"true": True, "false": False, "none": None}

@@ -11,6 +11,7 @@ from induce.learners.chosen import Chosen
 from induce.learners.classes import OneAgainstRest
 from induce.learners.result import Result
 from induce.learners.rote import Rote
+from induce.learners.rules.result import RuleList
 from induce.learners.version_space import VersionSpace, assumption
 from induce.logic.judge import MAY, MUST
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE
@@ -27,7 +28,6 @@ from induce.model.hypotheses import (
 from induce.model.instances import identities
 from induce.model.problem import Problem
 from induce.model.rows import Rows
-from induce.rules.result import RuleList
 from induce.spaces.hirsh import Hirsh
 
 _ONE_HYPOTHESIS = "`--learner rules` gives a classifier that can always be exported"

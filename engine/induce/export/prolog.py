@@ -26,7 +26,7 @@ def prolog_program(result: Result) -> str:
     """Return a program whose `classify/2` gives a result's answers."""
     problem = result.problem
     if problem.language.family == "clauses":
-        from induce.clauses.result import Learned
+        from induce.learners.clauses.result import Learned
 
         assert isinstance(result, Learned)
         return result.standalone()

@@ -16,12 +16,12 @@ from induce import bits, limits
 from induce.errors import InduceError
 from induce.learners.chosen import Chosen
 from induce.learners.ladders import Ladder, Ladders
+from induce.learners.rules.effort import Effort
+from induce.learners.rules.single import greedy_conjunctions
 from induce.logic.judge import Coverage
 from induce.model.hypotheses import ANYTHING, NOTHING, Hypothesis, length
 from induce.model.problem import Problem
 from induce.progress import progress
-from induce.rules.effort import Effort
-from induce.rules.single import greedy_conjunctions
 
 Cost = tuple[int, int]  # errors, conditions
 

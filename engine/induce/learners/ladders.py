@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from induce.learners.rules.effort import Effort
 from induce.logic import bridge, notation
 from induce.logic.judge import MAY, MUST, Coverage, admitted, rulings
 from induce.model.attributes import Attribute, Column
 from induce.model.hypotheses import Conjunction, Constraint, Is, Not, OneOf, Range
 from induce.model.problem import Problem
-from induce.rules.effort import Effort
 
 
 class Rung(NamedTuple):

@@ -12,14 +12,14 @@ DEFAULT = "version-space"
 
 # Each is a function from a problem and its own options to a result, imported when first used.
 LEARNERS = {
-    "version-space": "learners.version_space:version_space",
-    "candidate-elimination": "learners.version_space:candidate_elimination",
-    "list-then-eliminate": "learners.version_space:list_then_eliminate",
-    "enumeration": "learners.single:enumeration",
-    "find-s": "learners.single:find_s",
-    "simplest": "learners.single:simplest",
-    "best-fit": "learners.best_fit:best_fit",
-    "rote": "learners.rote:rote",
+    "version-space": "version_space:version_space",
+    "candidate-elimination": "version_space:candidate_elimination",
+    "list-then-eliminate": "version_space:list_then_eliminate",
+    "enumeration": "single:enumeration",
+    "find-s": "single:find_s",
+    "simplest": "single:simplest",
+    "best-fit": "best_fit:best_fit",
+    "rote": "rote:rote",
     "rules": "rules.learner:rules",
 }
 _CLAUSES = "clauses.learner:clauses"
@@ -47,7 +47,7 @@ def learn(problem: Problem, learner: str = DEFAULT, **options: Any) -> Result:
             help="add an `attributes` block, or `examples from` a table",
         )
     module, name = (_CLAUSES if relational else LEARNERS[learner]).split(":")
-    function = getattr(import_module(f"induce.{module}"), name)
+    function = getattr(import_module(f"induce.learners.{module}"), name)
     one_each = problem.several and learner not in _TAKES_CLASSES
     threshold = options.pop("threshold", 0.0) if one_each else 0.0
     for option in options:

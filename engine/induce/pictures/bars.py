@@ -3,11 +3,11 @@
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
+from induce.learners.rules.result import RuleList
 from induce.pictures import theme
 from induce.pictures.boxes import LINE, Sheet
 from induce.pictures.picture import Picture
 from induce.pictures.text import measure, wrap
-from induce.rules.result import RuleList
 from induce.show.style import plural
 
 _RULES = 25

@@ -16,6 +16,7 @@ from induce.errors import InduceError
 from induce.learners.chosen import Chosen
 from induce.learners.classes import OneAgainstRest
 from induce.learners.result import Result
+from induce.learners.rules.result import RuleList
 from induce.learners.version_space import VersionSpace
 from induce.model.answers import DOUBT, VERDICTS
 from induce.model.hypotheses import Hypothesis, Range
@@ -25,7 +26,6 @@ from induce.pictures import theme
 from induce.pictures.picture import Picture
 from induce.pictures.regions import Regions, Window, is_planar, regions, sides, too_slow, window
 from induce.pictures.text import clip
-from induce.rules.result import RuleList
 from induce.show.style import plural
 from induce.show.words import numbered
 

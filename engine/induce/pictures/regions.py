@@ -12,13 +12,13 @@ from induce.errors import InduceError
 from induce.learners.chosen import Chosen
 from induce.learners.classes import OneAgainstRest
 from induce.learners.result import Result
+from induce.learners.rules.result import RuleList
 from induce.learners.version_space import VersionSpace
 from induce.logic.notation import extent
 from induce.model.attributes import Attribute
 from induce.model.hypotheses import Hypothesis, Range
 from induce.model.problem import Problem
 from induce.model.rows import Rows
-from induce.rules.result import RuleList
 from induce.spaces.space import Listing
 
 Numbers = NDArray[np.float64]

@@ -16,6 +16,7 @@ from induce.files import replacing
 from induce.learners.classes import OneAgainstRest
 from induce.learners.questions import propose, spaces_of
 from induce.learners.result import Result
+from induce.learners.rules.result import RuleList
 from induce.learners.version_space import VersionSpace, assumption
 from induce.model.answers import VERDICTS
 from induce.model.explanations import Step
@@ -28,7 +29,6 @@ from induce.pictures.planes import plane
 from induce.pictures.regions import is_planar, too_slow
 from induce.pictures.steps import is_traced, slides
 from induce.pictures.text import harmless
-from induce.rules.result import RuleList
 from induce.show.questions import question_text, settled_lines, split_text
 from induce.show.report import SHOWN, answer_cells, heading, learned
 from induce.show.style import Style, plural

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from induce.clauses.result import Learned
-from induce.clauses.tester import longest_body
+from induce.learners.clauses.result import Learned
+from induce.learners.clauses.tester import longest_body
 from induce.show.style import Style, plural
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from induce.learners.rules.result import Rule, RuleList
 from induce.model.answers import VERDICTS
 from induce.model.hypotheses import quoted
-from induce.rules.result import Rule, RuleList
 from induce.show.style import Style, plural
 
 

@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from induce import bits
+from induce.learners.rules.conditions import Cut, Test, beside, merged, on_words, tables, thresholds
+from induce.learners.rules.effort import Effort
+from induce.learners.rules.result import comparisons
 from induce.logic.judge import MUST, admitted, looked_up
 from induce.model.attributes import Kind
 from induce.model.hypotheses import Conjunction
 from induce.model.problem import Problem
-from induce.rules.conditions import Cut, Test, beside, merged, on_words, tables, thresholds
-from induce.rules.effort import Effort
-from induce.rules.result import comparisons
 
 Term = tuple[int, ...]  # a conjunction, as the numbers of its candidates
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from induce import bits, limits
+from induce.learners.rules.conditions import VALUES, tables
+from induce.learners.rules.drafts import Draft, Drafts
 from induce.model.hypotheses import Is
-from induce.rules.conditions import VALUES, tables
-from induce.rules.drafts import Draft, Drafts
 
 
 def with_lookups(drafts: Drafts, draft: Draft) -> Draft:

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
+from induce.learners.rules.candidates import Candidates
+from induce.learners.rules.effort import Effort
+from induce.learners.rules.growth import Goal, grow
+from induce.learners.rules.search import Search
+from induce.learners.rules.thresholds import refined
 from induce.model.answers import NEGATIVE, POSITIVE
 from induce.model.attributes import Kind
 from induce.model.hypotheses import Conjunction
 from induce.model.problem import Problem
-from induce.rules.candidates import Candidates
-from induce.rules.effort import Effort
-from induce.rules.growth import Goal, grow
-from induce.rules.search import Search
-from induce.rules.thresholds import refined
 
 _TIE = 0.05  # the penalty: enough to prefer the shorter of two equals
 

@@ -4,9 +4,9 @@ import random
 from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
-from induce.rules.candidates import Candidates
-from induce.rules.drafts import Draft, Drafts, Entry, check_size
-from induce.rules.growth import Goal, grow
+from induce.learners.rules.candidates import Candidates
+from induce.learners.rules.drafts import Draft, Drafts, Entry, check_size
+from induce.learners.rules.growth import Goal, grow
 
 _TIE = 1e-4
 _PRIME = 1_073_741_789

@@ -3,13 +3,13 @@
 from itertools import islice
 
 from induce import limits
-from induce.clauses.bottom import twins
-from induce.clauses.cover import Best, Fit, Frontier, cover, fair_try
-from induce.clauses.recursion import Recursion, proposals, run
-from induce.clauses.result import Learned
-from induce.clauses.space import Space
-from induce.clauses.tester import Clause, Stopped, Tester, longest_body
 from induce.errors import InduceError, LimitError
+from induce.learners.clauses.bottom import twins
+from induce.learners.clauses.cover import Best, Fit, Frontier, cover, fair_try
+from induce.learners.clauses.recursion import Recursion, proposals, run
+from induce.learners.clauses.result import Learned
+from induce.learners.clauses.space import Space
+from induce.learners.clauses.tester import Clause, Stopped, Tester, longest_body
 from induce.model.problem import Problem
 from induce.progress import progress
 

@@ -1,7 +1,7 @@
 """Bottom clauses, and what they show about examples that no clause explains."""
 
-from induce.clauses.tester import Tester
 from induce.errors import LimitError
+from induce.learners.clauses.tester import Tester
 from induce.logic.terms import Term
 
 _LITERALS = 200

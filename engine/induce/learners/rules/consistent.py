@@ -3,12 +3,12 @@
 import numpy as np
 
 from induce import bits
+from induce.learners.rules.candidates import Candidates, Term
+from induce.learners.rules.conditions import Cut
+from induce.learners.rules.drafts import Draft, Drafts, check_size
 from induce.model.attributes import UNKNOWN
 from induce.model.hypotheses import Is
 from induce.model.rows import Rows
-from induce.rules.candidates import Candidates, Term
-from induce.rules.conditions import Cut
-from induce.rules.drafts import Draft, Drafts, check_size
 
 
 def completed(drafts: Drafts, draft: Draft) -> Draft:

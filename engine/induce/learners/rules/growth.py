@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from induce.rules.candidates import Candidates, Term
+from induce.learners.rules.candidates import Candidates, Term
 
 # What a term is worth, from its wanted rows, its unwanted rows and its length: numbers or arrays.
 Worth = Callable[[Any, Any, Any], Any]

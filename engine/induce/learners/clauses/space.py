@@ -13,7 +13,7 @@ from functools import cached_property
 from itertools import combinations, product
 from math import ceil, prod
 
-from induce.clauses.tester import TO_FIND, Argument, Clause, Literal, Program, Tester
+from induce.learners.clauses.tester import TO_FIND, Argument, Clause, Literal, Program, Tester
 from induce.logic.terms import encode
 
 _NEW = "new"

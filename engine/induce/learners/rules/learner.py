@@ -5,19 +5,19 @@ from numbers import Real
 
 from induce import limits
 from induce.errors import InduceError
+from induce.learners.rules.candidates import Candidates
+from induce.learners.rules.consistent import completed
+from induce.learners.rules.drafts import Draft, check_size, length
+from induce.learners.rules.effort import Effort
+from induce.learners.rules.lookups import with_lookups
+from induce.learners.rules.result import RuleList
+from induce.learners.rules.sampling import shuffled
+from induce.learners.rules.search import Search
+from induce.learners.rules.thresholds import refined
 from induce.model.answers import NEGATIVE
 from induce.model.attributes import Kind
 from induce.model.problem import Problem
 from induce.progress import progress
-from induce.rules.candidates import Candidates
-from induce.rules.consistent import completed
-from induce.rules.drafts import Draft, check_size, length
-from induce.rules.effort import Effort
-from induce.rules.lookups import with_lookups
-from induce.rules.result import RuleList
-from induce.rules.sampling import shuffled
-from induce.rules.search import Search
-from induce.rules.thresholds import refined
 
 _ALMOST_FREE = 1e-3  # stands for a penalty of 0: of two lists that fit, the shorter is better
 _SHAKING_STEPS = 600  # for each example and condition

@@ -12,8 +12,8 @@ from math import inf
 from operator import or_
 from typing import NamedTuple
 
-from induce.clauses.space import Node, Space
-from induce.clauses.tester import Program, Stopped, Tester, size
+from induce.learners.clauses.space import Node, Space
+from induce.learners.clauses.tester import Program, Stopped, Tester, size
 
 _USE, _REFINE = 0, 1
 _SALVAGED = 300

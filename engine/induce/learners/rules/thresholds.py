@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from induce import bits
+from induce.learners.rules.conditions import Cut, beside
+from induce.learners.rules.drafts import Draft, Drafts
 from induce.model.attributes import Column
-from induce.rules.conditions import Cut, beside
-from induce.rules.drafts import Draft, Drafts
 
 
 def refined(drafts: Drafts, draft: Draft, cautious: bool = False) -> Draft:

@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import Any, NoReturn
 
 from induce import limits
-from induce.clauses.bottom import bottom
-from induce.clauses.cover import Fit
-from induce.clauses.tester import Clause, Program, Tester
 from induce.errors import InduceError, LimitError, Place
+from induce.learners.clauses.bottom import bottom
+from induce.learners.clauses.cover import Fit
+from induce.learners.clauses.tester import Clause, Program, Tester
 from induce.learners.result import Result
 from induce.logic.background import background_of
 from induce.logic.terms import Term, encode

@@ -9,9 +9,9 @@ from functools import cache
 from itertools import islice
 from math import inf
 
-from induce.clauses.cover import Best, Fit, Frontier, fair_try
-from induce.clauses.space import Space
-from induce.clauses.tester import Clause, Program, Tester, size
+from induce.learners.clauses.cover import Best, Fit, Frontier, fair_try
+from induce.learners.clauses.space import Space
+from induce.learners.clauses.tester import Clause, Program, Tester, size
 
 _BASE_CASES = 6
 _PROPOSALS = 60

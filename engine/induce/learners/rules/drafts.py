@@ -9,7 +9,7 @@ from functools import cached_property
 
 from induce import bits, limits
 from induce.errors import LimitError
-from induce.rules.candidates import Candidates, Term
+from induce.learners.rules.candidates import Candidates, Term
 
 
 class Entry:

@@ -1,0 +1,49 @@
+"""Imports run one way, as docs/architecture.md says, and the limits are as docs/limits.md says."""
+
+import ast
+import re
+from pathlib import Path
+
+import pytest
+
+from induce import limits
+
+ROOT = Path(__file__).parents[1]
+SOURCE = ROOT / "engine" / "induce"
+
+
+def layers():
+    page = (ROOT / "docs" / "architecture.md").read_text()
+    table = page[page.index("## Layers") : page.index("## Ways")]
+    rows = re.findall(r"^\| (`.*?) \|", table, re.MULTILINE)
+    return {name: depth for depth, row in enumerate(rows) for name in re.findall(r"`(\w+)`", row)}
+
+
+def imported(path):
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+
+
+def test_a_package_imports_only_from_the_layers_before_it():
+    depths, backwards = layers(), []
+    for path in SOURCE.glob("[!_]*/**/*.py"):
+        own = path.relative_to(SOURCE).parts[0]
+        used = {name.split(".")[1] for name in imported(path) if name.startswith("induce.")}
+        backwards += [(path.name, name) for name in used - {own} if depths[name] >= depths[own]]
+    assert backwards == []
+
+
+def test_only_the_bridge_touches_pyswip():
+    users = [p.name for p in SOURCE.rglob("*.py") if any("pyswip" in n for n in imported(p))]
+    assert users == ["bridge.py"]
+
+
+@pytest.mark.parametrize("name", [name for name in vars(limits) if name.isupper()])
+def test_a_limit_is_stated(name):
+    value, page = getattr(limits, name), (ROOT / "docs" / "limits.md").read_text()
+    spellings = [f"{value:,}", f"{value / 2**20:g} MiB", f"{value / 2**30:g} GiB"]
+    spellings += [f"{base}^{n}" for base in (2, 10) for n in range(64) if base**n == value]
+    assert any(re.search(rf"(?<![\d,^]){re.escape(s)}(?!,?\d)", page) for s in spellings)
