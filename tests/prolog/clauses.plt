@@ -37,7 +37,11 @@ ring(X, Y) :- Next is (X + 1) mod 4, ( Y = Next ; ring(Next, Y) ).
 
 test(tables_work_wherever_a_limit_has_struck, [forall(between(1, 200, Limit)), Count == 4]) :-
     abolish_private_tables,
-    within(ring(0, _), Limit, _),
+    % plunit would count the message that background.pl silences, so that hook goes first.
+    setup_call_cleanup(
+        asserta((user:thread_message_hook(T, K, L) :- user:message_hook(T, K, L)), Hook),
+        within(ring(0, _), Limit, _),
+        erase(Hook)),
     findall(Y, ring(0, Y), Found),
     length(Found, Count).
 
