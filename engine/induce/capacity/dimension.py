@@ -93,7 +93,7 @@ def by_search(concepts: Collection[int], instances: int, known: Bounds) -> Bound
     # For each instance the concepts that cover it, those that split them most evenly first.
     everything = bits.full(len(concepts))
     points = sorted(
-        {bits.pack(column) for column in table.T},
+        {bits.pack(column) for column in table.T.astype(bool)},
         key=lambda point: (abs(2 * point.bit_count() - len(concepts)), point),
     )
 

@@ -120,7 +120,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _ours(self, labels: Indices) -> Indices:
         """Turn the problem's classes into positions in `classes_`, keeping doubt."""
-        table = np.full(len(self.result_.problem.classes) + 1, DOUBT)
+        table: Indices = np.full(len(self.result_.problem.classes) + 1, DOUBT)
         table[self._theirs] = np.arange(len(self._theirs))
         return table[labels]
 

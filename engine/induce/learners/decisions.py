@@ -71,7 +71,8 @@ class Decider:
         claims, left = verdicts == POSITIVE, verdicts != NEGATIVE
         if self._width > 1 and not self.collapsed:  # the only class that is not ruled out
             claims |= left & (left.sum(axis=1, keepdims=True) == 1)
-        return np.where(claims.sum(axis=1) == 1, claims.argmax(axis=1), DOUBT)
+        labels: Indices = np.where(claims.sum(axis=1) == 1, claims.argmax(axis=1), DOUBT)
+        return labels
 
     def decide(self, rows: Rows) -> Decisions:
         """Return the labels and the shares. Members vote only on the rows in doubt."""

@@ -131,7 +131,7 @@ class Reading:
                 digits = self.background.run(
                     _FILE,
                     *question(batch),
-                    about=lambda n: about(batch[n]),  # noqa: B023
+                    about=lambda n: about(int(batch[n])),  # noqa: B023
                 )
                 codes = np.frombuffer(digits.encode(), np.int8) - ord("0")
                 truths[rows[: len(codes)]] = np.where(codes > 1, UNKNOWN, codes)

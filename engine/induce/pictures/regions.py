@@ -52,7 +52,8 @@ def window(problem: Problem) -> Window:
         low, high = extent(problem, at)
         if attribute.low is None and len(problem.queries):
             asked = problem.queries.columns[at]
-            low, high = np.fmin.reduce(asked, initial=low), np.fmax.reduce(asked, initial=high)
+            low = float(np.fmin.reduce(asked, initial=low))
+            high = float(np.fmax.reduce(asked, initial=high))
         if max(abs(low), abs(high)) > 1e300:
             raise InduceError(f"the numbers of `{attribute.name}` are too large to draw")
         room = (high - low) * 0.08 * (attribute.low is None)

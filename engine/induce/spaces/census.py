@@ -69,7 +69,7 @@ class Census:
             return Count.of(math.prod(p.exact.count() for p in self.parts if p.exact) + self.empty)
         logs = self._log2_sizes
         ratios = np.exp2(logs - logs.max())
-        mean, margin = ratios.mean(), _margin(ratios)
+        mean, margin = float(ratios.mean()), float(_margin(ratios))
         most = sum(math.log2(sum(dial.weights)) for part in self.parts for dial in part.dials)
         logs = logs.max() + np.log2([mean, max(mean - margin, mean / 100), mean + margin])
         log2, low, high = np.minimum(logs, most)

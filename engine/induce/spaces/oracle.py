@@ -45,6 +45,11 @@ class Oracle:
             self._chosen[seed] = True
         self._encoding: Encoding | None = None
 
+    @property
+    def is_lazy(self) -> bool:
+        """Whether there are examples that the solver has not seen."""
+        return not self._chosen.all()
+
     def ask(
         self, question: Callable[[Encoding], T], queries: Rows | None = None, optional: bool = False
     ) -> T:
@@ -70,7 +75,7 @@ class Oracle:
     def checked(self, encoding: Encoding, tight: bool = False) -> Hypothesis:
         """Return the solver's last hypothesis, once it is known to fit all the examples."""
         hypothesis = encoding.hypothesis(tight)
-        if len(encoding.chosen) < len(self._chosen):
+        if self.is_lazy:
             misfits = self.coverage.misfits(hypothesis, self.positive)
             if misfits.bit_count() > self.problem.tolerate:
                 new = bits.unpack(misfits, len(self._chosen)) & ~self._chosen

@@ -73,7 +73,12 @@ class Solved(Space):
         return self.oracle.core()
 
     def verdicts(self, rows: Rows) -> Verdicts:
-        return verdicts(self.oracle, self.member(), rows)
+        spare = self.problem.language.terms > 1 and self.oracle.is_lazy
+        return verdicts(self.oracle, self._leanest if spare else self.member(), rows)
+
+    @cached_property
+    def _leanest(self) -> Hypothesis:
+        return self.shortest(1).members[0]
 
     def boundary(self, end: End, limit: int) -> Listing:
         if end == "specific" and self._nothing_fits:

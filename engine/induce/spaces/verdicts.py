@@ -13,8 +13,8 @@ import numpy as np
 from induce import bits
 from induce.logic import judge
 from induce.logic.judge import MAY, MUST, Coverage
-from induce.model.answers import DOUBT
-from induce.model.hypotheses import Hypothesis
+from induce.model.answers import DOUBT, NEGATIVE
+from induce.model.hypotheses import Disjunction, Hypothesis
 from induce.model.instances import identities
 from induce.model.rows import Rows
 from induce.progress import progress
@@ -38,6 +38,12 @@ def verdicts(oracle: Oracle, member: Hypothesis, rows: Rows) -> Verdicts:
     left = np.flatnonzero((found != DOUBT) & ~_settled_by_examples(oracle, rows))
     credit = 0
     with progress("verdicts", len(left)) as advance:
+        if oracle.is_lazy and len(member.terms) < oracle.problem.language.terms:
+            for row in left[found[left] == NEGATIVE].tolist():
+                if _spare_term_fits(oracle, member, rows.cells(row)):
+                    found[row] = DOUBT
+                    advance(1)
+            left = left[found[left] != DOUBT]
         while len(left):
             some = left[:_IN_VIEW]
             inquiry = _Inquiry(oracle, rows.take(some), found[some], credit)
@@ -56,6 +62,24 @@ def _settled_by_examples(oracle: Oracle, rows: Rows) -> bits.Flags:
         return np.zeros(len(rows), np.bool_)
     kinds = identities(problem, rows + problem.examples)
     return (kinds[: len(rows)] >= 0) & np.isin(kinds[: len(rows)], kinds[len(rows) :])
+
+
+def _spare_term_fits(oracle: Oracle, member: Hypothesis, cells: Sequence[float]) -> bool:
+    """Tell whether a member still fits with one more term, the tightest around a row.
+
+    The solver would need nearly all the negatives to find such a term.
+    """
+    problem, coverage = oracle.problem, oracle.coverage
+    fillings = (a.fillings(cell)[:1] for a, cell in zip(problem.attributes, cells, strict=True))
+    term = oracle.order.conjunction(
+        oracle.order.tightest({at: f for at, f in enumerate(fillings) if f})
+    )
+    if len(term) > (problem.language.max or len(term)):
+        return False
+    return not coverage.covered(term, MAY) & ~oracle.positive or (
+        coverage.misfits(Disjunction((*member.terms, term)), oracle.positive).bit_count()
+        <= problem.tolerate
+    )
 
 
 class _Inquiry:

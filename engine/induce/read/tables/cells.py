@@ -97,7 +97,8 @@ class Words:
 
     def spread(self, cells: Sequence[float] | Column, dtype: Any) -> Column:
         """Turn a cell for each spelling into a cell for each row."""
-        return np.asarray(cells, dtype).take(self.codes)
+        column: Column = np.asarray(cells, dtype).take(self.codes)
+        return column
 
     def respelled(self, change: Callable[[str], str]) -> "Words":
         texts = list(map(change, self.texts))
