@@ -134,12 +134,23 @@ def test_answers_go_into_a_table_too(cli, matrix):
 
 @pytest.mark.parametrize(
     ("command", "message"),
-    [("true", "succeeds on example 1"), ("no-such-command", "127"), ("exit 126", "126")],
+    [
+        ("true", "succeeds on example 1"),
+        ("no-such-command", "127"),
+        ("exit 126", "126"),
+    ],
 )
 def test_a_command_that_cannot_be_trusted_saves_nothing(cli, matrix, command, message):
     status, _, err = cli("ask", matrix, "--run", command)
     assert (status, matrix.read_text()) == (2, MATRIX)
     assert message in err
+
+
+def test_a_command_that_always_fails_saves_nothing(cli, matrix):
+    matrix.write_text(text := MATRIX + "examples { - mac, mysql, on }\n")
+    status, _, err = cli("ask", matrix, "--run", "false")
+    assert (status, matrix.read_text()) == (2, text)
+    assert "fails on example 2" in err
 
 
 def test_125_skips_and_a_crash_is_positive(cli, matrix):

@@ -190,3 +190,11 @@ def test_changing_the_prolog_rule_changes_the_answer(tmp_path, rule, changed, na
     found = json.loads(subprocess.check_output(command, cwd=tmp_path / "engine"))
     assert [query["verdict"] for query in found["queries"]] == verdicts
     assert found["queries"] != induce.learn(case(name)).as_dict()["queries"]
+
+
+def test_in_an_unbiased_trace_each_example_joins_s_or_leaves_g():
+    steps = [*induce.learn(induce.load(CASES / "red_circle.concept", language="unbiased")).trace()]
+    problem = induce.load(CASES / "red_circle.concept")
+    moved = [{move.boundary for move in step.moves} for step in steps[1:]]
+    assert moved == [{"S"} if positive else {"G"} for positive in problem.positive]
+    assert len(steps[-1].S[0].as_json()) == problem.positive.sum()

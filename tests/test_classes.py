@@ -74,3 +74,8 @@ def test_a_class_has_its_own_language():
     results = induce.learn(induce.load(TOYS)).results
     families = {name: result.problem.language.family for name, result in results.items()}
     assert families == {"ball": "conjunctive", "block": "conjunctive", "other": "dnf"}
+
+
+def test_leaving_the_votes_out_changes_no_prediction(cli, tmp_path):
+    (tmp_path / "new.csv").write_text("shape,size\negg,large\n")
+    assert cli("classify", TOYS, tmp_path / "new.csv", "--no-votes").out.endswith("large,other\n")

@@ -22,12 +22,19 @@ def check(case, learner="version-space"):
         conflict = [number - 1 for number in found["conflict"]]
         assert not case.members(conflict)
         assert all(case.members([r for r in conflict if r != row]) for row in conflict)
+        assert found["size"] == (None if case.family == "dnf" else 0)
         rows = range(len(case.examples))
         repairs = [row + 1 for row in rows if case.members([r for r in rows if r != row])]
         assert found["diagnosis"]["repairs"] == repairs
         assert {(q["verdict"], q["vote"]) for q in found["queries"]} <= {("doubt", None)}
         return
     assert found["size"] == (None if case.family == "dnf" else len(concepts))
+    verdicts = (case.answer(members, instance)[0] for instance, _ in case.examples)
+    wrong = [
+        v == ("negative" if y else "positive")
+        for v, (_, y) in zip(verdicts, case.examples, strict=True)
+    ]
+    assert found.get("mislabelled", []) == [row + 1 for row, flag in enumerate(wrong) if flag]
     if case.family != "unbiased":
         for name, extremes in (("S", minimal(concepts)), ("G", maximal(concepts))):
             listed = [case.meaning(member) for member in found[name]]

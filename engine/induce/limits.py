@@ -37,6 +37,7 @@ SOLVER_STEPS = 300_000_000  # for one exact question to the SAT solver
 ENUMERATED = 200_000  # hypotheses that `enumeration` and `list-then-eliminate` go through
 BOUNDARY = 10**8  # in `candidate-elimination`: pairs of members of S or G, times their width
 BOUNDARY_MOVES = 500_000  # and the ways to move one member, times the attributes
+UNBIASED_TRACE = 200  # examples
 UNBIASED_STEPS = 1_000_000  # to count the labellings of instances that gaps tie together
 UNBIASED_FILLINGS = 500_000  # ways of filling all the gaps, in `language unbiased`
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from induce import api
 from induce.cli import options as shared
 from induce.cli.teachers import Command, Person, Stopped
-from induce.errors import InduceError, LimitError
+from induce.errors import InduceError, LimitError, ignoring, one_of
 from induce.learners.questions import propose
 from induce.learners.registry import learn
 from induce.model.problem import Problem
@@ -29,18 +29,20 @@ def arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     problem, style = shared.read_problem(options), Style.of_output()
     save = _saver(problem, options)
+    _check_settings(problem)
     teacher = Person(problem) if options.run is None else Command(problem, options.run)
+    candidates = shared.read_candidates(problem, options)
     skipped, saved, settled = problem.examples.take([]), 0, False
     while True:
         result = learn(problem)
-        questions = propose(result, 1, _candidates(problem, options), skipped).questions
+        questions = propose(result, 1, candidates, skipped).questions
         settled = not questions
         if settled or saved + len(skipped) >= options.limit:
             break
         question = questions[0]
         try:
             label = teacher.label(
-                question.row, f"{question_text(problem, question)} ({split_text(question)})"
+                question.row, f"{question_text(problem, question)}; {split_text(question)}"
             )
         except Stopped:
             break
@@ -61,18 +63,28 @@ def run(options: Namespace) -> None:
             settled_lines(result, style, among) if settled else report(result, style)
         )
     if not settled and saved + len(skipped) >= options.limit:
+        real = any(attribute.kind == "real" for attribute in problem.given)
         raise LimitError(
             f"there is still doubt after {plural(options.limit, 'question')}",
+            note="between two real numbers there is always another to ask about" * real,
             help="run the same command again to go on, or raise `--limit`",
         )
 
 
-def _candidates(problem: Problem, options: Namespace) -> Rows | None:
-    if not options.table:
-        return None
-    from induce.read.table import read_instances
-
-    return read_instances(problem, options.table, encoding=options.encoding)
+def _check_settings(problem: Problem) -> None:
+    """A question picks a value for every attribute, so each has to be something to choose."""
+    if records := problem.origin.records:
+        raise InduceError(
+            f"`ask` would have to make up values for {one_of(records)}",
+            note="a column that differs in nearly every row, or is mostly empty, is no setting",
+            help=f"add {ignoring(records)}, or keep a column with `--nominal`",
+        )
+    whole = [a.name for a in problem.given if a.kind == "integer" and a.low is None]
+    if whole and problem.origin.table is not None:
+        shared.notice(
+            f"any whole number within the range of {one_of(whole)} may be tried;"
+            " --nominal keeps a column to the values that it has"
+        )
 
 
 def _saver(problem: Problem, options: Namespace) -> Callable[[Problem, Rows, int], None]:

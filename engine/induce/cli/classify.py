@@ -39,7 +39,8 @@ def run(options: Namespace) -> None:
     instances = open_instances(result.problem, options.table, options.header, options.encoding)
     for text in (*instances.notices, *_cautions(result)):
         shared.notice(text)
-    answers = result.answers(instances.rows, options.votes)
+    # Among several classes the votes decide, even if they are not written.
+    answers = result.answers(instances.rows, options.votes or result.problem.several)
     if options.json:
         blocks = _json(result.problem, instances.rows, answers)
     else:

@@ -26,12 +26,8 @@ def run(options: Namespace) -> None:
         raise InduceError("`--count` is at least 1")
     if options.count > _MOST:
         raise LimitError(f"a batch has at most {_MOST:,} questions")
-    result, style, candidates = shared.learned(options), Style.of_output(), None
-    if options.table:
-        from induce.read.table import read_instances
-
-        candidates = read_instances(result.problem, options.table, encoding=options.encoding)
-    proposal = propose(result, options.count, candidates)
+    result, style = shared.learned(options), Style.of_output()
+    proposal = propose(result, options.count, shared.read_candidates(result.problem, options))
     if options.json:
         status = {"status": result.status} if isinstance(result, VersionSpace) else {}
         shared.print_json(status | {"questions": proposal.as_json()})

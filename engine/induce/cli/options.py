@@ -11,6 +11,7 @@ from induce.errors import printable
 from induce.learners import registry
 from induce.learners.result import Result
 from induce.model.problem import Problem
+from induce.model.rows import Rows
 
 _READING = "language tolerate label positive ignore nominal numeric header encoding"
 _LEARNING = "voters threshold penalty negation time_limit"
@@ -70,6 +71,22 @@ def read_problem(options: Namespace) -> Problem:
     for text in problem.origin.notices:
         notice(text)
     return problem
+
+
+def read_candidates(problem: Problem, options: Namespace) -> Rows | None:
+    """Read the table of `--from`, if there is one."""
+    if not options.table:
+        return None
+    from induce.learners.questions import is_question
+    from induce.read.table import read_instances
+
+    rows = read_instances(problem, options.table, encoding=options.encoding)
+    if count := int((~is_question(problem, rows)).sum()):
+        notice(
+            f"{count:,} of the rows of `{options.table}` cannot be asked about:"
+            " a value is unknown, or is neither declared nor in any example"
+        )
+    return rows
 
 
 def learned(options: Namespace) -> Result:

@@ -9,7 +9,7 @@ import sys
 import numpy as np
 
 from induce.errors import InduceError, one_of, printable
-from induce.model.answers import NEGATIVE, POSITIVE
+from induce.model.answers import NEGATIVE, POSITIVE, VERDICTS
 from induce.model.instances import identities, instance_text
 from induce.model.problem import Problem
 from induce.model.rows import Rows
@@ -42,7 +42,7 @@ class Person:
             word = line.strip().casefold()
             if word in self.words:
                 return self.exact.get(line.strip(), self.words[word])
-            if word in ("s", "skip", "?"):
+            if word in ("s", "skip"):
                 return None
             if not line or word in ("q", "quit"):
                 raise Stopped
@@ -60,7 +60,8 @@ class Command:
                 "`--run` needs one concept over plain settings",
                 help="name the label that means failure with `--positive`" * problem.several,
             )
-        self.problem, self.command, self.checked = problem, command, False
+        self.problem, self.command = problem, command
+        self.confirmed: set[int] = set()  # the outcomes that the command is known to give rightly
         self.names = ["INDUCE_" + re.sub(r"\W", "_", a.name).upper() for a in problem.given]
         for name in self.names:
             if self.names.count(name) > 1:
@@ -71,29 +72,36 @@ class Command:
 
     def label(self, row: Rows, question: str) -> int | None:
         """Return the label, or None if the command asks to skip."""
-        if not self.checked:
-            self._check()
+        self._confirm(POSITIVE)
         _say(f"running {question}")
-        return self._outcome(row)
+        outcome = self._outcome(row)
+        if outcome == POSITIVE:  # as every run is, if the command is broken
+            self._confirm(NEGATIVE)
+        elif outcome == NEGATIVE:
+            self.confirmed.add(NEGATIVE)
+        return outcome
 
-    def _check(self) -> None:
-        """Rerun a known positive: a command that disagrees with it would teach another concept."""
+    def _confirm(self, label: int) -> None:
+        """Rerun a known example: a command that disagrees with it would teach another concept."""
         problem = self.problem
-        known = problem.positive & (identities(problem, problem.examples) >= 0)
+        if label in self.confirmed:
+            return
+        known = (problem.labels == label) & (identities(problem, problem.examples) >= 0)
         for row in np.flatnonzero(known).tolist():
             _say(
                 f"checking example {row + 1}: {instance_text(problem, problem.examples, row, True)}"
             )
             outcome = self._outcome(problem.examples.take([row]))
-            if outcome == NEGATIVE:
+            if outcome == label:
+                break
+            if outcome is not None:
                 raise InduceError(
-                    f"the command succeeds on example {row + 1}, which is positive",
+                    f"the command {'succeeds' if label else 'fails'} on example {row + 1},"
+                    f" which is {VERDICTS[label]}; nothing is saved",
                     note="positive means that the command fails",
                     help="check the command, and that `--positive` names the label of a failure",
                 )
-            if outcome == POSITIVE:
-                break
-        self.checked = True
+        self.confirmed.add(label)
 
     def _outcome(self, row: Rows) -> int | None:
         cells = zip(self.names, self.problem.given, row.cells(0), strict=False)

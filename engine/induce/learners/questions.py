@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from induce.bits import Flags
 from induce.errors import InduceError
 from induce.learners.classes import OneAgainstRest
 from induce.learners.result import Result
@@ -15,9 +16,9 @@ from induce.model.hypotheses import Json
 from induce.model.instances import identities, instance_json
 from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
-from induce.spaces.candidates import allowed, askable, drawn, evenness, explore
+from induce.spaces.candidates import askable, drawn, evenness, explore
 from induce.spaces.scales import Numbers
-from induce.spaces.space import Space
+from induce.spaces.space import Space, allowed
 
 _FINALISTS = 16  # whose votes are worked out again, exactly if that is within reach
 _POOL = 1_000  # from which a batch is put together
@@ -57,6 +58,7 @@ def propose(
     """Return up to `count` instances in doubt: any, or some of `candidates`, but none `skipped`."""
     problem, found = result.problem, []
     if candidates is not None:
+        candidates = candidates.take(is_question(problem, candidates))
         candidates = derive(problem, candidates.take(possible(problem, candidates)))
         candidates = candidates.take(np.sort(candidates.distinct()[0]))
     avoided = problem.examples.take([]) if skipped is None else skipped
@@ -73,6 +75,18 @@ def propose(
         question for _, question in found if distinct[repr(question.row.cells(0))] is question
     ]
     return Questions(problem, chosen[:count])
+
+
+def is_question(problem: Problem, rows: Rows) -> Flags:
+    """Flag the rows that can be asked about: no value is unknown, or new to the problem."""
+    flags = np.ones(len(rows), np.bool_)
+    for attribute, column in zip(
+        problem.given * problem.language.count, rows.columns, strict=False
+    ):
+        if attribute.kind == "integer":
+            flags &= column == np.floor(column)
+        flags &= ~attribute.unknown(column) & (attribute.numeric | (column < len(attribute.values)))
+    return flags
 
 
 def _best(space: Space, count: int, candidates: Rows | None, avoided: Rows) -> Rows:

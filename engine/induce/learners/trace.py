@@ -3,10 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from induce.logic.order import Order
+import numpy as np
+
+from induce import limits
+from induce.errors import LimitError
+from induce.logic.order import End, Order
 from induce.model.hypotheses import Hypothesis, Json
 from induce.model.problem import Problem
-from induce.spaces.textbook import Change, concepts, stages, subroutines
+from induce.spaces.default import open_space
+from induce.spaces.textbook import Cause, concepts, stages, subroutines
 
 
 class Move(NamedTuple):
@@ -37,20 +42,41 @@ class TraceStep(NamedTuple):
 
 def trace(problem: Problem, positives_only: bool = False) -> Iterator[TraceStep]:
     """Run candidate elimination in the examples' own order. On positives only it is Find-S."""
+    if problem.language.family == "unbiased" and not problem.tolerate:
+        yield from _unbiased_trace(problem)
+        return
     order = Order(problem)
     language = subroutines(order)
-
-    def move(change: Change) -> Move:
-        specific = change.end == "specific"
-        action, reason = _REASONS[change.cause][specific]
-        hypothesis = language.hypothesis(change.hypothesis)
-        return Move("S" if specific else "G", action, hypothesis, reason)
-
     rows = [row for row, label in enumerate(problem.positive) if label or not positives_only]
     for example, boundaries, changes in stages(problem, language, rows):
-        members, moves = concepts(order, language, boundaries), dict.fromkeys(map(move, changes))
+        members = concepts(order, language, boundaries)
+        moves = dict.fromkeys(_move(end, why, language.hypothesis(h)) for end, why, h in changes)
         number = 0 if example is None else example + 1
         yield TraceStep(number, members["specific"], members["general"], [*moves])
+
+
+def _unbiased_trace(problem: Problem) -> Iterator[TraceStep]:
+    """Each example joins S or leaves G, and nothing else happens (Mitchell 1997, 2.7.2)."""
+    if len(problem.labels) > limits.UNBIASED_TRACE:
+        raise LimitError(f"a trace of `unbiased` takes at most {limits.UNBIASED_TRACE:,} examples")
+    before: dict[End, list[Hypothesis]] = {}
+    for count in range(len(problem.labels) + 1):
+        space, moves = open_space(problem.take(np.arange(count))), []
+        ends: tuple[End, End] = "specific", "general"
+        after = {end: space.boundary(end, count).members * space.fits() for end in ends}
+        for end in before:
+            if [*map(str, before[end])] != [*map(str, after[end])]:
+                moves += [_move(end, "replaced", old) for old in before[end] if after[end]]
+                moves += [_move(end, "added", new) for new in after[end]]
+        yield TraceStep(count, after["specific"], after["general"], moves)
+        if not space.fits():
+            return
+        before = after
+
+
+def _move(end: End, cause: Cause, hypothesis: Hypothesis) -> Move:
+    action, reason = _REASONS[cause][end == "specific"]
+    return Move("S" if end == "specific" else "G", action, hypothesis, reason)
 
 
 # For G, then for S.

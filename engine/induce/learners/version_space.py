@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from induce import limits
+from induce import bits, limits
 from induce.errors import InduceError, LimitError
 from induce.learners.result import Result
 from induce.logic.judge import Coverage
@@ -15,6 +15,7 @@ from induce.logic.order import End
 from induce.model.answers import DOUBT, Answers, Votes
 from induce.model.explanations import Explanation
 from induce.model.hypotheses import Hypothesis, Json
+from induce.model.instances import fractional, with_reals
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.spaces.conflicts import Collapse
@@ -92,7 +93,7 @@ class VersionSpace(Result):
     @cached_property
     def count(self) -> Count:
         if self.collapse:
-            return Count.of(0)
+            return Count() if self.problem.language.family == "dnf" else Count.of(0)
         try:
             return self.space.count()
         except LimitError:
@@ -107,6 +108,20 @@ class VersionSpace(Result):
     def conflict(self) -> list[int]:
         """If the space has collapsed, examples that no hypothesis fits, counted from 1."""
         return [row + 1 for row in self.collapse.conflict] if self.collapse else []
+
+    @cached_property
+    def mislabelled(self) -> list[int]:
+        """The examples, counted from 1, that every member gets wrong under `tolerate`."""
+        problem = self.problem
+        if self.collapse or not problem.tolerate:
+            return []
+        rows = np.arange(len(problem.labels))
+        if problem.language.family != "unbiased":  # any one member's errors are the suspects
+            coverage = Coverage(problem, problem.examples)
+            wrong = coverage.misfits(self.space.member(), bits.pack(problem.positive))
+            rows = rows[bits.unpack(wrong, len(rows))]
+        verdicts = self.space.verdicts(problem.examples.take(rows))
+        return [*(rows[verdicts == 1 - problem.labels[rows]] + 1).tolist()]
 
     @cached_property
     def explanations(self) -> Listing:
@@ -147,6 +162,8 @@ class VersionSpace(Result):
             found["log2_size_interval"] = list(count.log2_interval)
         if self.problem.language.family == "dnf":
             found["explanations"] = [member.as_json() for member in self.explanations.members]
+        if self.problem.tolerate:
+            found["mislabelled"] = self.mislabelled
         if self.collapse:
             found["diagnosis"] = {
                 "cause": "contradiction" if self.collapse.contradictory else "language",
@@ -164,13 +181,24 @@ class VersionSpace(Result):
     def _answers(self, rows: Rows, votes: bool) -> Answers:
         if self.collapse:
             return Answers(np.full(len(rows), DOUBT), Votes.none(len(rows)))
+        if (between := fractional(self.problem, rows)).any():
+            mixed = Answers(np.zeros(len(rows), np.int8), Votes.none(len(rows)))
+            for some, result in ((between, self._over_reals), (~between, self)):
+                answers = result._answers(rows.take(some), votes)
+                mixed.labels[some] = answers.labels
+                mixed.votes.put(some, answers.votes)
+            return mixed
         verdicts = self.space.verdicts(rows)
         doubt = verdicts == DOUBT
         found = Votes.exact(np.where(doubt, math.nan, verdicts))
         if votes and doubt.any():
-            for whole, part in zip(found, self._votes(rows.take(doubt)), strict=True):
-                whole[doubt] = part
+            found.put(doubt, self._votes(rows.take(doubt)))
         return Answers(verdicts, found)
+
+    @cached_property
+    def _over_reals(self) -> "VersionSpace":
+        """A query with a fraction shows that columns of whole numbers were whole by chance."""
+        return version_space(with_reals(self.problem), self.voters)
 
     def _votes(self, rows: Rows) -> Votes:
         if self.voters == "all":
@@ -186,7 +214,10 @@ class VersionSpace(Result):
     def _explain(self, row: Rows) -> Explanation:
         from induce.learners.proofs import prove
 
-        return prove(self.space, row, self._answers(row, True)[0])
+        result = (
+            self._over_reals if fractional(self.problem, row)[0] and not self.collapse else self
+        )
+        return prove(result.space, row, self._answers(row, True)[0])
 
 
 def assumption(problem: Problem) -> str:

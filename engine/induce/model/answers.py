@@ -37,6 +37,10 @@ class Votes(NamedTuple):
         """Whether any share is an estimate."""
         return not np.isnan(self.low).all()
 
+    def put(self, which: NDArray[Any], votes: "Votes") -> None:
+        for whole, part in zip(self, votes, strict=True):
+            whole[which] = part
+
     def take(self, which: NDArray[Any]) -> "Votes":
         return Votes(*(part[which] for part in self))
 

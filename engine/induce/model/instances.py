@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from induce.bits import Flags
 from induce.errors import InduceError, did_you_mean, one_of
 from induce.model.attributes import Attribute
 from induce.model.hypotheses import Json, quoted
@@ -52,6 +53,24 @@ def widened(problem: Problem, instance: Instance) -> Problem:
         examples=moved(problem.examples),
         queries=moved(problem.queries),
     )
+
+
+def fractional(problem: Problem, rows: Rows) -> Flags:
+    """Flag the rows that have a fraction where the examples have only whole numbers."""
+    flags = np.zeros(len(rows), np.bool_)
+    for attribute, column in zip(problem.layout, rows.columns, strict=True):
+        if attribute.kind == "integer" and attribute.low is None:
+            flags |= column > np.floor(column)
+    return flags
+
+
+def with_reals(problem: Problem) -> Problem:
+    """Return the problem with reals in the place of the integers that have no range."""
+    attributes = (
+        replace(a, kind="real") if a.kind == "integer" and a.low is None else a
+        for a in problem.attributes
+    )
+    return replace(problem, attributes=tuple(attributes))
 
 
 def identities(problem: Problem, rows: Rows) -> Indices:

@@ -61,6 +61,7 @@ class Origin:
     bias: Mapping[str, Any] = field(default_factory=dict)  # `language` and `tolerate`, if given
     summary: str = ""  # how a table was read
     notices: tuple[str, ...] = ()
+    records: tuple[str, ...] = ()  # attributes that look like ids, times or notes
 
 
 @dataclass(frozen=True, eq=False)

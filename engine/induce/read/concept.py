@@ -1,6 +1,7 @@
 """Reads the `.concept` language: whole files, and the pieces that the command line takes."""
 
 import os
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -8,6 +9,7 @@ from lark import Token
 
 from induce.errors import InduceError, did_you_mean, one_of
 from induce.model.attributes import Attribute
+from induce.model.hypotheses import quoted
 from induce.model.instances import Instance
 from induce.model.problem import Problem
 from induce.read.dsl import paths
@@ -52,7 +54,7 @@ def parse_instance(problem: Problem, text: str) -> Instance:
     """
     if problem.language.family == "clauses":
         return text
-    source = Source("<instance>", text.strip())
+    source = Source("<instance>", _with_quoted_names(problem, text.strip()))
     if not problem.given:
         raise InduceError(f"concept `{problem.name}` has no attributes, so it has no instances")
     objects = (
@@ -60,6 +62,14 @@ def parse_instance(problem: Problem, text: str) -> Instance:
     )
     source.check()
     return objects if problem.language.family == "objects" else objects[0]
+
+
+def _with_quoted_names(problem: Problem, text: str) -> str:
+    """Quote the names before `=` that need it, since a shell makes quotes hard to type."""
+    for name in (a.name for a in problem.given if quoted(a.name) != a.name and a.name in text):
+        pattern = rf'"(?:[^"\\]|\\.)*"|(?:^|(?<=[,(]))\s*({re.escape(name)})(?=\s*=)'
+        text = re.sub(pattern, lambda found: quoted(found[1]) if found[1] else found[0], text)
+    return text
 
 
 def _is_named(source: Source, problem: Problem) -> bool:

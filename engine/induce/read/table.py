@@ -5,18 +5,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from induce.errors import InduceError
-from induce.model.attributes import Attribute
+import numpy as np
+
+from induce.errors import InduceError, ignoring, one_of
+from induce.model.attributes import UNKNOWN, Attribute
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.read.tables.appending import append_row, check_appendable
-from induce.read.tables.cells import Names, Table, listed
+from induce.read.tables.cells import Names, Table, Words, listed
 from induce.read.tables.columns import Reader
 from induce.read.tables.formats import read_table
 from induce.read.tables.header import hints_from
 from induce.read.tables.instances import open_instances
 from induce.read.tables.labels import Labels, labels_of
-from induce.read.tables.numbering import numbering
+from induce.read.tables.numbering import is_record, numbering
 from induce.read.tables.problems import (
     Choices,
     label_position,
@@ -73,9 +75,24 @@ def load_table(
     found = read_attributes(
         table, dict(zip(positions, declared, strict=True)), rest, choices, notices
     )
+    inferred = zip(rest, found[len(declared) :], strict=True)
+    records = [
+        read[0].name for i, read in inferred if i not in choices.nominal and is_record(*read)
+    ]
+    if records:
+        notices.append(
+            "a column that differs in nearly every row, or is mostly empty, can pass for a cause;"
+            f" if it holds ids, times or notes, add {ignoring(records)}"
+        )
+    if label is None and positive is not None:
+        _check_default_label(table, target, str(positive))
     labels = _labels(Reader(table, target, notices), positive, classes)
+    if label is None and 2 * np.count_nonzero(labels.labels == UNKNOWN) > len(table):
+        notices.append(f"`{table.names[target]}` is mostly empty; --label names another column")
     problem = problem_of(os.path.splitext(os.path.basename(path))[0], table, found, labels, notices)
-    origin = replace(problem.origin, path=path, examples_path=path, table=options)
+    origin = replace(
+        problem.origin, path=path, examples_path=path, table=options, records=(*records,)
+    )
     return replace(problem, origin=replace(origin, summary=_summary(problem, table, target)))
 
 
@@ -115,6 +132,10 @@ def _labels(reader: Reader, positive: object, classes: Sequence[str] | None) -> 
     else:
         label, codes = reader.declared(own) if isinstance(own, Attribute) else reader.label()
     labels = labels_of(label, codes, positive, merge=True)
+    if positive is not None and not classes and labels.classes[0].startswith("not "):
+        others = [value for value in label.values if value != labels.classes[1]]
+        if len(others) > 1:
+            reader.notices.append(f"a row labelled {one_of(others)} counts as negative")
     if labels.several and label.open and len(labels.classes) > max(20, len(codes) // 2):
         raise InduceError(
             f"column `{label.name}` has {len(labels.classes):,} values in {len(codes):,} rows,"
@@ -122,6 +143,22 @@ def _labels(reader: Reader, positive: object, classes: Sequence[str] | None) -> 
             help="name the column that holds the labels with `--label`",
         )
     return labels
+
+
+def _check_default_label(table: Table, target: int, positive: str) -> None:
+    """Refuse to learn the last column when the positive label stands only in another."""
+
+    def holds(position: int) -> bool:
+        cells = table.columns[position]
+        texts = cells.texts if isinstance(cells, Words) else ()
+        return positive.strip().casefold() in (text.strip().casefold() for text in texts)
+
+    if isinstance(table.columns[target], Words) and not holds(target):
+        for other in filter(holds, range(len(table.columns))):
+            raise InduceError(
+                f"no label in column `{table.names[target]}` is `{positive}`",
+                help=f"column `{table.names[other]}` has it; say which to learn with `--label`",
+            )
 
 
 def _summary(problem: Problem, table: Table, target: int) -> str:

@@ -10,12 +10,12 @@ from induce.show.words import command, numbered
 
 
 def lines(result: OneAgainstRest, style: Style, limit: int) -> Iterator[str]:
-    collapsed = False
+    collapsed = []
     for name, each in result.results.items():
-        count = plural(int(each.problem.positive.sum()), "example")
-        yield style(f"Class {name} against the rest ({count})", "title")
+        count = int(each.problem.positive.sum())
+        yield style(f"Class {name} against the rest ({plural(count, 'example')})", "title")
         if isinstance(each, VersionSpace) and each.collapse:
-            collapsed = True
+            collapsed.append((count, name))
             verb = "contradict each other" if each.collapse.contradictory else "conflict"
             yield f"  {style('No concept fits', 'negative')}: {numbered(each.conflict)} {verb}."
         else:
@@ -24,5 +24,9 @@ def lines(result: OneAgainstRest, style: Style, limit: int) -> Iterator[str]:
     yield f"Total empirical error: {result.errors:,}, summed over the classes."
     if collapsed:
         yield "A class that no concept fits claims nothing, so all its examples count as errors."
+        if result.problem.origin.table is not None:
+            rarest = min(collapsed)[1]
+            alone = command(result.problem, "learn", positive=rarest)
+            yield style(f"For the diagnosis of {rarest} alone: {alone}")
         rules = command(result.problem, "learn", learner="rules")
         yield f"For short rules with their errors: {style(rules)}"

@@ -57,6 +57,13 @@ def remedies(collapse: Collapse) -> Iterator[tuple[str, str]]:
             command(problem, "learn", language=wider),
             f"{collapse.terms} conjunctions are the fewest that fit",
         )
+    if collapse.blend:
+        wider = replace(language, family="dnf", terms=collapse.blend)
+        more = " more" * bool(problem.tolerate)
+        yield (
+            command(problem, "learn", language=wider, tolerate=problem.tolerate + 1),
+            f"{collapse.blend} conjunctions fit if one{more} label is wrong",
+        )
     if spare := collapse.tolerate:
         purpose = (
             f"{spare} wrong label{'s are' if spare > 1 else ' is'} the fewest that would explain it"

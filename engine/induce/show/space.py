@@ -2,18 +2,22 @@
 
 from collections.abc import Iterator
 
+from induce import bits
 from induce.learners.version_space import VersionSpace, assumption
+from induce.logic.judge import MAY, Coverage
 from induce.logic.notation import extent
+from induce.model.hypotheses import Disjunction
 from induce.model.problem import Problem
+from induce.show.collapse import diagnosis, example_table
 from induce.show.style import Style
 from induce.show.words import magnitude
 from induce.spaces.space import Listing
 
+_TELLING = 3  # positives for each term, from which a term with only one stands out
+
 
 def lines(result: VersionSpace, style: Style, limit: int) -> Iterator[str]:
     if result.collapse:
-        from induce.show.collapse import diagnosis
-
         yield from diagnosis(result.collapse, style)
         return
     problem = result.problem
@@ -28,6 +32,24 @@ def lines(result: VersionSpace, style: Style, limit: int) -> Iterator[str]:
     else:
         yield from _listed("S, the most specific", result.boundary("specific", limit), style)
         yield from _listed("G, the most general", result.boundary("general", limit), style)
+    if wrong := result.mislabelled:
+        yield from ("", style("Whichever concept it is, these labels are wrong", "title"))
+        yield from example_table(problem, [number - 1 for number in wrong[:limit]], style)
+        yield from [f"  and {len(wrong) - limit:,} more"] * (len(wrong) > limit)
+    elif problem.language.terms > 1 and (lone := _lone_positives(result)):
+        yield from ("", style("Worth checking again: each alone needs a whole term", "title"))
+        yield from example_table(problem, lone, style)
+
+
+def _lone_positives(result: VersionSpace) -> list[int]:
+    """Return the examples that have a term of the shortest explanation to themselves."""
+    problem, terms = result.problem, result.explanations.members[0].terms
+    coverage, positive = Coverage(problem, problem.examples), bits.pack(problem.positive)
+    if len(terms) < 2 or positive.bit_count() < _TELLING * len(terms):
+        return []
+    rests = (Disjunction((*terms[:i], *terms[i + 1 :])) for i in range(len(terms)))
+    needs = (positive & ~coverage.covered(rest, MAY) for rest in rests)
+    return sorted({bits.lowest(rows) for rows in needs if rows.bit_count() == 1})
 
 
 def size_text(result: VersionSpace) -> str:

@@ -7,12 +7,11 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from induce.logic.conditions import derive, possible
 from induce.model.hypotheses import Hypothesis, Range
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.spaces.scales import Numbers, Scale
-from induce.spaces.space import Space
+from induce.spaces.space import Space, allowed
 
 Cells = tuple[float, ...]
 
@@ -61,12 +60,6 @@ def explore(space: Space, wanted: Callable[[Rows], Rows]) -> tuple[Rows, Numbers
         seen |= dict.fromkeys(near)
         rows, shares = rows + more, np.append(shares, their_shares)
     return rows, shares
-
-
-def allowed(problem: Problem, instances: Sequence[Cells]) -> Rows:
-    """Return those of some instances that the background allows, with its conditions."""
-    rows = Rows.of(problem.given * problem.language.count, instances)
-    return derive(problem, rows.take(possible(problem, rows)))
 
 
 def drawn(choices: list[list[float]], count: int, random: np.random.Generator) -> list[Cells]:

@@ -21,6 +21,7 @@ from induce.spaces.scales import Numbers
 from induce.spaces.space import Count
 
 _REPLICATES = 8
+_VOLUME = 32  # a volume gets this many times less work than a count before it is estimated
 _STUDENT = 2.365  # the 95% quantile for that many
 
 
@@ -60,7 +61,7 @@ class Census:
         for chosen, examples in _components(layers, bool(tolerate or most or stuck)):
             some = [layers[i]._replace(admits=layers[i].admits[:, examples]) for i in chosen]
             rules = Rules(positive[examples], ~positive[examples], tolerate, most)
-            self.parts.append(_Part([dials[i] for i in chosen], some, rules))
+            self.parts.append(_Part([dials[i] for i in chosen], some, rules, self.real))
 
     def count(self) -> Count:
         if self.real:
@@ -101,7 +102,8 @@ class Census:
 class _Part:
     """Dials that no example links to any other dial."""
 
-    def __init__(self, dials: list[Dial], layers: list[Layer], rules: Rules) -> None:
+    def __init__(self, dials: list[Dial], layers: list[Layer], rules: Rules, real: bool) -> None:
+        self._thrift = _VOLUME if real else 1
         layers, self.rules = _reduced(layers, rules)
         order = _good_order(layers) if rules.max is None else range(len(layers))
         self.dials = [dials[i] for i in order]
@@ -110,7 +112,7 @@ class _Part:
     @cached_property
     def exact(self) -> Diagram | None:
         with suppress(LimitError):
-            return Diagram(self.layers, self.rules)
+            return Diagram(self.layers, self.rules, budget=limits.DIAGRAM_WORDS // self._thrift)
         return None
 
     @cached_property
@@ -129,7 +131,7 @@ class _Part:
         cases = Rows(tuple(dial.kinds(rows.columns[dial.position]) for dial in self.dials))
         first, kind = cases.distinct() if len(rows) > 8 else (np.arange(len(rows)),) * 2
         exact = self.exact
-        cheap = exact and exact.size * len(first) <= limits.VOTE_STEPS
+        cheap = exact and exact.size * len(first) <= limits.VOTE_STEPS // self._thrift
         diagrams = [exact] if exact and cheap else self.estimates
         widest = max(edges.size for edges in diagrams[0].edges)
         step = max(1, 2**20 // max(widest, sum(len(dial.options) for dial in self.dials)))

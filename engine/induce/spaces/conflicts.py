@@ -108,10 +108,21 @@ class Collapse:
         problem, language = self.problem, self.problem.language
         if self.contradictory or language.family not in ("conjunctive", "dnf"):
             return None
-        return _least(
-            language.terms,
-            lambda n: replace(problem, language=replace(language, family="dnf", terms=n)),
-        )
+        return _least(language.terms, lambda n: _with_terms(problem, n))
+
+    @cached_property
+    def blend(self) -> int | None:
+        """Fewer `terms` than that, yet more than now, that work with one more wrong label."""
+        problem = replace(self.problem, tolerate=self.problem.tolerate + 1)
+        most = self.terms or problem.language.terms + 3 * self.contradictory
+        if self.repairs or problem.language.family not in ("conjunctive", "dnf"):
+            return None
+        tried = range(problem.language.terms + 1, most)
+        return next((n for n in tried if _fits_quickly(_with_terms(problem, n))), None)
+
+
+def _with_terms(problem: Problem, terms: int) -> Problem:
+    return replace(problem, language=replace(problem.language, family="dnf", terms=terms))
 
 
 def _least(start: int, relaxed: Callable[[int], Problem]) -> int | None:

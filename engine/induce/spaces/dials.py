@@ -86,6 +86,7 @@ def dials(order: Order, rows: Rows, floors: Floors) -> list[Dial]:
             continue
         elif scale := Scale.of(problem, at):
             marks = scale.marks(*rows.columns[at::width])
+            marks = marks[(scale.low <= marks) & (marks <= scale.high)]  # a query may lie beyond
             _afford(len(marks) ** (1 if floor else 2) * (len(rows) + 256))
             found += _interval_dials(at, scale, marks, floor, problem.language.max is not None)
         else:

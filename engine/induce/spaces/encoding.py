@@ -146,8 +146,8 @@ class Encoding:
                         term[i] for term, ways in zip(terms, short, strict=True) for i in ways
                     )
                     solver.add([-unlisted, *beyond])
-                yield end == "general" or all(
-                    each.is_concept(solver, slot)
+                yield all(
+                    each.is_concept(solver, slot, end)
                     for on, slots in zip(self.on, self.slots, strict=True)
                     for each, slot in zip(self.grids, slots, strict=True)
                     if solver.holds(on)

@@ -67,7 +67,7 @@ def _count(order: Order, query: Rows) -> tuple[float, float]:
     if language.family == "dnf":
         meets, weights = (
             np.vstack([meets, np.zeros((1, 1, len(rows)), bool)]),
-            np.append(weights, 1),
+            np.append(weights, int(not real)),  # the empty term has no volume
         )
         empty = 0
     elif strict:  # every term has an object in every positive

@@ -10,11 +10,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-
 from induce.bits import Flags
 from induce.logic import judge
-from induce.logic.order import Order
+from induce.logic.order import End, Order
 from induce.model.attributes import Column
 from induce.model.hypotheses import Constraint
 from induce.spaces.scales import Scale
@@ -58,7 +56,7 @@ class Grid(ABC):
         """Flag the known cells that lie in a span of points."""
         return (column >= self.cells[first]) & (column <= self.cells[last])
 
-    def is_concept(self, solver: Solver, slot: Slot) -> bool:
+    def is_concept(self, solver: Solver, slot: Slot, end: End) -> bool:
         """Tell whether the slot's ends mean just what they say, and stand for no others."""
         return True
 
@@ -166,13 +164,21 @@ class _Intervals(Grid):
 
     def constraint(self, solver: Solver, slot: Slot, tight: bool) -> Constraint | None:
         first, last = self._ends(solver, slot)
+        if tight and first == last and not self.scale.whole:
+            return self.scale.interval(self.cells[first], self.cells[first])
         low, low_open = self._end(first, -1, tight)
         high, high_open = self._end(last, 1, tight)
         return self.scale.interval(low, high, low_open, high_open)
 
-    def is_concept(self, solver: Solver, slot: Slot) -> bool:
-        edges = (0, len(self.cells) - 1) if self.scale.whole else ()
-        return all(p in edges or self.cells[p] in self.marks for p in self._ends(solver, slot))
+    def is_concept(self, solver: Solver, slot: Slot, end: End) -> bool:
+        # A general end reaches out to the next mark, so only one in the middle of a gap is vague.
+        reach, last = end == "general", len(self.cells) - 1
+        return all(
+            self.cells[point] in self.marks
+            or (point in (0, last) and (reach or self.scale.whole))
+            or (reach and self.cells[point + outward] in self.marks)
+            for point, outward in zip(self._ends(solver, slot), (-1, 1), strict=True)
+        )
 
     def _ends(self, solver: Solver, slot: Slot) -> tuple[int, int]:
         lows, highs = slot.wide[: len(self.cells)], slot.wide[len(self.cells) :]
@@ -201,4 +207,5 @@ def _between(low: float, high: float, count: int, whole: bool) -> list[float]:
 
 
 def _beyond(end: float, direction: int, whole: bool) -> float:
-    return round(end) + direction if whole else float(np.nextafter(end, direction * math.inf))
+    far = round(end) + direction
+    return far if whole or float(far) != end else math.nextafter(end, direction * math.inf)

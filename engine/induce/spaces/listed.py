@@ -93,6 +93,9 @@ class Listed(Space):
     def fits(self) -> bool:
         return bool(self.members)
 
+    def member(self) -> Hypothesis:
+        return self.members[0]
+
     def converged(self) -> bool:
         first, general = self.members[0], self.order.more_general
         return all(general(first, other) and general(other, first) for other in self.members[1:])

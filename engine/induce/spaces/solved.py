@@ -66,7 +66,18 @@ class Solved(Space):
         return disagreement(self.oracle, None) is None
 
     def doubtful(self, acceptable: Callable[[Rows], bool]) -> Rows | None:
-        return disagreement(self.oracle, acceptable)
+        met: list[Rows] = []
+
+        def heard(row: Rows) -> bool:
+            met.append(row)
+            return acceptable(row)
+
+        found = disagreement(self.oracle, heard)
+        # The solver tries one number for many, and the background may tell those apart.
+        numeric = any(attribute.numeric for attribute in self.problem.given)
+        if found is None and met and numeric and self.problem.background:
+            return super().doubtful(acceptable)
+        return found
 
     def suspects(self) -> Indices:
         self.fits()

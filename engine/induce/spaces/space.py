@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice, product
 from typing import Any, NamedTuple
 
@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 
 from induce import bits, limits
 from induce.errors import LimitError
+from induce.logic.conditions import derive, possible
 from induce.logic.judge import MAY, MUST, Coverage
+from induce.logic.notation import extent
 from induce.logic.order import End, Order
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE, Votes
 from induce.model.hypotheses import Hypothesis, Json
@@ -91,11 +93,16 @@ class Space(ABC):
 
     def doubtful(self, acceptable: Callable[[Rows], bool]) -> Rows | None:
         """Search exactly for an acceptable instance in doubt, of values that can be asked about."""
-        layout = self.problem.layout
-        choices = [a.cells if a.numeric else range(len(a.values)) for a in layout]
+        problem, choices = self.problem, []
+        for at, attribute in enumerate(problem.given):
+            whole = attribute.kind == "integer"
+            low, high = extent(problem, at) if whole else (0, len(attribute.values) - 1)
+            choices.append(range(int(low), int(high) + 1))  # empty for the reals
+        choices *= problem.language.count
         finite = all(choices) and math.prod(map(len, choices)) <= limits.ENUMERATED
         instances = product(*choices) if finite else iter(())
-        while len(rows := Rows.of(layout, islice(instances, 100))):
+        while some := [*islice(instances, 500)]:
+            rows = allowed(problem, some)
             for row in np.flatnonzero(self.verdicts(rows) == DOUBT).tolist():
                 if acceptable(rows.take([row])):
                     return rows.take([row])
@@ -118,10 +125,16 @@ class Space(ABC):
         return Listing(ranked[:limit], complete and len(ranked) <= limit)
 
 
-def verdicts_from(positive: int, possible: int, count: int) -> Verdicts:
+def allowed(problem: Problem, instances: Sequence[Sequence[float]]) -> Rows:
+    """Return those of some instances that the background allows, with its conditions."""
+    rows = Rows.of(problem.given * problem.language.count, instances)
+    return derive(problem, rows.take(possible(problem, rows)))
+
+
+def verdicts_from(positive: int, covered: int, count: int) -> Verdicts:
     """Turn the rows that every member covers, and those that some member may, into verdicts."""
     verdicts = np.full(count, NEGATIVE, np.int8)
-    verdicts[bits.unpack(possible, count)] = DOUBT
+    verdicts[bits.unpack(covered, count)] = DOUBT
     verdicts[bits.unpack(positive, count)] = POSITIVE
     return verdicts
 
@@ -130,12 +143,12 @@ def verdicts_between(
     coverage: Coverage, specific: Iterable[Hypothesis], general: Iterable[Hypothesis]
 ) -> Verdicts:
     """Positive if all of S covers a row, negative if none of G does (Mitchell 1997, 2.6.3)."""
-    positive, possible = coverage.everything, 0
+    positive, covered = coverage.everything, 0
     for member in specific:
         positive &= coverage.covered(member, MUST)
     for member in general:
-        possible |= coverage.covered(member, MAY)
-    return verdicts_from(positive, possible, len(coverage.rows))
+        covered |= coverage.covered(member, MAY)
+    return verdicts_from(positive, covered, len(coverage.rows))
 
 
 def share_covering(coverage: Coverage, members: list[Hypothesis]) -> NDArray[np.float64]:

@@ -220,7 +220,7 @@ def subroutines(order: Order) -> Subroutines:
         raise InduceError(
             "candidate elimination does not take `language unbiased`",
             note="there S is just the positives, and G everything but the negatives",
-            help="use the learner `version-space`, without `--trace`",
+            help="use the learner `version-space`, whose trace needs `tolerate 0`",
         )
     if family == "custom":
         from induce.logic.custom import Custom

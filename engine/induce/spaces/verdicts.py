@@ -38,7 +38,7 @@ def verdicts(oracle: Oracle, member: Hypothesis, rows: Rows) -> Verdicts:
     left = np.flatnonzero((found != DOUBT) & ~_settled_by_examples(oracle, rows))
     credit = 0
     with progress("verdicts", len(left)) as advance:
-        if oracle.is_lazy and len(member.terms) < oracle.problem.language.terms:
+        if oracle.is_lazy and max(1, len(member.terms)) < oracle.problem.language.terms:
             for row in left[found[left] == NEGATIVE].tolist():
                 if _spare_term_fits(oracle, member, rows.cells(row)):
                     found[row] = DOUBT

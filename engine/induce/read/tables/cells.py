@@ -20,6 +20,7 @@ from induce.model.attributes import Attribute, Column
 
 Names = str | int | Iterable[str | int] | None
 
+_ONE_EACH = "repeat the option for each column"
 GAPS = frozenset({"", "?"})
 _DEFUSED = re.compile(r"'\s*(?=[-+=@])")
 
@@ -220,7 +221,7 @@ class Table:
             raise InduceError(
                 f"{self.title} has no column `{name}`",
                 note=f"expected {one_of(self.names)}",
-                help=did_you_mean(name, self.names),
+                help=_ONE_EACH if "," in name else did_you_mean(name, self.names),
             )
         return found
 

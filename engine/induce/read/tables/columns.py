@@ -11,11 +11,13 @@ import numpy as np
 from induce import limits
 from induce.errors import InduceError, LimitError
 from induce.model.attributes import NUMBER, UNKNOWN, Attribute, Column, folded
+from induce.model.hypotheses import quoted
 from induce.read.tables import numbers
 from induce.read.tables.cells import GAPS, Cells, Numbers, Table, Words, code_type
 
 Read = tuple[Attribute, Column]
 
+_VERSIONS = re.compile(r"(?i)(?<![a-z])version$")
 _ANSWER_LETTERS = ({"y", "n"}, {"t", "f"})  # short, but words all the same
 
 
@@ -55,11 +57,12 @@ class Reader:
                 f"column `{self.name}` is read as words: its numbers are too long to hold exactly"
             )
             return self._nominal(words.respelled(words_as_numbers), numbers.number_order)
-        if self.from_file and numbers.look_like_codes(spellings):
+        versions = _VERSIONS.search(self.name) and 2 < len(spellings) <= numbers.MOST_CODES
+        if self.from_file and (versions or numbers.look_like_codes(spellings)):
             order = " < ".join(sorted(spellings, key=numbers.version_order))
             self.notices.append(
                 f"column `{self.name}` looks like versions or codes, so it is read as words;"
-                f" to order them, declare `{self.name}: {order}` in a .concept file,"
+                f" to order them, declare `{quoted(self.name)}: {order}` in a .concept file,"
                 " or use --numeric"
             )
             return self._nominal(words.respelled(words_as_numbers), numbers.version_order)

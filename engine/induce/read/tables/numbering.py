@@ -1,11 +1,11 @@
-"""Columns that only number the rows."""
+"""Columns that number the rows, or otherwise say which row it is rather than what it is like."""
 
 import re
 from typing import NamedTuple
 
 import numpy as np
 
-from induce.model.attributes import Column
+from induce.model.attributes import Attribute, Column
 from induce.read.tables.cells import Cells, Numbers, Table, name_key
 
 _IDENTIFIER = re.compile(r"|#|id|idx|index|row|rowid|unnamed: \d+")
@@ -14,6 +14,7 @@ _COUNTER = re.compile(
     r"[ _.]*(no|nr|num|number|#)?\.?"
     r"|.*[ _.-]id"
 )
+_ENOUGH = 12  # rows, from which values that never recur are no accident
 _NUMBERED = re.compile(r"(\D{0,20}?)([0-9]{1,15})")
 
 
@@ -39,12 +40,20 @@ def numbering(table: Table, position: int) -> Numbering | None:
         return None
     prefix, numbers = found[0], np.sort(found[1])
     steps = np.diff(numbers)
-    if identifier:
+    if identifier or (counter and len(numbers) >= _ENOUGH):
         numbered = bool((steps > 0).all())
     else:
         from_start = numbers[0] in (0, 1) and len(numbers) >= (4 if name is None else 8)
         numbered = bool((steps == 1).all() and (counter or from_start))
     return Numbering(prefix, int(numbers[-1])) if numbered else None
+
+
+def is_record(attribute: Attribute, column: Column) -> bool:
+    """Tell whether a column of words differs in nearly every row, or is mostly empty."""
+    if attribute.numeric or not attribute.open or len(column) < _ENOUGH:
+        return False
+    empty = np.count_nonzero(attribute.unknown(column))
+    return bool(2 * empty > len(column) or len(attribute.values) > 0.9 * (len(column) - empty))
 
 
 def _numbers(cells: Cells) -> tuple[str, Column] | None:
