@@ -1,11 +1,15 @@
 """What the exports do beyond the small problems of `test_interfaces.py`."""
 
+import io
 import math
 import random
+import shlex
 import sqlite3
+from contextlib import closing
 from itertools import product
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import induce
@@ -187,3 +191,93 @@ def test_a_table_becomes_a_concept_file_and_is_never_overwritten(tmp_path, cli):
     assert induce.learn(induce.load(draft)).S == [{"os": "linux"}]
     assert cli("export", table, "--to", "sql", "-o", table).status == 2
     assert table.read_text() == content
+
+
+def one_column(folder, values, learner="version-space"):
+    """Return the SQL for "`x` is the first of these values", learned from a file."""
+    rows = [f'"{value}",{"no" if i else "yes"}\n' for i, value in enumerate(values)]
+    (folder / "t.csv").write_text("x,y\n" + "".join(rows * 9))
+    problem = induce.load(folder / "t.csv", nominal="x", header=True)
+    return induce.export_text(induce.learn(problem, learner), "sql")
+
+
+@pytest.mark.parametrize("learner", ["version-space", "rules", "rote"])
+@pytest.mark.parametrize("gap", ["", ",0\n"])  # with one, pandas makes floats of integers
+@pytest.mark.parametrize(
+    "values",
+    ["FALSE TRUE", "True False", "true false", "1 0", "22 20 18", "2.0 1.0", "0.50 1.25", "+1 -1"],
+)
+def test_sql_answers_alike_on_a_table_that_pandas_has_loaded(values, gap, learner, tmp_path):
+    values = values.split()
+    expression = one_column(tmp_path, values, learner)
+    frame = pd.read_csv(io.StringIO("x,n\n" + "".join(f"{v},0\n" for v in values) + gap))
+    with closing(sqlite3.connect(":memory:")) as database:
+        frame.to_sql("t", database)
+        found = database.execute(f"SELECT {expression} FROM t WHERE x IS NOT NULL").fetchall()
+    assert found == [("positive",), *[("negative",)] * (len(values) - 1)]
+
+
+@pytest.mark.parametrize("kind", ["", "NUMERIC"])
+@pytest.mark.parametrize(
+    ("values", "cell", "answer"),
+    [
+        ("yes no", 1, "positive"),
+        ("Y N", 0, "negative"),
+        ("1 0", "true", "positive"),
+        ("TRUE FALSE", "t", "invalid x"),
+        ("yes no maybe", 1, "invalid x"),
+        ("1 2 many", 1.0, "positive"),
+        ("1 2", 100, "negative"),
+        ("1 2", "many", "negative"),
+        ("1 2", "NA", "invalid x"),
+        ("1000 2000", "1,000", "invalid x"),
+        ("007 012", 7, "invalid x"),
+        ("3.10 3.9", 3.1, "invalid x"),
+        ("3.10 3.1", 3.1, "invalid x"),
+        ("3.10 3.1", 3.11, "negative"),
+        ("12345678901234567890 5", 12345678901234567890.0, "invalid x"),
+        ("$5 $7", 5, "invalid x"),
+        ("5% 7%", 0.05, "invalid x"),
+        ("2026-11-02 2026-11-03", "2026-11-02 00:00:00", "invalid x"),
+        ("2026-11-02 2026-11-03", "2026-12-25", "negative"),
+        ("11/02/2026 11/03/2026", "2026-11-02", "invalid x"),
+        ("11:20 12:00", "11:20:00", "invalid x"),
+        ("11:20+01:00 12:00+01:00", "10:20+00:00", "invalid x"),
+    ],
+)
+def test_a_value_in_another_form_is_itself_or_invalid(values, cell, answer, kind, tmp_path):
+    values = values.split()
+    expression = one_column(tmp_path, values, "find-s")
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.execute(f"CREATE TABLE t (x {kind})")
+        database.execute("INSERT INTO t VALUES (?)", [cell])
+        assert database.execute(f"SELECT {expression} FROM t").fetchall() == [(answer,)]
+    as_text = by_sql(expression, [{"x": value} for value in values])
+    assert as_text == ["positive", *["negative"] * (len(values) - 1)]
+
+
+def test_a_padded_decimal_is_no_new_value(tmp_path):
+    cells = [{"x": text} for text in ("1.00", "2.500", "10", "1.05")]
+    found = by_sql(one_column(tmp_path, ["1", "2.5"], "find-s"), cells)
+    assert found == ["invalid x", "invalid x", "negative", "negative"]
+
+
+def test_a_value_that_loaders_take_for_null_gets_a_notice(tmp_path, cli):
+    one_column(tmp_path, ["None", "gzip"])
+    assert "`None` is a value of `x`" in cli("export", tmp_path / "t.csv", "--to", "sql").err
+
+
+def test_each_way_round_a_refusal_works(tmp_path, cli, monkeypatch):
+    rows = every(**{"CPU cores": [2, 4, 8], "os": ["linux", "mac", "bsd"]})
+    fails = [row["CPU cores"] == 8 or row["os"] == "mac" for row in rows]
+    monkeypatch.setattr(limits, "EXPORT_MEMBERS", 0)  # S and G are too many
+    pd.DataFrame(rows).assign(fails=fails).to_csv(tmp_path / "t.csv", index=False)
+    command = ["export", tmp_path / "t.csv", "--to", "sql", "--language", "dnf terms=2"]
+    refusal = cli(*command, "--tolerate", 1)
+    assert refusal.status == 3
+    for way in ("--nominal 'CPU cores'", "--learner simplest", "--learner rules"):
+        assert f"`{way}`" in refusal.err
+        done = cli(*command, "--tolerate", 1, *shlex.split(way))
+        assert done.status == 0 and len(by_sql(done.out, rows)) == 9
+    shortest = cli(*command, "--learner", "simplest").out
+    assert by_sql(shortest, rows) == [["negative", "positive"][fail] for fail in fails]

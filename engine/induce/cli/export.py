@@ -6,9 +6,14 @@ from argparse import ArgumentParser, Namespace
 
 from induce.cli import options as shared
 from induce.errors import InduceError
+from induce.export import sql_text
 from induce.export.formats import FORMATS, export_text
 from induce.files import replacing
 from induce.learners.registry import learn
+from induce.model.problem import Problem
+
+# Words that pandas, among others, loads as NULL. No expression can tell that it has.
+_NULLS = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NULL", "null", "NaN", "nan", "None")
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -28,9 +33,21 @@ def run(options: Namespace) -> int:
     if getattr(result, "status", None) == "collapsed":
         shared.notice("no hypothesis fits, so every verdict is doubt; `induce learn` shows why")
     content = export_text(result or problem, options.to).encode()
+    if options.to == "sql":
+        _mention_nulls(problem, content.decode())
     if path:
         with replacing(path) as stream:
             stream.write(content)
     else:
         sys.stdout.buffer.write(content)
     return result.interrupted if result else 0
+
+
+def _mention_nulls(problem: Problem, expression: str) -> None:
+    for attribute in problem.given:
+        words = [word for word in _NULLS if word in attribute.codes]
+        if words and sql_text.text(words[0]) in expression:
+            shared.notice(
+                f"`{words[0]}` is a value of `{attribute.name}`, but some loaders store it as NULL,"
+                " which is unknown; in pandas, read it with `keep_default_na=False, na_values=['']`"
+            )

@@ -1,5 +1,6 @@
 """Each kind of result as decisions that give exactly its answers, or else a refusal."""
 
+import shlex
 from itertools import chain, permutations
 
 import numpy as np
@@ -172,6 +173,20 @@ def _grid(problem: Problem, reason: str, gaps: bool) -> Grid:
         raise LimitError(
             "no exact classifier can be exported",
             note=f"{reason}, and a table of answers is out of reach: {grid.obstacle}",
-            help=_ONE_HYPOTHESIS,
+            help=_ways_out(problem),
         )
     return grid
+
+
+def _ways_out(problem: Problem) -> str:
+    ways = []
+    endless = [a.name for a in problem.attributes if not a.cells]
+    if endless and problem.origin.path and problem.origin.path == problem.origin.examples_path:
+        flags = " ".join(f"--nominal {shlex.quote(name)}" for name in endless[:3])
+        more = " and so on" * (len(endless) > 3)
+        ways.append(f"`{flags}`{more} reads the numbers as words, which a table can list")
+    elif any(a.kind == "integer" and not a.cells for a in problem.attributes):
+        ways.append("an integer with a declared range, or read as words, can be listed")
+    if problem.language.family not in ("custom", "unbiased"):
+        ways.append("`--learner simplest` exports the shortest explanation")
+    return "; ".join([*ways, _ONE_HYPOTHESIS])

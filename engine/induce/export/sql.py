@@ -12,17 +12,9 @@ import numpy as np
 from induce.errors import InduceError, LimitError
 from induce.export import sql_text as sql
 from induce.export.decisions import caveat, decisions
-from induce.export.form import (
-    Cell,
-    Covers,
-    Every,
-    Fails,
-    Grid,
-    Some,
-    Test,
-    loose_spellings,
-)
+from induce.export.form import Cell, Covers, Every, Fails, Grid, Some, Test
 from induce.export.sql_text import Sql
+from induce.export.stored import Stored
 from induce.export.uncovered import Band, uncovered
 from induce.learners.result import Result
 from induce.logic import judge
@@ -69,6 +61,7 @@ class _Writer:
         self.problem, self.layout, self.width = problem, problem.layout, len(problem.attributes)
         self.read: set[int] = set()
         self._condition = cache(self._tabulated)
+        self._stored = cache(lambda column: Stored(self.layout[column], self._name(column)))
 
     def test(self, test: Test, truth: bool) -> Sql:
         match test:
@@ -91,7 +84,9 @@ class _Writer:
                 name = self._name(column)
                 if (twin := seen.setdefault(name.encode().lower(), name)) != name:
                     raise InduceError(f"SQLite cannot tell column `{twin}` from `{name}`")
-                yield _invalid(attribute, name), sql.text(f"invalid {name}")
+                numeric = attribute.numeric
+                test = _no_number(attribute, name) if numeric else self._stored(column).invalid()
+                yield test, sql.text(f"invalid {name}")
 
     def _name(self, column: int) -> str:
         number = f"_{column // self.width + 1}" * (self.problem.language.family == "objects")
@@ -159,8 +154,7 @@ class _Writer:
             unseen, count = len(attribute.values), attribute.cardinality
             flip = unseen in cells if attribute.open else 2 * len(known) > count
             codes = [code for code in range(count) if code not in cells] if flip else known
-            values = [sql.text(attribute.values[int(code)]) for code in codes]
-            test = sql.among(name, values, truth != flip)
+            test = self._stored(column).among([*map(int, codes)], truth != flip)
         return self._or_null(column, test, (None in cells) == truth)
 
     def _or_null(self, column: int, known: Sql, null: bool) -> Sql:
@@ -193,21 +187,11 @@ class _Writer:
         return self.test(grid.test(flags == truth), True)
 
 
-def _invalid(attribute: Attribute, column: str) -> Sql:
+def _no_number(attribute: Attribute, column: str) -> Sql:
     name = sql.name(column)
-    if attribute.numeric:
-        parts = [f"{name} <> CAST({name} AS DOUBLE PRECISION)"]
-        if attribute.low is not None and attribute.high is not None:
-            low, high = sql.number(attribute.low), sql.number(attribute.high)
-            parts.append(f"{name} + 0 NOT BETWEEN {low} AND {high}")
-            parts += [f"{name} + 0 <> CAST({name} AS BIGINT)"] * (attribute.kind == "integer")
-        return sql.joined(False, parts)
-    other = sql.among(name, [*map(sql.text, attribute.values)], False)
-    if not attribute.open:
-        return other
-    # These are no new values, but known or unknown ones spelled otherwise. SQLite also reads the
-    # name of a column that is not there as text.
-    near = dict.fromkeys(["", "?", *loose_spellings(attribute), column.lower()])
-    return sql.joined(
-        True, [other, sql.among(f"LOWER(TRIM({name}))", [*map(sql.text, near)], True)]
-    )
+    parts = [f"{name} <> CAST({name} AS DOUBLE PRECISION)"]
+    if attribute.low is not None and attribute.high is not None:
+        low, high = sql.number(attribute.low), sql.number(attribute.high)
+        parts.append(f"{name} + 0 NOT BETWEEN {low} AND {high}")
+        parts += [f"{name} + 0 <> CAST({name} AS BIGINT)"] * (attribute.kind == "integer")
+    return sql.joined(False, parts)

@@ -1,0 +1,125 @@
+"""A nominal attribute as a database holds it.
+
+A loader turns `TRUE` into a boolean, `1` into 1.0 and `11:20` into a time. A form that can only
+be one value is read as that value. A form that may be a value in disguise is invalid.
+"""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from decimal import Decimal
+
+from induce.export import sql_text as sql
+from induce.export.form import loose_spellings
+from induce.export.sql_text import Sql
+from induce.model.attributes import NUMBER, Attribute
+from induce.read.tables.numbers import NO_NUMBER, spelled_as
+
+_PAIRS = (("false", "true"), ("no", "yes"), ("off", "on"), ("f", "t"), ("n", "y"), ("0", "1"))
+_TRUTHS = {word: truth for pair in _PAIRS for truth, word in enumerate(pair)}
+_BOOLEANS = (("false", "0", "0.0"), ("true", "1", "1.0"))  # as text
+_TIME = re.compile(r"\d{1,4}([-/])\w{1,3}\1\d{2,4}\b|\d\d?\.\d\d?\.\d{4}|\d\d?:\d\d")
+_ZONE = re.compile(r":\d\d(\.\d+)? ?[-+]\d")
+_AMOUNT = re.compile(r"[-+(]?[$€£¥₹]? ?\d[\d.,' ]*[%$€£¥₹)]?")
+_DIGITS = "'-.0123456789'"
+_NOTATION = "'-.0123456789+eE, $€£¥₹()'"
+
+
+class Stored:
+    """`operand` is what to compare, and `spellings` what it may be for each value."""
+
+    def __init__(self, attribute: Attribute, column: str) -> None:
+        self.attribute, self.column, values = attribute, column, attribute.values
+        self._numbers = {v: _number_forms(v) for v in values if NUMBER.fullmatch(v)}
+        self._truths = [v for v in values if v.isalpha() and v.lower() in _TRUTHS]
+        self._times = [v for v in values if _TIME.match(v)]
+        self._amounts = [v for v in values if v not in self._numbers and _AMOUNT.fullmatch(v)]
+        typed = self._numbers or self._truths or self._times or self._amounts
+        self.operand = f"CAST({sql.name(column)} AS VARCHAR)" if typed else sql.name(column)
+        self.spellings = [[value] for value in values]
+        for form, code in (self._as_numbers() | self._as_booleans()).items():
+            if form not in attribute.codes:
+                self.spellings[code].append(form)
+
+    def among(self, codes: list[int], truth: bool) -> Sql:
+        return _among(self.operand, [x for code in codes for x in self.spellings[code]], truth)
+
+    def invalid(self) -> Sql:
+        """Test for a cell that cannot be trusted to be a value, known or new."""
+        other = self.among([*range(len(self.spellings))], False)
+        if self.attribute.open:
+            other = sql.joined(True, [other, sql.joined(False, self._disguises())])
+        return sql.joined(False, [other, *self._merged()])
+
+    def _as_booleans(self) -> dict[str, int]:
+        words = [value.lower().removesuffix(".0") for value in self.attribute.values]
+        if tuple(sorted(words)) not in _PAIRS and words not in (["false"], ["true"]):
+            return {}
+        return {form: code for code, w in enumerate(words) for form in _BOOLEANS[_TRUTHS[w]]}
+
+    def _as_numbers(self) -> dict[str, int]:
+        """Return the forms that one value has alone, and that induce too reads as that value."""
+        attribute = replace(self.attribute, open=True)
+        claims = Counter(form for forms in self._numbers.values() for form in forms)
+        own = {x: v for v, forms in self._numbers.items() for x in forms if claims[x] == 1}
+        texts = [*own]
+        if len(self._numbers) == len(attribute.values):
+            texts = spelled_as(attribute.codes, texts, decimal_comma=False)
+        return {
+            form: attribute.codes[value]
+            for (form, value), text in zip(own.items(), texts, strict=True)
+            if attribute.encode(text) == attribute.codes[value]
+        }
+
+    def _disguises(self) -> list[Sql]:
+        """Test for what is no new value, but a known or unknown one spelled otherwise."""
+        text, forms = self.operand, [x for forms in self._numbers.values() for x in forms]
+        # SQLite reads the name of a column that is not there as text.
+        near = ["", "?", *loose_spellings(self.attribute), self.column.lower(), *forms]
+        if self._truths:
+            near += [*_BOOLEANS[0], *_BOOLEANS[1], "f", "t", "-1"]
+            near += [value.lower() for value in self._truths]
+        tests: list[Sql] = []
+        if forms and len(self._numbers) == len(self.attribute.values):
+            near += [*sorted(NO_NUMBER), "inf", "infinity", "false", "true"]
+            notation = [f"LTRIM({text}, {_DIGITS}) <> ''", f"LTRIM({text}, {_NOTATION}) = ''"]
+            tests.append(sql.joined(True, notation))
+        tests.append(_among(f"LOWER(TRIM({text}))", near, True))
+        if forms:  # a decimal column pads with zeros
+            padded = [x.rstrip("0") for x in forms if "." in x]
+            tests.append(_among(f"RTRIM({text}, '0')", padded, True))
+        if self._amounts:
+            tests.append(f"LTRIM({text}, {_DIGITS}) = ''")
+        if self._times:  # a new one has the shape of the known ones, unless a zone may have moved
+            shapes = {re.sub(r"\d", "_", v) for v in self._times if not _ZONE.search(v)}
+            unlike = [f"{text} NOT LIKE {sql.text(shape)}" for shape in sorted(shapes)]
+            tests.append(sql.joined(True, unlike))
+        return tests
+
+    def _merged(self) -> list[Sql]:
+        """Test for a number that stands for two values, as 3.1 does for `3.1` and `3.10`.
+
+        Text equals its own spelling and no other. A number equals both, or neither.
+        """
+        name, tests = sql.name(self.column), []
+        for value, forms in self._numbers.items():
+            for twin in (x for x in forms if x != value and x in self.attribute.codes):
+                number = [f"{name} = {sql.text(value)}", f"{name} <> {sql.text(twin)}"]
+                same = f"{self.operand} = {sql.text(twin)}"
+                tests.append(sql.joined(True, [same, sql.joined(False, number)]))
+        return tests
+
+
+def _among(operand: str, texts: list[str], truth: bool) -> Sql:
+    return sql.among(operand, [*map(sql.text, dict.fromkeys(texts))], truth)
+
+
+def _number_forms(value: str) -> list[str]:
+    """Return how a number may print once it is an integer or a float."""
+    number = float(value) + 0.0
+    if not abs(number) < 1e19:
+        return [repr(number)]
+    forms = [repr(number), repr(float(f"{number:.15g}"))]  # SQLite prints 15 digits
+    if number.is_integer():
+        forms.insert(0, str(int(Decimal(value))))
+    return [*dict.fromkeys(forms)]
