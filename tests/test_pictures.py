@@ -296,3 +296,44 @@ def test_without_matplotlib_the_extra_is_named(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     outcome = cli("report", ROOT / "examples" / "enjoy_sport.concept")
     assert (outcome.status, outcome.out) == (2, "") and "pip install '.[plot]'" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("name", "learner"),
+    [
+        *product(["enjoy_sport", "taxonomy", "rectangle"], ["version-space", "find-s"]),
+        ("red_circle_collapsed", "version-space"),
+    ],
+)
+def test_the_steps_of_a_trace_have_one_size_and_fit_in_it(name, learner):
+    figures = [picture.figure() for picture in pictures.trace(learned(name, learner))]
+    assert len({tuple(figure.get_size_inches()) for figure in figures}) == 1
+    for figure in figures:
+        for artist in (*figure.artists, *figure.texts):
+            assert all(figure.bbox.contains(*xy) for xy in artist.get_window_extent().corners())
+
+
+def test_a_step_shades_what_it_adds_to_s_and_g():
+    def shaded(picture):
+        figure = picture.figure()
+        boxes = [a for a in figure.artists if type(a) is FancyBboxPatch and a.get_lw() > 1]
+        frames = [box.get_bbox() for box in boxes if box.get_facecolor() != (1, 1, 1, 1)]
+        return {t.get_text() for t in figure.texts for f in frames if f.contains(*t.get_position())}
+
+    start, _, _, third, fourth = map(shaded, pictures.trace(learned("enjoy_sport")))
+    assert (start, third) == (set(), {"sky = sunny", "air = warm", "forecast = same"})
+    assert fourth == {"sky = sunny", "air = warm", "wind = strong"}
+
+
+def test_figures_left_from_an_earlier_run_are_named_and_kept(cli, tmp_path):
+    for name in ("step-01.png", "step-07.svg", "notes.svg"):
+        (tmp_path / name).write_text("old")
+    done = cli("report", ROOT / "examples" / "enjoy_sport.concept", "--figures", tmp_path)
+    assert done.err.endswith("still holds 1 earlier figure: `step-07.svg`\n")
+    assert (tmp_path / "step-07.svg").read_text() == "old"
+
+
+@pytest.mark.parametrize("language", ["unbiased", "dnf terms=2"])
+def test_a_small_space_of_another_language_shows_its_boundaries(language):
+    problem = induce.from_data([["a"], ["b"]], ["yes", "no"], language=language)
+    assert "Only the boundaries" in pictures.lattice(induce.learn(problem)).caption

@@ -1,6 +1,7 @@
 """`induce report`."""
 
 import os
+import re
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -11,6 +12,8 @@ from induce.errors import InduceError, printable
 from induce.learners.registry import learn
 from induce.pictures.picture import FORMATS, need_matplotlib
 from induce.show.style import plural
+
+_FIGURE = re.compile(rf"(step-\d+|lattice(?:-\d+)?|plane|coverage)\.(?:{'|'.join(FORMATS)})")
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -68,3 +71,7 @@ def _save(figures: dict[str, pictures.Picture], folder: str, kind: str) -> None:
     for name, picture in figures.items():
         picture.save(Path(folder, f"{name}.{kind}"))
     print(f"Wrote {plural(len(figures), 'figure')} to {printable(folder)}", file=sys.stderr)
+    names = (_FIGURE.fullmatch(name) for name in sorted(os.listdir(folder)))
+    if old := [found[0] for found in names if found and found[1] not in figures]:
+        which = ", ".join(f"`{name}`" for name in old[:3]) + ", ..." * (len(old) > 3)
+        shared.notice(f"`{folder}` still holds {plural(len(old), 'earlier figure')}: {which}")

@@ -1,8 +1,8 @@
 """The version space between S and G, after Mitchell (1997), figure 2.3."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from matplotlib.figure import Figure
@@ -35,6 +35,7 @@ class Node(NamedTuple):
 
     box: Box
     role: str
+    new: bool = False  # to S or G, in a step of a trace
 
     @property
     def width(self) -> float:
@@ -60,10 +61,39 @@ class Diagram(NamedTuple):
     rows: list[Row]
     footer: str
     routes: list[list[int]] | None = None
+    caption: str = ""
+
+    @property
+    def size(self) -> Point:
+        """The least width and height, in points."""
+        width = max(300.0, *(row.width for row in self.rows)) + 2 * _GAP + _SIDE + 2 * _MARGIN
+        rows = sum(row.height for row in self.rows) + sum(self.gaps(0))
+        return width, rows + 2 * (_MARGIN + 12) + len(self.notes(width)) * LINE
+
+    def gaps(self, spare: float) -> list[float]:
+        """Return the room above each row. Those that arrows cross share the `spare` height."""
+        rise = _RISE + (min(30, len(self.routes) / len(self.rows) * 2) if self.routes else 0)
+        close = [bool(a.boundary) and a.boundary == b.boundary for a, b in pairwise(self.rows)]
+        return [0, *(10 if c else rise + spare / close.count(False) for c in close)]
+
+    def notes(self, width: float) -> list[str]:
+        marked = any(node.new for row in self.rows for node in row.nodes)
+        footer = f"{self.footer} {'A shaded box is new in this step.' * marked}".strip()
+        return wrap(footer, width - 2 * _MARGIN, 4) if footer else []
+
+    def picture(self, size: Point | None = None) -> Picture:
+        """Draw the diagram, spread over a larger `size` if one is given."""
+        return Picture(self.caption, partial(_draw, self, size or self.size))
 
 
-def lattice(space: VersionSpace, step: TraceStep | None = None) -> Picture:
-    """Draw a space whole if it is small, or else its boundaries: those of a `step`, if given."""
+def lattice(space: VersionSpace) -> Picture:
+    return diagram_of(space).picture()
+
+
+def diagram_of(
+    space: VersionSpace, step: TraceStep | None = None, new: Collection[Hypothesis] = ()
+) -> Diagram:
+    """Lay a space out whole if it is small, or else its boundaries: those of a `step`, if given."""
     if space.collapse and not step:
         raise InduceError("no concept fits, so there is no lattice to draw")
     if step:
@@ -72,12 +102,12 @@ def lattice(space: VersionSpace, step: TraceStep | None = None) -> Picture:
         specific, general = space.boundary("specific", MOST), space.boundary("general", MOST)
     if space.collapse:
         note = "No concept fits: S and G have crossed"
-        return _picture(f"{note}.", _summary(Listing([], True), note, Listing([], True)))
+        return _summary(Listing([], True), note, Listing([], True), ())._replace(caption=f"{note}.")
     size, ends = size_text(space), {*specific.members, *general.members}
     every = members(space)
-    if every and (len(every) == 1 or ends <= set(every)) and (whole := _whole(space, every)):
+    if every and (len(every) == 1 or ends <= set(every)) and (whole := _whole(space, every, new)):
         how = " Each arrow leads from a concept to the next more specific." * bool(whole.routes)
-        return _picture(f"{size}.{how}", whole)
+        return whole._replace(caption=f"{size}.{how}")
     if not ends:
         raise InduceError("S and G are too hard to list")
     if space.count.log2 and space.count.log2 > 50:  # too long for a box
@@ -90,20 +120,18 @@ def lattice(space: VersionSpace, step: TraceStep | None = None) -> Picture:
     caption = (
         f"{size}. Only the boundaries are drawn: S, the most specific, and G, the most general."
     )
-    return _picture(caption, _summary(specific, note, general))
+    return _summary(specific, note, general, new)._replace(caption=caption)
 
 
-def specific_only(step: TraceStep) -> Picture:
-    """Draw a step of Find-S, which keeps no G."""
-    rows = _boundary("S", Listing(step.S, True))
-    return _picture("The most specific hypothesis so far.", Diagram(rows, ""))
+def specific_only(step: TraceStep, new: Collection[Hypothesis]) -> Diagram:
+    """Lay out a step of Find-S, which keeps no G."""
+    rows = _boundary("S", Listing(step.S, True), new)
+    return Diagram(rows, "", caption="The most specific hypothesis so far.")
 
 
-def _picture(caption: str, diagram: Diagram) -> Picture:
-    return Picture(caption, partial(_draw, diagram))
-
-
-def _whole(space: VersionSpace, every: list[Hypothesis]) -> Diagram | None:
+def _whole(
+    space: VersionSpace, every: list[Hypothesis], new: Collection[Hypothesis]
+) -> Diagram | None:
     """Lay every member out, unless the rows would be too wide to read."""
     shared = _shared(every)
     edges = steps(space.space.order, every)
@@ -114,7 +142,7 @@ def _whole(space: VersionSpace, every: list[Hypothesis]) -> Diagram | None:
             return Node(Box([""]), "")
         specific, general = (all(edge[end] != number for edge in edges) for end in (1, 0))
         role = " = ".join(["S"] * specific + ["G"] * general) or "member"
-        return Node(Box.of(every[number], shared), role)
+        return Node(Box.of(every[number], shared), role, every[number] in new)
 
     names = ["S", *[""] * (len(layout.rows) - 2), "G"] if edges else ["S = G"]
     rows = [Row([*map(node, row)], name) for row, name in zip(layout.rows, names, strict=True)]
@@ -137,15 +165,17 @@ def _shared(some: Sequence[Hypothesis]) -> dict[Condition, None]:
     return dict.fromkeys(condition for condition in first if condition in common)
 
 
-def _summary(specific: Listing, note: str, general: Listing) -> Diagram:
+def _summary(
+    specific: Listing, note: str, general: Listing, new: Collection[Hypothesis]
+) -> Diagram:
     between = Row([Node(Box(wrap(note, _ROOM * 0.6, 3)), "note")])
-    return Diagram([*_boundary("S", specific), between, *_boundary("G", general)], "")
+    return Diagram([*_boundary("S", specific, new), between, *_boundary("G", general, new)], "")
 
 
-def _boundary(name: str, listing: Listing) -> list[Row]:
+def _boundary(name: str, listing: Listing, new: Collection[Hypothesis]) -> list[Row]:
     listed = listing.members[:_LISTED]
     shared = _shared(listed)
-    nodes = [Node(Box.of(member, shared), name) for member in listed]
+    nodes = [Node(Box.of(member, shared), name, member in new) for member in listed]
     more = len(listing.members) - len(nodes)
     if not nodes:
         nodes.append(Node(Box(["(empty)" if listing.complete else "(not listed)"]), "note"))
@@ -162,19 +192,13 @@ def _boundary(name: str, listing: Listing) -> list[Row]:
     return rows
 
 
-def _draw(diagram: Diagram, figure: Figure) -> None:
-    rows = diagram.rows
-    inner = max(300.0, *(row.width for row in rows)) + 2 * _GAP
-    width = inner + _SIDE + 2 * _MARGIN
-    rise = _RISE + (min(30, len(diagram.routes) / len(rows) * 2) if diagram.routes else 0)
+def _draw(diagram: Diagram, size: Point, figure: Figure) -> None:
+    rows, (width, _) = diagram.rows, size
     bottom, middles = _MARGIN + 12, []
-    for before, row in zip([None, *rows], rows, strict=False):
-        if before:
-            bottom += 10 if row.boundary and row.boundary == before.boundary else rise
-        middles.append(bottom + row.height / 2)
-        bottom += row.height
-    footer = wrap(diagram.footer, width - 2 * _MARGIN, 4) if diagram.footer else []
-    sheet = Sheet(figure, width, bottom + 12 + _MARGIN + len(footer) * LINE)
+    for row, gap in zip(rows, diagram.gaps(size[1] - diagram.size[1]), strict=True):
+        middles.append(bottom + gap + row.height / 2)
+        bottom += gap + row.height
+    footer, sheet = diagram.notes(width), Sheet(figure, *size)
     for number, line in enumerate(footer):
         sheet.text(0, bottom + 26 + number * LINE, line, color=theme.FAINT)
 
@@ -190,7 +214,7 @@ def _draw(diagram: Diagram, figure: Figure) -> None:
         _band(sheet, name, width - 2 * _MARGIN, *spans[name])
     for x, y, node, height in placed:
         if node.role:
-            sheet.box(x, y, node.box, height, **_style(node.role))
+            sheet.box(x, y, node.box, height, **_style(node))
     for route in diagram.routes or []:
         sheet.arrow(_points([placed[number] for number in reversed(route)]))
     if diagram.routes is None and "G" in spans:
@@ -206,9 +230,10 @@ def _band(sheet: Sheet, name: str, width: float, top: float, bottom: float) -> N
     sheet.text(x, y + 11, _NAMES[name], size=8.5, color=theme.FAINT)
 
 
-def _style(role: str) -> dict[str, Any]:
-    if role in _COLOURS:
-        return {"facecolor": theme.PAPER, "edgecolor": _COLOURS[role], "linewidth": 1.6}
+def _style(node: Node) -> dict[str, Any]:
+    if (role := node.role) in _COLOURS:
+        fill = theme.tint(_COLOURS[role], 0.3) if node.new else theme.PAPER
+        return {"facecolor": fill, "edgecolor": _COLOURS[role], "linewidth": 1.6}
     if role == "note":
         return {"facecolor": theme.PAPER, "edgecolor": theme.FAINT, "linestyle": (0, (2, 3))}
     return {"facecolor": "#f6f7f9", "edgecolor": "#9aa3af", "linewidth": 0.9}

@@ -11,7 +11,7 @@ from induce.learners.chosen import Chosen
 from induce.learners.result import Result
 from induce.learners.trace import TraceStep, trace
 from induce.learners.version_space import VersionSpace, version_space
-from induce.pictures.lattices import lattice, specific_only
+from induce.pictures.lattices import Diagram, diagram_of, specific_only
 from induce.pictures.picture import Picture
 from induce.pictures.planes import plane
 from induce.pictures.regions import is_planar, window
@@ -25,7 +25,7 @@ _TOO_LARGE = "S and G grow too large to follow step by step"
 class Slide(NamedTuple):
     step: TraceStep
     picture: Picture
-    titled: Picture  # the same, under the example that it takes in
+    titled: Picture  # under the example that it takes in, and as large as every other step's
 
 
 def is_traced(result: Result) -> bool:
@@ -39,10 +39,11 @@ def slides(result: Result) -> tuple[list[Slide], str]:
     """Return the steps that the limits allow, and a sentence about any that they do not."""
     if not is_traced(result):
         raise InduceError("only a version space and Find-S have a trace, for one concept")
-    problem, found = result.problem, []
+    problem, drawn = result.problem, list[Picture | Diagram]()
     frame = window(problem) if is_planar(problem) else None
     steps, cut = _steps(result)
-    for step in steps:
+    for before, step in zip([steps[0], *steps], steps, strict=False):
+        new = {*step.S} - {*before.S} | {*step.G} - {*before.G}
         seen = problem.take(np.arange(step.example))
         so_far = (
             Chosen(seen, tuple(step.S), _FIND_S)
@@ -50,13 +51,20 @@ def slides(result: Result) -> tuple[list[Slide], str]:
             else version_space(seen)
         )
         if frame:
-            picture = plane(so_far, frame, step.example - 1 if step.example else None)
+            drawn.append(plane(so_far, frame, step.example - 1 if step.example else None))
         elif isinstance(so_far, VersionSpace):
-            picture = lattice(so_far, step)
+            drawn.append(diagram_of(so_far, step, new))
         else:
-            picture = specific_only(step)
+            drawn.append(specific_only(step, new))
+    sizes = [each.size for each in drawn if isinstance(each, Diagram)]  # planes have one size
+    size = max((w for w, _ in sizes), default=0), max((h for _, h in sizes), default=0)
+    found = []
+    for step, each in zip(steps, drawn, strict=True):
+        own, even = (
+            (each.picture(), each.picture(size)) if isinstance(each, Diagram) else [each] * 2
+        )
         title = next(trace_lines(problem, [step], Style(), 0))
-        found.append(Slide(step, picture, picture.titled(title)))
+        found.append(Slide(step, own, even.titled(title)))
     count = len(problem.labels)
     return (
         found,
