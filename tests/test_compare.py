@@ -77,7 +77,7 @@ def test_wilsons_interval_and_repeats_do_not_narrow_it():
 def test_a_score_that_would_divide_by_zero_is_undefined(cli, table):
     options = ["compare", table, "--learners", "rote"]
     (record,) = csv.DictReader(io.StringIO(cli(*options, "--csv").out))
-    assert (record["precision"], record["decided_accuracy"]) == ("undefined", "undefined")
+    assert (record["precision"], record["decided_accuracy"]) == ("", "")
     assert (record["recall"], record["failure"]) == ("0.0", "")
     assert json.loads(cli(*options, "--json").out)["scores"][0]["precision"] is None
     assert cli(*options).out.count("undefined") == 2
@@ -195,3 +195,25 @@ def test_bad_options(cli, table, options, status, message):
     outcome = cli("compare", table, *options)
     assert (outcome.status, outcome.out) == (status, "")
     assert message in outcome.err
+
+
+@pytest.mark.parametrize("curve", [False, [2, 8]])
+def test_a_plot_has_no_empty_panel_and_a_learner_keeps_its_colour(curve):
+    def drawn(learners):
+        panels = induce.compare(RUNS, learners, folds=2, curve=curve).plot().axes
+        first = panels[0]
+        colour = first.lines[-1].get_color() if curve else first.patches[-1].get_facecolor()
+        return {axes.get_title("left") for axes in panels}, colour
+
+    (alone, colour), (beside, same) = drawn("rules"), drawn("rote,rules")
+    assert colour == same
+    assert len(alone) == 4 and "Share decided" in beside - alone
+    assert "Collapse rate" not in beside
+
+
+def test_a_collapse_among_several_classes_is_explained():
+    problem = induce.from_data([{"x": x} for x in (1, 2, 3, 4)] * 4, [*"abac"] * 4)
+    found = induce.compare(problem, "version-space", folds=2)
+    assert found.scores["version-space"].collapse_rate == 1
+    assert "collapsed if even one class is" in repr(found)
+    assert "one class" not in repr(induce.compare(problem, "rules", folds=2))

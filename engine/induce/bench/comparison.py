@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from induce.pictures.picture import Picture
 
 UNDEFINED = "undefined"
+_SOME_CLASS = "A fit counts as collapsed if even one class is; the others still decide and vote."
 Cell = str | tuple[str, str]
 
 
@@ -67,8 +68,7 @@ class Comparison:
         lines = [",".join(("part", *Score._fields))]
         points = [("curve", each) for curve in self.curves.values() for each in curve]
         for part, each in [*(("score", each) for each in self.scores.values()), *points]:
-            values = each._replace(failure=each.failure or "")
-            cells = (UNDEFINED if value is None else field(str(value)) for value in values)
+            cells = ("" if value is None else field(str(value)) for value in each)
             lines.append(",".join((part, *cells)))
         return "\n".join(lines) + "\n"
 
@@ -102,6 +102,8 @@ class Comparison:
                 yield from _failures(style, name, curve, " on the curve")
         yield ""
         yield style("Accuracy counts a guess wherever a learner has not decided.", "faint")
+        if self.problem.several and any(each.collapse_rate for each in self.scores.values()):
+            yield style(_SOME_CLASS, "faint")
 
     def __repr__(self) -> str:
         return "\n".join(self.lines(Style()))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import cycle, islice
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from matplotlib import rc_context
@@ -35,6 +35,9 @@ _MEASURES = {
     "test_seconds": "Testing time, ms",
 }
 _SHARES = ("accuracy", "decided", "decided_accuracy", "collapse_rate")
+# Each of these has its colour in every figure.
+_REGULARS = ("version-space", "find-s", "rules", "rote", "tree", "forest", "logistic", "neighbours")
+_DASHES = ("-", "--", "-.", ":")
 
 
 def draw(comparison: "Comparison", figure: Figure) -> None:
@@ -44,12 +47,44 @@ def draw(comparison: "Comparison", figure: Figure) -> None:
         figure.suptitle(printable(comparison.title), x=0.01, ha="left", fontweight="bold")
 
 
+def _telling(comparison: "Comparison", scores: Sequence[Score]) -> dict[str, str]:
+    """Return the titles of the measures beside accuracy, without those that would show nothing."""
+
+    def tells(each: Score, measure: str) -> bool:
+        usual = {"decided": 1, "decided_accuracy": each.accuracy, "collapse_rate": 0}
+        return getattr(each, measure) not in (None, usual.get(measure))
+
+    titles = dict(_MEASURES)
+    if comparison.problem.several:
+        titles["collapse_rate"] = "Fits with a collapsed class"
+    return {
+        measure: title
+        for measure, title in titles.items()
+        if measure == "accuracy" or any(tells(each, measure) for each in scores)
+    }
+
+
+def _slots(names: Sequence[str]) -> list[int]:
+    """Return each learner's place in the theme's series."""
+    own = {name: slot for slot, name in enumerate(_REGULARS) if name in names}
+    free = (slot for slot in count() if slot not in own.values())
+    return [own[name] if name in own else next(free) for name in names]
+
+
+def _nth(looks: Sequence[str], slot: int) -> str:
+    return looks[slot % len(looks)]
+
+
 def _scores(comparison: "Comparison", figure: Figure) -> None:
     scores = [*comparison.scores.values()]
     figure.set_size_inches(12, 1.8 + 0.75 * len(scores))
-    first, *rest = _MEASURES
-    panels = figure.subplot_mosaic([[first, first, *rest[:2]], [*rest[2:]]], sharey=True)
-    places, colours = range(len(scores)), [*islice(cycle(theme.SERIES), len(scores))]
+    titles = _telling(comparison, scores)
+    first, *rest = titles
+    cells = [first, first, *rest, *"." * (len(rest) % 2)]
+    half = len(cells) // 2
+    panels = figure.subplot_mosaic([cells[:half], cells[half:]], sharey=True)
+    places = range(len(scores))
+    colours = [_nth(theme.SERIES, slot) for slot in _slots([*comparison.scores])]
     for measure, axes in panels.items():
         values = _values(scores, measure)
         ends = _values(scores, "accuracy_high") if measure == first else values
@@ -61,7 +96,7 @@ def _scores(comparison: "Comparison", figure: Figure) -> None:
             text, end = ("undefined", 0) if math.isnan(value) else (text, end)
             axes.annotate(text, (end, place), (4, 0), textcoords="offset points", va="center")
         top = 1 if measure in _SHARES else max((v for v in values if v > 0), default=1)
-        axes.set(title=_MEASURES[measure], xlim=(0, top * (1.14 if measure == first else 1.3)))
+        axes.set(title=titles[measure], xlim=(0, top * (1.14 if measure == first else 1.3)))
         axes.set(xticks=[], ylim=(len(scores) - 0.5, -0.5))
         axes.set_yticks(places, [printable(each.learner) for each in scores])
         axes.spines["bottom"].set_visible(False)
@@ -70,16 +105,18 @@ def _scores(comparison: "Comparison", figure: Figure) -> None:
 
 def _curves(comparison: "Comparison", figure: Figure) -> None:
     figure.set_size_inches(12, 6.8)
-    panels = figure.subplot_mosaic(
-        [
-            ["accuracy", "accuracy", "decided", "decided_accuracy"],
-            ["accuracy", "accuracy", "collapse_rate", "size"],
-            ["accuracy", "accuracy", "train_seconds", "test_seconds"],
-        ],
-        sharex=True,
-    )
-    looks = cycle(theme.SERIES), cycle(theme.MARKERS), cycle(("-", "--", "-.", ":"))
-    series = [*zip(comparison.curves.values(), *looks, strict=False)]
+    titles = _telling(comparison, [point for c in comparison.curves.values() for point in c])
+    first, *rest = titles
+    across = 1 + (len(rest) > 3)
+    rest += ["."] * (len(rest) % across)
+    rows: Any = [[first, first, *rest[at : at + across]] for at in range(0, len(rest) or 1, across)]
+    panels = figure.subplot_mosaic(rows, sharex=True)
+    series = [
+        (curve, _nth(theme.SERIES, slot), _nth(theme.MARKERS, slot), _nth(_DASHES, slot))
+        for curve, slot in zip(
+            comparison.curves.values(), _slots([*comparison.curves]), strict=True
+        )
+    ]
     for measure, axes in panels.items():
         for curve, colour, marker, dashes in series:
             sizes = [point.examples for point in curve]
@@ -88,8 +125,11 @@ def _curves(comparison: "Comparison", figure: Figure) -> None:
                 low, high = (_values(curve, f"accuracy_{end}") for end in ("low", "high"))
                 axes.fill_between(sizes, low, high, color=colour, alpha=0.12, linewidth=0)
         _dress(axes, measure, [v for curve, *_ in series for v in _values(curve, measure) if v > 0])
-        if measure in ("accuracy", "train_seconds", "test_seconds"):
+        axes.set_title(titles[measure])
+        if measure in (first, *[*titles][-across:]):  # with no panel below
             axes.set_xlabel("Training examples")
+            axes.tick_params(labelbottom=True)
+            axes.xaxis.label.set_visible(True)
     names = [*map(printable, comparison.curves)]
     columns = max(1, min(len(names), 130 // (10 + max(map(len, names)))))
     figure.legend(panels["accuracy"].lines, names, loc="outside lower left", ncols=columns)
@@ -97,7 +137,7 @@ def _curves(comparison: "Comparison", figure: Figure) -> None:
 
 def _dress(axes: Axes, measure: str, heights: Sequence[float]) -> None:
     plain = FuncFormatter(lambda value, _: f"{value:,.10g}")
-    axes.set(title=_MEASURES[measure], xscale="log")
+    axes.set_xscale("log")
     low, high = axes.get_xlim()
     axes.xaxis.set_major_locator(LogLocator(subs=(1, 3) if high < 300 * low else (1,)))
     axes.xaxis.set(major_formatter=plain, minor_formatter=NullFormatter())

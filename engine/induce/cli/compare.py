@@ -55,14 +55,16 @@ def run(options: Namespace) -> None:
         jobs=options.jobs,
         scheduler=options.scheduler,
     )
-    if options.json:
-        shared.print_json(comparison.as_dict())
-    elif options.csv:
-        sys.stdout.write(comparison.as_csv())
-    else:
-        shared.print_lines([*heading(problem, style), *comparison.lines(style)])
-    if options.plot:
-        comparison.picture().save(options.plot)
+    try:
+        if options.json:
+            shared.print_json(comparison.as_dict())
+        elif options.csv:
+            sys.stdout.write(comparison.as_csv())
+        else:
+            shared.print_lines([*heading(problem, style), *comparison.lines(style)])
+    finally:  # a reader such as `head` may have left
+        if options.plot:
+            comparison.picture().save(options.plot)
 
 
 def _check_plot(path: Path) -> None:
