@@ -119,3 +119,36 @@ def test_new_rows_match_by_name_and_may_hold_new_values():
 def test_bad_data_gets_a_message(instances, labels, words):
     with pytest.raises(InduceError, match=words):
         frame_problem(instances, labels)
+
+
+SIZES, ORDER = ["l", "s", "m", "l", None], ["s", "m", "l", "xl"]
+RANKED = pd.Categorical(SIZES, ORDER, ordered=True)
+ORDERED = {
+    "pandas": pd.DataFrame({"size": RANKED}),
+    "series": {"size": pd.Series(RANKED)},
+    "polars": pl.DataFrame({"size": SIZES}, {"size": pl.Enum(ORDER)}),
+    "arrow": pa.table({"size": pa.chunked_array([pa.array(RANKED[:2]), pa.array(RANKED[2:])])}),
+    "arrow in pandas": pa.table({"size": pa.array(RANKED)}).to_pandas(types_mapper=pd.ArrowDtype),
+}
+
+
+@pytest.mark.parametrize("X", ORDERED.values(), ids=ORDERED)
+def test_ordered_categories_keep_their_order(X):
+    from induce.estimators import VersionSpaceClassifier
+
+    labels = ["yes", "no", "yes", "yes", "yes"]
+    problem = induce.from_data(X, labels)
+    assert (problem.attributes[0].kind, problem.attributes[0].values) == ("ordered", tuple(ORDER))
+    assert problem.examples.columns[0].tolist() == [2, 0, 1, 2, -1]
+    assert repr(induce.learn(problem).G) == "[size >= m]"
+    model = VersionSpaceClassifier().partial_fit(X, labels).partial_fit(X, labels)
+    assert model.verdicts({"size": ORDER}).tolist() == ["no", "yes", "yes", None]
+    assert induce.from_data(X, labels, nominal="size").attributes[0].kind == "nominal"
+
+
+def test_chunks_with_different_orders_are_refused():
+    chunks = [
+        pa.array(pd.Categorical(["s"], order, ordered=True)) for order in (ORDER, ORDER[::-1])
+    ]
+    with pytest.raises(InduceError, match="do not agree on the order"):
+        induce.from_data(pa.table({"size": pa.chunked_array(chunks)}), ["yes", "no"])
