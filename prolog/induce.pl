@@ -15,7 +15,8 @@
             in_version_space/1,         % ?Hypothesis
             covers/2,                   % +Hypothesis, +Instance
             more_general/2,             % +General, +Specific
-            abduce/2                    % +Goal, -Assumptions
+            abduce/2,                   % +Goal, -Assumptions
+            op(700, xfx, <=)            % as reports write =<
           ]).
 :- set_module(base(system)).
 :- use_module(induce_link, [ask/2]).
@@ -65,6 +66,7 @@ example(Number, Instance, Label) :-
 %!  undo is det.
 %
 %   Add an example, or take back the last one added. The file is not changed.
+%   Label is `positive` or `+`, `negative` or `-`, or a class.
 
 add_example(Instance, Label) :-
     change(add_example(Instance, Label)).

@@ -120,6 +120,11 @@ descriptor(Number, Mode, Stream) :-
 
 :- multifile user:message_hook/3.
 
+user:message_hook(error(syntax_error(_), Where), error, Lines) :-
+    Where \= file(_, _, _, _),
+    print_message_lines(user_error, kind(error), Lines),
+    format(user_error, "  = help: conditions are written as in \c
+                        [os=mac, db\\=pg, cores>=4, cores<=8, 'Node Version'='3.10']~n", []).
 user:message_hook(Message, _, _) :-
     ( Message = unhandled_exception(Error) -> true ; Error = Message ),
     (   Error = induce_error(_, Text)
@@ -137,7 +142,8 @@ help :-
            ( format(string(Line), "~w~t~31|~w", [Goal, Purpose]), writeln(Line) )),
     format("~nAn instance X is a list such as [sky=sunny, air=warm]; what is left out is unknown.~n\c
             A hypothesis H is such a list, where os=[a, b], os\\=a and age>=18 may stand too;~n\c
-            or([H1, H2]); objects([H1, H2]); or nothing.~n"),
+            or([H1, H2]); objects([H1, H2]); or nothing.~n\c
+            An interval has its ends apart, as in [age>=18, age<=65]; =< is the same as <=.~n"),
     forall(( findall(Text, ( induce:offered(Key), term_to_atom(Key, Text) ), Texts), Texts \== [] ),
            ( atomic_list_concat(Texts, ', ', Line), format("~nThe background has ~w.~n", [Line]) )).
 
@@ -152,7 +158,7 @@ help_line('covers(H, X)', 'H covers X').
 help_line('more_general(H1, H2)', 'H1 covers all that H2 does').
 help_line('example(N, X, Label)', 'the examples, from 1').
 help_line('next_question(X)', 'the most informative instance to label').
-help_line('add_example(X, Label)', 'learn from one more; the file stays as it is').
+help_line('add_example(X, Label)', 'learn from one more: +, - or a class; the file stays as it is').
 help_line('undo', 'take back the last example added').
 help_line('abduce(Goal, Assumptions)', 'a minimal set of assumptions that proves Goal').
 help_line('load_concept(File)', 'turn to another file').

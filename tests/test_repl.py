@@ -258,3 +258,17 @@ def test_a_terminal_has_history_alternatives_help_and_ctrl_c(tmp_path):
     child.expect(pexpect.EOF)
     child.close()
     assert child.exitstatus == 0
+
+
+def test_the_signs_that_files_and_reports_use():
+    check(
+        """
+        add_example([sky=cloudy], -), example(5, _, L). => L = negative
+        add_example([sky=sunny, air=warm], +), example(6, _, L). => L = positive
+        """,
+        SPORT,
+    )
+    cars = EXAMPLES / "family_car.concept"
+    check("covers([price<=25], [price=25]), \\+ covers([price <= 25], [price=26]). => true", cars)
+    done = repl("covers([20 <= price <= 25], []). help.", cars)
+    assert "cores>=4, cores<=8" in done.stderr and "=< is the same as <=" in done.stdout

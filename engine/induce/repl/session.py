@@ -283,7 +283,7 @@ def _labels(problem: Problem) -> tuple[str, ...]:
 
 def _label(problem: Problem, term: Term) -> int:
     name = str(term) if isinstance(term, str | int) else shown(term)
-    for names in (_labels(problem), problem.classes):
+    for names in (_labels(problem), problem.classes, () if problem.several else ("-", "+")):
         if name in names:
             return names.index(name)
     raise InduceError(

@@ -25,7 +25,7 @@ from induce.model.hypotheses import (
 from induce.model.instances import Instance
 from induce.model.problem import Problem
 
-_COMPARISONS = (">=", ">", "=<", "<")
+_COMPARISONS = (">=", ">", "=<", "<=", "<")
 
 
 def shown(term: Term) -> str:
@@ -169,7 +169,7 @@ def _constraint(attribute: Attribute, sign: str, term: Term, old: Constraint | N
         lower, strict = sign[0] == ">", "=" not in sign
         if (span.low if lower else span.high) is None:
             if strict and not attribute.numeric:
-                raise InduceError(f"the ends of `{attribute.name}` are written with `>=` and `=<`")
+                raise InduceError(f"the ends of `{attribute.name}` are written with `>=` and `<=`")
             end = _end(attribute, term)
             if lower:
                 return replace(span, low=end, low_open=strict)
