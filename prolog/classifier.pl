@@ -8,13 +8,14 @@
 An export holds the rest of this file as it stands, after these facts:
 
   - attribute(Name, Domain), in order, and objects(Count) if instances have objects;
+  - no_fractions, if the decisions do not hold for 2.5 in a column of whole numbers;
   - spelling(Attribute, Lower, Value): Value may be given in any letter case;
   - decision(Answer, Test): the first whose Test holds gives the answer;
   - condition(Name, Predicate, Whole, Gaps, Unseen, Budget): see induce_truth/6.
     Unseen is as Gaps, for a value not seen yet.
 */
 
-:- dynamic attribute/2, objects/1, spelling/3, decision/2, condition/6.
+:- dynamic attribute/2, objects/1, no_fractions/0, spelling/3, decision/2, condition/6.
 
 %!  classify(+Instance, ?Answer) is semidet.
 %
@@ -137,7 +138,7 @@ checked_value(Domain, _, Given, Value) :-
     ),
     (   Low-High = at(Least)-at(Greatest)
     ->  Value >= Least, Value =< Greatest, ( Kind == real ; integer(Value) )
-    ;   true
+    ;   \+ ( no_fractions, Kind == integer, float(Value) )
     ).
 
 %   To a condition, a value not seen yet is a gap that any other value may fill.

@@ -281,3 +281,15 @@ def test_each_way_round_a_refusal_works(tmp_path, cli, monkeypatch):
         assert done.status == 0 and len(by_sql(done.out, rows)) == 9
     shortest = cli(*command, "--learner", "simplest").out
     assert by_sql(shortest, rows) == [["negative", "positive"][fail] for fail in fails]
+
+
+def test_a_fraction_among_whole_numbers_is_answered_exactly_or_not_at_all(tmp_path):
+    rows, labels = [{"n": n, "m": n % 3} for n in (1, 3, 4, 5)], ["no", "yes", "yes", "no"]
+    instances = every(n=[0, 1, 1.5, 2, 3.5, 4, 4.5, 5, None], m=[0, 0.5, 1.5, 2, None])
+    assert len(agree(induce.learn(induce.from_data(rows, labels)), instances, tmp_path)) == 3
+    result = induce.learn(induce.from_data(rows, labels, language="dnf terms=2"))
+    agree(result, every(n=[*range(7)], m=[0, 1, 2]), tmp_path)
+    assert by_sql(induce.export_text(result, "sql"), [{"n": 4.5, "m": 1}]) == ["invalid n"]
+    (tmp_path / "c.pl").write_text(induce.export_text(result, "prolog"))
+    goal = "consult(c), catch(classify([n=4.5], V), error(_, _), V = refused), writeln(V)"
+    assert swipl(goal, cwd=tmp_path) == ["refused"]

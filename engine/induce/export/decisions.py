@@ -13,7 +13,7 @@ from induce.learners.classes import OneAgainstRest
 from induce.learners.result import Result
 from induce.learners.rote import Rote
 from induce.learners.rules.result import RuleList
-from induce.learners.version_space import VersionSpace, assumption
+from induce.learners.version_space import VersionSpace, assumption, version_space
 from induce.logic.judge import MAY, MUST
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE
 from induce.model.attributes import Attribute
@@ -26,7 +26,7 @@ from induce.model.hypotheses import (
     Is,
     Range,
 )
-from induce.model.instances import identities
+from induce.model.instances import identities, with_reals
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.spaces.hirsh import Hirsh
@@ -37,7 +37,7 @@ _ONE_HYPOTHESIS = "`--learner rules` gives a classifier that can always be expor
 def decisions(result: Result) -> Decisions:
     match result:
         case VersionSpace():
-            return _space(result)
+            return _space_with_fractions(result)
         case Chosen(hypotheses=some):
             return _between([*some], [*some]) if some else Decisions([], DOUBT)
         case RuleList():
@@ -46,7 +46,8 @@ def decisions(result: Result) -> Decisions:
         case Rote():
             return _remembered(result)
         case OneAgainstRest():
-            return _classes(result)
+            spaces = any(isinstance(one, VersionSpace) for one in result.results.values())
+            return _classes(result)._replace(fractions=not spaces)
     raise InduceError(f"a {type(result).__name__} cannot be exported")
 
 
@@ -63,6 +64,16 @@ def _between(specific: list[Hypothesis], general: list[Hypothesis]) -> Decisions
     positive = Every([Covers(member, MUST) for member in specific])
     negative = Every([Fails(Covers(member, MAY)) for member in general])
     return Decisions([(positive, POSITIVE), (negative, NEGATIVE)], DOUBT)
+
+
+def _space_with_fractions(result: VersionSpace) -> Decisions:
+    """A fraction is answered by the space over reals. For one conjunction, so is a whole number."""
+    reals = with_reals(result.problem)
+    if result.collapse or reals.attributes == result.problem.attributes:
+        return _space(result)
+    if isinstance(result.space, Hirsh):
+        return _space(version_space(reals))
+    return _space(result)._replace(fractions=reals.language.family == "unbiased")
 
 
 def _space(result: VersionSpace) -> Decisions:

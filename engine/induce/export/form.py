@@ -58,6 +58,7 @@ class Decisions(NamedTuple):
 
     cases: Sequence[tuple[Test, int]]
     default: int
+    fractions: bool = True  # it also holds for 2.5 in a column of whole numbers with no range
 
 
 class Grid:

@@ -30,7 +30,7 @@ def prolog_program(result: Result) -> str:
 
         assert isinstance(result, Learned)
         return result.standalone()
-    cases, default = decisions(result)
+    cases, default, fractions = decisions(result)
     declarations, _, rules = _source("classifier").partition("\n\n")
     generality = _source("generality").partition("%!  extremes")[0]
     rules = "\n".join([rules, _source("coverage"), generality + _source("background_truth")])
@@ -40,7 +40,7 @@ def prolog_program(result: Result) -> str:
         names = set(re.findall(r"\w+", f"{declarations} {rules}"))
         background = _background(problem, names, read)
     facts = [
-        _facts([*_attributes(problem, read)]),
+        _facts([*_attributes(problem, read), *["no_fractions"] * (not fractions)]),
         *(
             f"decision({_texts([answer_term(problem, label)])[0]},\n    {_test(problem, test)}).\n"
             for test, label in [*cases, (Every([]), default)]

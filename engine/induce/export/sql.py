@@ -38,7 +38,7 @@ def sql_expression(result: Result) -> str:
     problem = result.problem
     if problem.language.family == "clauses":
         raise InduceError("`language clauses` has no SQL form", help="export it to `prolog`")
-    cases, default = decisions(result)
+    cases, default, fractions = decisions(result)
     writer = _Writer(problem)
 
     def answer(label: int) -> str:
@@ -47,7 +47,7 @@ def sql_expression(result: Result) -> str:
         return "NULL" if label == DOUBT else sql.text(problem.classes[label])
 
     tests = [(writer.test(test, True), answer(label)) for test, label in cases]
-    branches = [pair for pair in (*writer.guards(), *tests) if pair[0] != sql.FALSE]
+    branches = [pair for pair in (*writer.guards(fractions), *tests) if pair[0] != sql.FALSE]
     lines = [f"CASE /* {caveat(result)} */"]
     for test, value in branches or [(sql.FALSE, answer(default))]:
         lines.append(f"  WHEN {sql.written(test)} THEN {value}")
@@ -75,17 +75,20 @@ class _Writer:
                 return self._covers(hypothesis, gaps, truth)
         return self._among(test.column, test.cells, truth)
 
-    def guards(self) -> Iterator[tuple[Sql, str]]:
+    def guards(self, fractions: bool) -> Iterator[tuple[Sql, str]]:
         """Yield for each column a test for values that must get no verdict, and what they get."""
         seen: dict[bytes, str] = {}
         for column, attribute in enumerate(self.layout):
             bounded = attribute.low is not None if attribute.numeric else not attribute.open
-            if attribute.kind != "condition" and (bounded or column in self.read):
+            whole = attribute.kind == "integer" and (bounded or not fractions)
+            if attribute.kind != "condition" and (bounded or whole or column in self.read):
                 name = self._name(column)
                 if (twin := seen.setdefault(name.encode().lower(), name)) != name:
                     raise InduceError(f"SQLite cannot tell column `{twin}` from `{name}`")
-                numeric = attribute.numeric
-                test = _no_number(attribute, name) if numeric else self._stored(column).invalid()
+                if attribute.numeric:
+                    test = _no_number(attribute, name, whole)
+                else:
+                    test = self._stored(column).invalid()
                 yield test, sql.text(f"invalid {name}")
 
     def _name(self, column: int) -> str:
@@ -187,11 +190,11 @@ class _Writer:
         return self.test(grid.test(flags == truth), True)
 
 
-def _no_number(attribute: Attribute, column: str) -> Sql:
+def _no_number(attribute: Attribute, column: str, whole: bool) -> Sql:
     name = sql.name(column)
     parts = [f"{name} <> CAST({name} AS DOUBLE PRECISION)"]
     if attribute.low is not None and attribute.high is not None:
         low, high = sql.number(attribute.low), sql.number(attribute.high)
         parts.append(f"{name} + 0 NOT BETWEEN {low} AND {high}")
-        parts += [f"{name} + 0 <> CAST({name} AS BIGINT)"] * (attribute.kind == "integer")
+    parts += [f"{name} + 0 <> CAST({name} AS BIGINT)"] * whole
     return sql.joined(False, parts)
