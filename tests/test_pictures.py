@@ -337,3 +337,10 @@ def test_figures_left_from_an_earlier_run_are_named_and_kept(cli, tmp_path):
 def test_a_small_space_of_another_language_shows_its_boundaries(language):
     problem = induce.from_data([["a"], ["b"]], ["yes", "no"], language=language)
     assert "Only the boundaries" in pictures.lattice(induce.learn(problem)).caption
+
+
+def test_the_unbiased_learner_has_steps():
+    problem = induce.from_data([["a"], ["b"]], ["yes", "no"], language="unbiased")
+    figures = pictures.page(induce.learn(problem)).figures
+    assert {"only (a)", "anything"} <= {*texts(figures["step-01"])}
+    assert {"only (a)", "all but (b)"} <= {*texts(figures["step-02"])}
