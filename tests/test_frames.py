@@ -8,7 +8,7 @@ import pytest
 
 import induce
 from induce import InduceError
-from induce.read.frames import frame_problem, frame_rows
+from induce.read.frames import distinct_values, frame_problem, frame_rows
 from test_tables import values
 
 DATA = {
@@ -152,3 +152,10 @@ def test_chunks_with_different_orders_are_refused():
     ]
     with pytest.raises(InduceError, match="do not agree on the order"):
         induce.from_data(pa.table({"size": pa.chunked_array(chunks)}), ["yes", "no"])
+
+
+@pytest.mark.parametrize("odd", ["plain", "nul\0inside", "é\ud800", "", None, 7])
+def test_a_long_column_of_separate_objects_keeps_every_value(odd):
+    cells = [f"word{i % 3}" for i in range(5_000)] + [odd]
+    distinct, codes = distinct_values(np.array(cells, object))
+    assert [distinct[code] for code in codes] == cells

@@ -3,14 +3,11 @@
 Nothing is guessed. Numbers stay numbers, words stay as they are, and no column is left out.
 """
 
-import itertools
 import sys
-from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from numbers import Integral, Real
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -241,24 +238,15 @@ def distinct_values(column: Any) -> tuple[list[Any], Column]:
     if not isinstance(column, np.ndarray):
         return factorized(column)
     if len(column) >= _MANY_ROWS and column.dtype.kind in "OU" and column.itemsize:
-        from induce.read.tables.arrow import same_bytes
+        from induce.read.tables.arrow import same_bytes, same_texts
 
         if len(same_bytes(column[:_MANY_ROWS])[0]) < _MANY_ROWS // 2:
             rows, kinds = same_bytes(column)  # the same text, or the same object
             distinct, codes = factorized(column[rows].tolist())
             return distinct, codes.take(kinds)
-        with suppress(UnicodeEncodeError):
-            return _few_values(column)
+        with suppress(TypeError, ValueError):
+            return same_texts(column)
     return factorized(column.tolist())
-
-
-def _few_values(column: Column) -> tuple[list[Any], Column]:
-    """Give each of up to 128 values a letter. Every object is then read once, by a loop in C."""
-    letters: dict[Any, str] = defaultdict(map(chr, itertools.count()).__next__)
-    ends = np.linspace(0, len(column), len(column) // _MANY_ROWS + 1).astype(int).tolist()
-    pieces = (column[start:end] for start, end in itertools.pairwise(ends))  # to stay in the cache
-    text = b"".join("".join(itemgetter(*p.tolist())(letters)).encode("ascii") for p in pieces)
-    return list(letters), np.frombuffer(text, np.int8).copy()
 
 
 def _is_number(value: Any) -> bool:

@@ -12,6 +12,7 @@ from induce.model.attributes import Column
 from induce.read.tables.cells import Cells, Numbers, Words, as_text, code_type
 from induce.read.tables.numbers import NO_NUMBER
 
+_PIECE = 4_000  # strings at a time, so that they stay in the cache
 _TEXT = (pa.string().id, pa.large_string().id)
 
 
@@ -80,6 +81,20 @@ def same_bytes(column: Column) -> tuple[Column, Column]:
     rows = np.empty(len(encoded.dictionary), np.intp)
     rows[kinds] = np.arange(len(kinds))
     return rows, kinds
+
+
+def same_texts(column: Column) -> tuple[list[Any], Column]:
+    """Return the distinct strings of an array, and each row's position among them.
+
+    Joining reads every string once, in C. A value that is no string, or holds a NUL, raises.
+    """
+    pieces = (column[start : start + _PIECE].tolist() for start in range(0, len(column), _PIECE))
+    data = np.frombuffer(b"".join("\0".join([*piece, ""]).encode() for piece in pieces), np.uint8)
+    offsets = np.zeros(len(column) + 1, np.int64)
+    np.add(np.flatnonzero(data == 0).reshape(len(column)), 1, out=offsets[1:])
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(data)]
+    words = words_of(pa.Array.from_buffers(pa.large_string(), len(column), buffers))
+    return [text[:-1] for text in words.texts], words.codes
 
 
 def typed_cells(name: str, array: Any) -> Cells:
