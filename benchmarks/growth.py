@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 from harness import INDUCE, python
 
-PATIENCE = 120  # seconds of CPU
+PATIENCE = 60  # seconds of CPU
 
 
 def words(chance, rows, columns, values=3):
