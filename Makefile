@@ -17,9 +17,10 @@ lint: $(VENV)/.dev
 
 bench: swipl $(VENV)/.dev
 	$(BIN)/pip install -q -e '.[bench]'
-	for name in spaces tables concept_files repl background trains estimators; do \
+	for name in spaces tables concept_files repl background trains estimators exports growth; do \
 		$(BIN)/python benchmarks/$$name.py || exit 1; \
 	done
+	$(BIN)/python benchmarks/rules.py large
 
 swipl:
 	@sh .ci/need swipl SWI-Prolog swi-prolog-nox pl swi-prolog swi-prolog

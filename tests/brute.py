@@ -167,7 +167,7 @@ def maximal(sets):
 
 
 @st.composite
-def cases(draw, family="conjunctive", tolerant=True, kinds=tuple(DECLARATIONS)):
+def cases(draw, family="conjunctive", tolerant=True, kinds=tuple(DECLARATIONS), sets=True):
     """Small problems, most of them labelled by a planted concept so that they do not collapse."""
     size = 2 if family in ("dnf", "objects") else 1
     width = 3 if family == "conjunctive" else 2
@@ -181,7 +181,7 @@ def cases(draw, family="conjunctive", tolerant=True, kinds=tuple(DECLARATIONS)):
         [],
         family,
         size,
-        sets=not plain and draw(st.booleans()) and (size == 1 or len(declarations) == 1),
+        sets=sets and not plain and draw(st.booleans()) and (size == 1 or len(declarations) == 1),
         most=None if plain else draw(st.sampled_from([None, None, 1, 2])),
         tolerate=draw(st.sampled_from([0, 0, 1, 2])) if tolerant else 0,
     )

@@ -191,3 +191,33 @@ def test_the_unseen_value_is_never_asked_about(cli, matrix):
     matrix.write_text("concept c\nattributes { os: linux, ... }\nexamples {\n+ linux\n}")
     assert json.loads(cli("next", matrix, "--json").out) == {"status": "open", "questions": []}
     assert "values that no example has shown yet" in cli("next", matrix).out
+
+
+def test_where_no_is_the_positive_the_label_typed_is_the_label_saved(cli, matrix, monkeypatch):
+    (table := matrix.with_name("t.csv")).write_text("os,db,ok\nlinux,pg,no\nmac,my,yes\n")
+    monkeypatch.setattr("sys.stdin", io.StringIO("no\nquit\n"))
+    assert cli("ask", table, "--positive", "no").status == 0
+    assert table.read_text().splitlines()[3].endswith(",no")
+
+
+def test_nothing_is_added_below_a_row_of_totals(cli, matrix):
+    text = "os,n,result\nlinux,1,1\nmac,2,0\nmac,4,0\nlinux,3,1\nTotal,10,2\n"
+    (table := matrix.with_name("t.csv")).write_text(text)
+    status, _, err = cli("ask", table, "--run", "false")
+    assert (status, table.read_text(), "below its totals" in err) == (2, text, True)
+
+
+def test_a_tolerated_label_does_not_stop_the_check(cli, matrix):
+    rows = ["linux,pg,fail", "mac,pg,pass", "mac,my,pass", "win,pg,fail", "linux,my,pass"]
+    (table := matrix.with_name("t.csv")).write_text("\n".join(["os,db,result", *rows, ""]))
+    options = ["--positive", "fail", "--tolerate", "1", "--json"]
+    found = cli("ask", table, *options, "--run", "[ $INDUCE_DB != pg ]")
+    assert json.loads(found.out)["G"] == [{"db": "pg"}]
+
+
+@pytest.mark.parametrize("language", ["conjunctive", "unbiased"])
+@pytest.mark.parametrize("text", ["a,b,y\n", "os,tls,y\nlinux,?,yes\nmac,?,no\n"])
+def test_a_column_without_a_known_value_leaves_nothing_to_ask(cli, matrix, text, language):
+    (table := matrix.with_name("t.csv")).write_text(text)
+    status, out, _ = cli("next", table, "--header", "--language", language)
+    assert (status, "Try next" in out) == (0, False)

@@ -64,6 +64,7 @@ def test_columns_without_names_match_in_order(classify, text):
         ("7,mac,pg,on\n", [], "4 columns without names"),
         (CLEAN, ["-o", "runs.csv"], "is what was learned from"),
         (CLEAN, ["-o", "out.xlsx"], "`.csv`"),
+        (CLEAN, ["-o", "out.json"], "with `--json`"),
     ],
 )
 def test_refusals(classify, text, options, words):

@@ -251,6 +251,6 @@ def test_estimated_votes_come_with_a_warning(monkeypatch):
     rows = np.random.default_rng(0).choice(["t", "f"], (30, 20))
     model = VersionSpaceClassifier().fit(rows[:20], [True] + [False] * 19)
     near = [[*rows[0, :18], *rows[1, 18:]], ["?", *rows[0, 1:]]]
-    monkeypatch.setattr("induce.limits.VOTE_STEPS", 0)
+    monkeypatch.setattr("induce.limits.DIAGRAM_WORDS", 1)
     with pytest.warns(UserWarning, match="estimates"):
         model.predict_proba(near)

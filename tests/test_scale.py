@@ -10,11 +10,11 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import induce
-from brute import cases
+from brute import DECLARATIONS, cases
 from induce import limits
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE
 from induce.model.instances import encode
-from induce.spaces import hirsh, oracle, textbook, verdicts
+from induce.spaces import grids, hirsh, oracle, textbook, verdicts
 from induce.spaces.solved import Solved
 from test_spaces import check
 
@@ -165,6 +165,19 @@ def test_many_numbers_at_once_get_the_verdicts_of_one_at_a_time(domain, language
     found = space.verdicts(rows).tolist()
     assert set(found) == {NEGATIVE, POSITIVE, DOUBT}
     assert found[::4] == [space.verdicts(rows.take([i]))[0] for i in range(0, len(rows), 4)]
+
+
+@pytest.mark.parametrize("family", ["conjunctive", "dnf"])
+@settings(max_examples=60)
+@given(data=st.data())
+def test_a_few_values_stand_for_all_that_no_example_has(family, data):
+    kinds = ("a, b", "a, b, c, d, e, f, g, h")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(DECLARATIONS, kinds[1], ([*"abcdefgh"], []))
+        patch.setattr(grids, "_MANY_VALUES", 2)
+        patch.setattr(oracle, "_FIRST_CELLS", 0)
+        patch.setattr(oracle, "_FEWEST", 1)
+        check(data.draw(cases(family, kinds=kinds, sets=False)))
 
 
 def volume(points, labels, query, tolerate, top):

@@ -309,3 +309,21 @@ induce.load(sys.argv[1]); print("pyarrow" in sys.modules)
 induce.load(sys.argv[2]); print("pyarrow" in sys.modules, "pandas" in sys.modules)"""
     printed = subprocess.check_output([sys.executable, "-c", code, CASES / "clean.csv", large])
     assert printed.split() == [b"False", b"True", b"False"]
+
+
+def test_a_point_between_semicolons_may_mark_thousands(load):
+    with pytest.raises(InduceError, match=r"cannot tell whether `1\.200`"):
+        load(one_column(["950", "1.200", "2.500"]))
+    assert values(load(one_column(["9.5", "1.200", "2.500"])))["x"] == [9.5, 1.2, 2.5]
+    assert values(load(one_column(["9,5", "1.200", "2.500"])))["x"] == [9.5, 1200, 2500]
+    assert values(load(one_column(["950", "1.200", "2.500"], ",")))["x"] == [950, 1.2, 2.5]
+
+
+def test_marks_in_a_test_do_not_number_the_rows(load):
+    marks = random.Random(0).sample(range(20, 99), 14)
+    rows = [f"{'ab'[mark % 2]},{mark},{'yes' if mark > 55 else 'no'}" for mark in marks]
+    assert values(load("\n".join(["group,test,passed", *rows])))["test"] == marks
+
+
+def test_a_positive_that_has_not_come_yet_may_stand_in_another_column(load):
+    assert load("tls,db,failed\nyes,pg,no\nno,my,no\n", positive="yes").classes == ("no", "yes")

@@ -4,6 +4,7 @@ import datetime
 import sys
 
 import openpyxl
+import pandas as pd
 import pyarrow as pa
 import pytest
 from pyarrow import parquet
@@ -116,5 +117,27 @@ def test_a_damaged_file_gets_a_message(tmp_path, suffix, content):
 def test_a_missing_library_is_named(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "python_calamine", None)
     (tmp_path / "t.xlsx").touch()
-    with pytest.raises(InduceError, match="pip install python-calamine"):
+    with pytest.raises(InduceError, match=r"pip install '\.\[xlsx\]'"):
         load_table(tmp_path / "t.xlsx")
+
+
+def test_parquet_keeps_what_pandas_knew(tmp_path):
+    frame = pd.DataFrame(
+        {
+            "run": ["p", "q", "r"],
+            "size": pd.Categorical(["s", "l", "m"], ["s", "m", "l"], ordered=True),
+            "load": pd.array([0.1, 0.7, 0.3], "float32"),
+            "ok": ["no", "yes", "yes"],
+        }
+    )
+    frame.set_index("run").to_parquet(tmp_path / "t.parquet")
+    problem = load_table(tmp_path / "t.parquet")
+    assert (problem.classes, values(problem)["load"]) == (("no", "yes"), [0.1, 0.7, 0.3])
+    assert (problem.attributes[1].kind, problem.attributes[1].values) == ("ordered", (*"sml",))
+    assert load_table(tmp_path / "t.parquet", nominal="size").attributes[1].kind == "nominal"
+
+
+def test_arff_rows_may_have_comments_and_tabs(tmp_path):
+    head = "@relation r\n@attribute a {x,'5 %',z}\n@attribute ok {yes,no}\n@data\n"
+    (tmp_path / "t.arff").write_text(head + "x,yes % it's checked\n'5 %'\tno\n% z,no\nz ,\tno\n")
+    assert values(load_table(tmp_path / "t.arff")) == {"a": ["x", "5 %", "z"]}

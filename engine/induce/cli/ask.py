@@ -29,7 +29,8 @@ def arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     problem, style = shared.read_problem(options), Style.of_output()
     save = _saver(problem, options)
-    _check_settings(problem)
+    if not options.table:
+        _check_settings(problem)
     teacher = Person(problem) if options.run is None else Command(problem, options.run)
     candidates = shared.read_candidates(problem, options)
     skipped, saved, settled = problem.examples.take([]), 0, False
@@ -79,7 +80,7 @@ def _check_settings(problem: Problem) -> None:
             note="a column that differs in nearly every row, or is mostly empty, is no setting",
             help=f"add {ignoring(records)}, or keep a column with `--nominal`",
         )
-    whole = [a.name for a in problem.given if a.kind == "integer" and a.low is None]
+    whole = [a.name for a in problem.given if a.whole_by_chance]
     if whole and problem.origin.table is not None:
         shared.notice(
             f"any whole number within the range of {one_of(whole)} may be tried;"

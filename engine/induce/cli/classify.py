@@ -35,7 +35,7 @@ def arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     result = shared.learned(options)
     if options.output:
-        _check_output(options.output, result.problem)
+        _check_output(options.output, result.problem, options.json)
     instances = open_instances(result.problem, options.table, options.header, options.encoding)
     for text in (*instances.notices, *_cautions(result)):
         shared.notice(text)
@@ -55,13 +55,15 @@ def run(options: Namespace) -> None:
         sys.stdout.buffer.writelines(blocks)
 
 
-def _check_output(path: str, problem: Problem) -> None:
+def _check_output(path: str, problem: Problem, as_json: bool) -> None:
     sources = filter(None, (problem.origin.path, problem.origin.examples_path))
     if os.path.isfile(path) and any(os.path.samefile(path, source) for source in sources):
         raise InduceError(f"`{path}` is what was learned from", help="name another file after `-o`")
-    if not is_delimited(path) or path.lower().endswith((".tsv", ".concept")):
+    others = (".tsv", ".concept", ".csv" if as_json else ".json")
+    if not is_delimited(path) or path.lower().endswith(others):
         raise InduceError(
-            f"`{path}` is no name for what `classify` writes", help="end it in `.csv` or `.json`"
+            f"`{path}` is no name for what `classify` writes",
+            help="end it in `.csv`, or in `.json` with `--json`",
         )
 
 

@@ -36,5 +36,7 @@ def run(options: Namespace) -> None:
     if proposal.questions:
         shared.print_lines(proposal_lines(result, proposal, style))
     else:
-        among = f"among the rows of {options.table}" if options.table else ""
+        among = (
+            f"among the rows of {options.table} that can be asked about" if options.table else ""
+        )
         shared.print_lines(settled_lines(result, style, among))

@@ -84,7 +84,7 @@ def read_candidates(problem: Problem, options: Namespace) -> Rows | None:
     if count := int((~is_question(problem, rows)).sum()):
         notice(
             f"{count:,} of the rows of `{options.table}` cannot be asked about:"
-            " a value is unknown, or is neither declared nor in any example"
+            " a value is unknown, a new word, or a fraction among whole numbers"
         )
     return rows
 

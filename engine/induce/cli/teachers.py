@@ -26,11 +26,13 @@ class Person:
 
     def __init__(self, problem: Problem) -> None:
         self.words = {name.casefold(): label for label, name in enumerate(problem.classes)}
-        self.prompt = f"class ({', '.join(problem.classes)}), skip or quit? "
-        if not problem.several:
-            self.prompt = f"{problem.classes[POSITIVE]}? [y]es, [n]o, [s]kip or [q]uit: "
-            self.words |= dict.fromkeys(("y", "yes", "+"), POSITIVE)
-            self.words |= dict.fromkeys(("n", "no", "-"), NEGATIVE)
+        self.prompt = f"label ({', '.join(problem.classes)}), skip or quit? "
+        if not problem.several:  # ask for yes or no, unless the label `no` is the positive one
+            answers = dict.fromkeys(("y", "yes", "+"), POSITIVE)
+            answers |= dict.fromkeys(("n", "no", "-"), NEGATIVE)
+            if all(answers.get(word, label) == label for word, label in self.words.items()):
+                self.prompt = f"{problem.classes[POSITIVE]}? [y]es, [n]o, [s]kip or [q]uit: "
+                self.words |= answers
         self.exact = {name: label for label, name in enumerate(problem.classes) if problem.several}
 
     def label(self, row: Rows, question: str) -> int | None:
@@ -87,6 +89,7 @@ class Command:
         if label in self.confirmed:
             return
         known = (problem.labels == label) & (identities(problem, problem.examples) >= 0)
+        wrong = 0
         for row in np.flatnonzero(known).tolist():
             _say(
                 f"checking example {row + 1}: {instance_text(problem, problem.examples, row, True)}"
@@ -94,7 +97,7 @@ class Command:
             outcome = self._outcome(problem.examples.take([row]))
             if outcome == label:
                 break
-            if outcome is not None:
+            if (wrong := wrong + (outcome is not None)) > problem.tolerate:
                 raise InduceError(
                     f"the command {'succeeds' if label else 'fails'} on example {row + 1},"
                     f" which is {VERDICTS[label]}; nothing is saved",

@@ -160,6 +160,8 @@ def trial(result: VersionSpace) -> Question | None:
     If it turns out otherwise, the concept is not in the language.
     """
     problem, choices = result.problem, askable(result.space)
+    if not all(choices):
+        return None
     random = np.random.default_rng(0)
     rows = _without(problem, allowed(problem, drawn(choices, 300, random)), problem.examples)
     answers = result.answers(rows, votes=False)

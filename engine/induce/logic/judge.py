@@ -155,15 +155,16 @@ class Coverage:
             self._admitted[key] = bits.pack(flags)
         return self._admitted[key]
 
-    def covered(self, hypothesis: Hypothesis, gaps: Gaps) -> int:
+    def covered(self, hypothesis: Hypothesis, gaps: Gaps, among: int | None = None) -> int:
         """Return the rows covered for some filling of their gaps (`MAY`) or for all (`MUST`)."""
+        among = self.everything if among is None else among
         if isinstance(hypothesis, Conjunction):
-            return self._meets(hypothesis, 0, gaps)
+            return self._meets(hypothesis, 0, gaps) & among
         if not hypothesis.terms:
             return 0
-        covered = self._by_terms(hypothesis, gaps)
+        covered = self._by_terms(hypothesis, gaps) & among
         # Terms may cover all the fillings between them, although no one term does.
-        if gaps == MUST and (unsure := self._by_terms(hypothesis, MAY) & ~covered):
+        if gaps == MUST and (unsure := self._by_terms(hypothesis, MAY) & among & ~covered):
             covered |= self._jointly(hypothesis, unsure)
         return covered
 
@@ -173,7 +174,7 @@ class Coverage:
     def misfits(self, hypothesis: Hypothesis, positive: int) -> int:
         """Return the rows that a hypothesis gets wrong however their gaps are filled."""
         missed = positive & ~self.covered(hypothesis, MAY)
-        return missed | (self.covered(hypothesis, MUST) & ~positive)
+        return missed | self.covered(hypothesis, MUST, self.everything & ~positive)
 
     def _meets(self, term: Conjunction, part: int, gaps: Gaps) -> int:
         offset, positions = part * len(self.problem.attributes), self.problem.positions

@@ -90,6 +90,11 @@ class Attribute:
             return range(0)
         return range(int(self.low), int(self.high) + 1)
 
+    @property
+    def whole_by_chance(self) -> bool:
+        """Whether it is an integer with no range, which may still be asked about 2.5."""
+        return self.kind == "integer" and self.low is None
+
     def fillings(self, cell: float) -> Sequence[float]:
         """Return what a cell may stand for: itself or, if it is unknown, all of `cells`."""
         return self.cells if self.decode(cell) is None else [cell]

@@ -59,17 +59,14 @@ def fractional(problem: Problem, rows: Rows) -> Flags:
     """Flag the rows that have a fraction where the examples have only whole numbers."""
     flags = np.zeros(len(rows), np.bool_)
     for attribute, column in zip(problem.layout, rows.columns, strict=True):
-        if attribute.kind == "integer" and attribute.low is None:
+        if attribute.whole_by_chance:
             flags |= column > np.floor(column)
     return flags
 
 
 def with_reals(problem: Problem) -> Problem:
     """Return the problem with reals in the place of the integers that have no range."""
-    attributes = (
-        replace(a, kind="real") if a.kind == "integer" and a.low is None else a
-        for a in problem.attributes
-    )
+    attributes = (replace(a, kind="real") if a.whole_by_chance else a for a in problem.attributes)
     return replace(problem, attributes=tuple(attributes))
 
 

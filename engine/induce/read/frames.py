@@ -13,12 +13,11 @@ from typing import Any
 import numpy as np
 
 from induce import limits
-from induce.errors import InduceError, LimitError
+from induce.errors import InduceError
 from induce.model.attributes import UNKNOWN, Attribute, Column
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.read.tables.cells import (
-    GAPS,
     Cells,
     Names,
     Numbers,
@@ -30,6 +29,7 @@ from induce.read.tables.cells import (
 )
 from induce.read.tables.columns import Reader
 from induce.read.tables.labels import Labels, labels_of
+from induce.read.tables.orders import declared_order
 from induce.read.tables.problems import (
     Choices,
     check_tabular,
@@ -64,7 +64,9 @@ def frame_problem(
     notices: list[str] = []
     choices = Choices.of(table, ignore, nominal, numeric)
     free = [i for i in range(len(columns)) if i not in choices.ignore]
-    orders = {i: _ordered(table.names[i], columns[i]) for i in free if i not in choices.nominal}
+    orders = {
+        i: declared_order(table.names[i], columns[i]) for i in free if i not in choices.nominal
+    }
     table = replace(table, declared={i: order for i, order in orders.items() if order})
     shape = table if names is not None else Table(None, None, table.columns)
     decided = dict(zip(matched(shape, declared, free), declared, strict=True)) if declared else {}
@@ -152,32 +154,6 @@ def _split_rows(X: Any, expected: Sequence[str]) -> tuple[list[Any] | None, list
         if len(row) != len(rows[0]):
             raise InduceError(f"row {i:,} has {len(row):,} values, but row 0 has {len(rows[0]):,}")
     return None, list(zip(*rows, strict=True))
-
-
-def _ordered(name: str, column: Any) -> Attribute | None:
-    """Return the attribute that a column's type declares, if that puts its values in order."""
-    column = column.array if hasattr(column, "iloc") else column
-    kind = getattr(column, "dtype", None)
-    if hasattr(kind, "pyarrow_dtype"):
-        column = column.__arrow_array__()
-    if getattr(getattr(column, "type", None), "ordered", False):  # an Arrow dictionary
-        lists = [chunk.dictionary.to_pylist() for chunk in getattr(column, "chunks", [column])]
-    elif getattr(kind, "ordered", False) or type(kind).__name__ == "Enum":  # pandas, Polars
-        lists = [column.dtype.categories.to_list()]
-    else:
-        return None
-    orders = [[x for x in dict.fromkeys(map(as_text, some)) if x not in GAPS] for some in lists]
-    values = max(orders, key=len, default=[])
-    for order in orders:
-        rest = iter(values)
-        if not all(value in rest for value in order):
-            raise InduceError(
-                f"the chunks of column `{name}` do not agree on the order of its values",
-                help="give them one dictionary, or name the column in `nominal`",
-            )
-    if len(values) > limits.VALUES:
-        raise LimitError(f"column `{name}` has more than {limits.VALUES:,} values, the limit")
-    return Attribute(name, "ordered", tuple(values)) if values else None
 
 
 def _cells(name: str, column: Any) -> Cells:

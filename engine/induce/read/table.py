@@ -17,7 +17,7 @@ from induce.read.tables.columns import Reader
 from induce.read.tables.formats import read_table
 from induce.read.tables.header import hints_from
 from induce.read.tables.instances import open_instances
-from induce.read.tables.labels import Labels, labels_of
+from induce.read.tables.labels import Labels, labels_of, only_opposites
 from induce.read.tables.numbering import is_record, numbering
 from induce.read.tables.problems import (
     Choices,
@@ -153,7 +153,8 @@ def _check_default_label(table: Table, target: int, positive: str) -> None:
         texts = cells.texts if isinstance(cells, Words) else ()
         return positive.strip().casefold() in (text.strip().casefold() for text in texts)
 
-    if isinstance(table.columns[target], Words) and not holds(target):
+    last = table.columns[target]
+    if isinstance(last, Words) and not holds(target) and not only_opposites(last.texts, positive):
         for other in filter(holds, range(len(table.columns))):
             raise InduceError(
                 f"no label in column `{table.names[target]}` is `{positive}`",

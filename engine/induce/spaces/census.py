@@ -131,7 +131,10 @@ class _Part:
         cases = Rows(tuple(dial.kinds(rows.columns[dial.position]) for dial in self.dials))
         first, kind = cases.distinct() if len(rows) > 8 else (np.arange(len(rows)),) * 2
         exact = self.exact
-        cheap = exact and exact.size * len(first) <= limits.VOTE_STEPS // self._thrift
+        cheap = exact and (
+            exact.size * len(first) <= limits.VOTE_STEPS // self._thrift
+            or exact.size <= sum(diagram.size for diagram in self.estimates)
+        )
         diagrams = [exact] if exact and cheap else self.estimates
         widest = max(edges.size for edges in diagrams[0].edges)
         step = max(1, 2**20 // max(widest, sum(len(dial.options) for dial in self.dials)))

@@ -1,6 +1,6 @@
 """One attribute's constraint as variables of a SAT solver.
 
-A grid is the attribute's values or, for numbers, enough points to stand for them all.
+A grid is the attribute's values or, where they are too many, enough points to stand for them all.
 """
 
 import math
@@ -10,14 +10,17 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from induce.bits import Flags
 from induce.logic import judge
 from induce.logic.order import End, Order
-from induce.model.attributes import Column
+from induce.model.attributes import Attribute, Column
 from induce.model.hypotheses import Constraint
 from induce.spaces.scales import Scale
 from induce.spaces.solver import TRUE, Solver
 
+_MANY_VALUES = 1_000  # of a nominal attribute; more are not all given to the solver
 _WHOLE_DOMAIN = 64  # an integer range this small is its own grid
 
 
@@ -74,16 +77,42 @@ def grid(order: Order, position: int, columns: list[Column], between: int) -> Gr
     if scale := Scale.of(order.problem, position):
         return _Intervals(order, position, scale, columns, between)
     sets = order.problem.language.sets and order.attributes[position].kind == "nominal"
-    return _Sets(order, position) if sets else _Named(order, position)
+    return _Sets(order, position) if sets else _Named(order, position, columns)
+
+
+def follows_rows(attribute: Attribute) -> bool:
+    """Tell whether an attribute's grid holds only the cells of some rows, and stand-ins."""
+    return attribute.numeric or (attribute.cardinality > _MANY_VALUES and not attribute.groups)
 
 
 class _Named(Grid):
-    """One of the constraints that Prolog lists: a value, a group or `any`."""
+    """One of the constraints that Prolog lists: a value, a group or `any`.
 
-    def __init__(self, order: Order, position: int) -> None:
+    Of very many values, those that no row has are alike, and a few stand for them all.
+    """
+
+    def __init__(self, order: Order, position: int, columns: list[Column]) -> None:
         super().__init__(order, position)
-        self.options = order.constraints([position])[0]
-        self.rulings = judge.rulings(self.attribute, self.options)
+        kept, self.stand_ins = np.ones(len(self.cells), np.bool_), set[float]()
+        if follows_rows(self.attribute):
+            language = order.problem.language
+            kept = np.isin(self.cells, np.concatenate(columns))
+            others, enough = np.flatnonzero(~kept), 2 * max(language.terms, language.count) + 1
+            kept[others[:enough]] = True
+            self.stand_ins = {*others[:enough].tolist()} if len(others) > enough else set()
+        self.cells = [*np.flatnonzero(kept).tolist()]
+        self.points = {cell: point for point, cell in enumerate(self.cells)}
+        self.askable = [p for cell, p in self.points.items() if cell < len(self.attribute.values)]
+        options = order.constraints([position])[0]
+        rulings, places = judge.rulings(self.attribute, options), kept.cumsum() - 1
+        self.options: dict[Constraint | None, list[int]] = {
+            option: places[ruling.codes[kept[ruling.codes]]].tolist()
+            for option, ruling in zip(options, rulings, strict=True)
+            if option is None or kept[ruling.codes[0]]
+        }
+
+    def point(self, cell: float) -> int | None:
+        return self.points.get(cell)
 
     def slot(self, solver: Solver, on: int) -> Slot:
         solver.budget.spend(50 * len(self.cells))
@@ -91,13 +120,17 @@ class _Named(Grid):
         solver.add([-on, *choices])
         solver.at_most([-on, *choices], 1)
         reasons = [[-literal] for literal in wide]
-        for choice, ruling in zip(choices, self.rulings, strict=True):
-            for code in ruling.codes.tolist():
-                solver.add([-choice, wide[code]])
-                reasons[code].append(choice)
+        for choice, points in zip(choices, self.options.values(), strict=True):
+            for point in points:
+                solver.add([-choice, wide[point]])
+                reasons[point].append(choice)
         for clause in reasons:
             solver.add(clause)
-        return Slot(wide, [choices[self.options.index(None)]], choices)
+        return Slot(wide, [choices[[*self.options].index(None)]], choices)
+
+    def is_concept(self, solver: Solver, slot: Slot, end: End) -> bool:
+        held = (solver.holds(slot.wide[self.points[cell]]) for cell in self.stand_ins)
+        return solver.holds(slot.free[0]) or not any(held)
 
     def constraint(self, solver: Solver, slot: Slot, tight: bool) -> Constraint | None:
         pairs = zip(self.options, slot.choices, strict=True)

@@ -18,6 +18,7 @@ from induce.logic.order import Order
 from induce.model.hypotheses import Hypothesis
 from induce.model.rows import Indices, Rows
 from induce.spaces.encoding import Encoding
+from induce.spaces.grids import follows_rows
 from induce.spaces.solver import Budget
 
 T = TypeVar("T")
@@ -58,7 +59,7 @@ class Oracle:
         An `optional` question has a smaller budget.
         """
         steps = min(self._steps, limits.OPTIONAL_STEPS) if optional else self._steps
-        if not any(attribute.numeric for attribute in self.problem.attributes):
+        if not any(map(follows_rows, self.problem.attributes)):
             queries = None  # the grids are the same for all
         with self.budget.renewed(steps):
             while True:

@@ -20,6 +20,7 @@ from induce.spaces.dials import Floors, dials
 from induce.spaces.disagreement import disagreement
 from induce.spaces.encoding import Encoding
 from induce.spaces.formulas import QUERIES, count_formulas, formula_votes
+from induce.spaces.grids import follows_rows
 from induce.spaces.oracle import Oracle
 from induce.spaces.panel import CHAINS, Panel
 from induce.spaces.shortest import shortest
@@ -73,9 +74,9 @@ class Solved(Space):
             return acceptable(row)
 
         found = disagreement(self.oracle, heard)
-        # The solver tries one number for many, and the background may tell those apart.
-        numeric = any(attribute.numeric for attribute in self.problem.given)
-        if found is None and met and numeric and self.problem.background:
+        # The solver tries one value for many, and the background may tell those apart.
+        coarse = any(map(follows_rows, self.problem.given))
+        if found is None and met and coarse and self.problem.background:
             return super().doubtful(acceptable)
         return found
 

@@ -97,9 +97,10 @@ class Space(ABC):
         for at, attribute in enumerate(problem.given):
             whole = attribute.kind == "integer"
             low, high = extent(problem, at) if whole else (0, len(attribute.values) - 1)
-            choices.append(range(int(low), int(high) + 1))  # empty for the reals
+            choices.append(range(int(low), int(high) + 1))
         choices *= problem.language.count
-        finite = all(choices) and math.prod(map(len, choices)) <= limits.ENUMERATED
+        real = any(attribute.kind == "real" for attribute in problem.given)
+        finite = not real and math.prod(map(len, choices)) <= limits.ENUMERATED
         instances = product(*choices) if finite else iter(())
         while some := [*islice(instances, 500)]:
             rows = allowed(problem, some)

@@ -76,10 +76,8 @@ def _spare_term_fits(oracle: Oracle, member: Hypothesis, cells: Sequence[float])
     )
     if len(term) > (problem.language.max or len(term)):
         return False
-    return not coverage.covered(term, MAY) & ~oracle.positive or (
-        coverage.misfits(Disjunction((*member.terms, term)), oracle.positive).bit_count()
-        <= problem.tolerate
-    )
+    touched = coverage.covered(term, MAY) & ~oracle.positive
+    return not (touched and coverage.covered(Disjunction((*member.terms, term)), MUST, touched))
 
 
 class _Inquiry:

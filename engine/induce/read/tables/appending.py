@@ -60,6 +60,8 @@ def _reopened(problem: Problem) -> tuple[str, Table, int]:
         source = f"`{path}`" if path else "this problem"
         raise InduceError(f"cannot add rows to {source}: it is not a CSV or TSV file", help=advice)
     table = read_table(path, options.get("encoding"), hints_from(options))
+    if table.totals:
+        raise InduceError(f"cannot add rows to `{path}` below its totals", help="remove that row")
     ignored = frozenset(map(table.position, listed(options.get("ignore"))))
     target = label_position(table, options.get("label"), ignored)
     negative, labels = problem.classes[0], map(tidy, table.columns[target].words().texts)

@@ -121,8 +121,10 @@ def typed_cells(name: str, array: Any) -> Cells:
         return Words.of(list(map(as_text, array.to_pylist())))
 
 
-def text_numbers(texts: Any, decimal_comma: bool) -> Numbers | None:
+def text_numbers(texts: Any, decimal_comma: bool | None) -> Numbers | None:
     """Return a column of text as numbers, if they plainly are."""
+    if decimal_comma is None:
+        return None
     for reading in (_padded,) if decimal_comma else (_bare, _padded):
         try:
             values = to_numpy(reading(texts, decimal_comma).cast(pa.float64()), np.float64, np.nan)

@@ -176,9 +176,10 @@ class Table:
     columns: Sequence[Cells]
     lines: NDArray[np.integer[Any]] | None = None
     separator: str = ""
-    decimal_comma: bool = False
+    decimal_comma: bool | None = False  # None: the cells do not tell
     declared: Mapping[int, Attribute | Literal["numeric"]] = field(default_factory=dict)
     notices: tuple[str, ...] = ()
+    totals: bool = False  # a last row of them was left out
 
     def __len__(self) -> int:
         return len(self.columns[0]) if self.columns else 0

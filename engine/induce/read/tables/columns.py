@@ -17,7 +17,7 @@ from induce.read.tables.cells import GAPS, Cells, Numbers, Table, Words, code_ty
 
 Read = tuple[Attribute, Column]
 
-_VERSIONS = re.compile(r"(?i)(?<![a-z])version$")
+_VERSIONS = re.compile(r"((?<![a-z])v|V)ersion$|VERSION$")
 _ANSWER_LETTERS = ({"y", "n"}, {"t", "f"})  # short, but words all the same
 
 
@@ -158,7 +158,7 @@ class Reader:
             text = ambiguous.args[0]
             error = InduceError(
                 f"cannot tell whether `{text}` in column `{self.name}` has decimals or thousands",
-                help="write decimals with a point and thousands with no mark,"
+                help="write thousands with no mark, or one decimal with a fourth digit;"
                 " or read the column as words with `--nominal`",
             )
             raise self.table.located(error, words.row_of(text)) from None
@@ -230,7 +230,7 @@ class Reader:
             self.notices.append(f"column `{self.name}` is read as words, because {cause}")
 
 
-_AMOUNT = re.compile(r"[-+]?[$€£¥]? ?\d[\d.,]* ?[%$€£¥]?")
+_AMOUNT = re.compile(r"[-+]?[$€£¥₹]? ?\d[\d.,]* ?[%$€£¥₹]?")
 
 
 def _floats(plain: list[str]) -> Column:

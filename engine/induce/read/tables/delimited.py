@@ -74,7 +74,9 @@ def _not_text(path: str, line: int, encoding: str | None = None) -> InduceError:
         f"this line is not {encoding or 'UTF-8'} text",
         Place(path, line),
         help="save the file as UTF-8, or name its encoding, as in"
-        " `--encoding cp1252` or `--encoding utf-16`",
+        " `--encoding cp1252` or `--encoding utf-16`"
+        + "; unpack a compressed file, and end a workbook's name in .xlsx"
+        * (line == 1),
     )
 
 

@@ -13,10 +13,12 @@ from typing import Any, BinaryIO, Literal
 
 from induce import limits
 from induce.errors import InduceError, LimitError, Place
+from induce.extras import needing
 from induce.model.attributes import Attribute
-from induce.read.tables.cells import Table, as_text, check_size
+from induce.read.tables.cells import Cells, Table, as_text, check_size
 from induce.read.tables.delimited import decoded, read_delimited
 from induce.read.tables.header import Hints
+from induce.read.tables.orders import declared_order
 from induce.read.tables.records import Layout, Record, layout_of
 
 
@@ -47,41 +49,43 @@ def _opened(path: str) -> BinaryIO:
         return io.BytesIO(pipe.read())
 
 
-def _library(module: str, package: str, files: str) -> Any:
-    try:
-        return import_module(module)
-    except ImportError:
-        raise InduceError(
-            f"reading {files} files needs the library `{package}`",
-            help=f"install it with `pip install {package}`",
-        ) from None
-
-
 def _parquet(path: str, stream: BinaryIO, encoding: str | None, hints: Hints) -> Table:
     import pyarrow as pa
     from pyarrow import parquet
 
     from induce.read.tables.arrow import typed_cells
 
+    columns: list[Cells] = []
+    declared: dict[int, Attribute | Literal["numeric"]] = {}
     try:
         file = parquet.ParquetFile(stream)
         check_size(f"`{path}`", file.metadata.num_rows, file.metadata.num_columns)
         texts = [f.name for f in file.schema_arrow if str(f.type) in ("string", "large_string")]
         file = parquet.ParquetFile(stream, metadata=file.metadata, read_dictionary=texts)
+        # pandas stores its index last, though it stands first.
+        index = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
         names = [n for n in file.schema_arrow.names if not n.startswith("__index_level_")]
+        names.sort(key=lambda name: name not in index)
         table = Table(path, names, [])
         for name in names:
             table.find(name)
-        columns = [typed_cells(name, file.read([name]).column(0)) for name in names]
+        for position, name in enumerate(names):
+            column = file.read([name]).column(0)
+            if column.type == pa.float32():  # 0.1 is meant, not 0.10000000149011612
+                column = column.cast(pa.string()).cast(pa.float64())
+            columns.append(typed_cells(name, column))
+            if order := declared_order(name, column):
+                declared[position] = order
     except (pa.ArrowException, UnicodeError) as error:
         raise InduceError(f"cannot read `{path}` as Parquet", note=str(error)) from None
-    return replace(table, columns=columns)
+    return replace(table, columns=columns, declared=declared)
 
 
 def _workbook(path: str, stream: BinaryIO, encoding: str | None, hints: Hints) -> Table:
     from multiprocessing.pool import ThreadPool
 
-    calamine = _library("python_calamine", "python-calamine", "spreadsheet")
+    with needing("xlsx", "reading a workbook"):
+        calamine = import_module("python_calamine")
     try:
         with ThreadPool(1) as pool:  # so that Ctrl-C need not wait for the library
             sheet, count = pool.apply(_first_sheet, (calamine, path, stream))
@@ -131,8 +135,17 @@ def _sheet_records(sheet: Any) -> Iterator[Record]:
 _ARFF_TYPE = re.compile(r"""(?i)(@attribute\s+(?:'.*?'|".*?"|[^\s{]+))\s*(.*?)(?:\s+%[^'"}]*)?""")
 
 
+_ARFF_ROW = re.compile(r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")|(\s+%.*)|\s*,\s*|\s*\t\s*""")
+
+
+def _plain_arff(found: re.Match[str]) -> str:
+    """Keep a quoted value, drop a comment, and write each separator as a comma."""
+    return found[1] or ("" if found[2] else ",")
+
+
 def _arff(path: str, stream: BinaryIO, encoding: str | None, hints: Hints) -> Table:
-    arff = _library("arff", "liac-arff", "ARFF")
+    with needing("arff", "reading ARFF"):
+        arff = import_module("arff")
     with decoded(path, stream, encoding) as text:
         source = [content.strip() for content in text]
     sparse, line = any(content.startswith("{") for content in source), 1
@@ -145,7 +158,10 @@ def _arff(path: str, stream: BinaryIO, encoding: str | None, hints: Hints) -> Ta
                 kind = "string" if found[2][:4].lower() == "date" else found[2]
                 keep = not as_strings or (sparse and kind.startswith("{"))
                 content = f"{found[1]} {kind if keep else 'string'}"
-            yield content.replace("\t", " ", 1) if content.startswith("@") else content
+            if content.startswith("@"):
+                yield content.replace("\t", " ", 1)
+            else:
+                yield _ARFF_ROW.sub(_plain_arff, content) if {"%", "\t"} & {*content} else content
 
     try:
         attributes = arff.load(lines(as_strings=False), return_type=arff.DENSE_GEN)["attributes"]

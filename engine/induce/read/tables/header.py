@@ -7,11 +7,10 @@ from typing import Any, Literal, NamedTuple
 
 from induce.model.attributes import Attribute
 from induce.read.tables.cells import GAPS, as_text, listed, name_key
-from induce.read.tables.labels import OPPOSITES
+from induce.read.tables.labels import PAIRS
 from induce.read.tables.numbers import NO_NUMBER, bare, is_number
 
-_PAIRS = [*OPPOSITES, ("off", "on"), ("fail", "pass"), ("failed", "passed"), ("f", "t")]
-_ANSWERS = {word for pair in _PAIRS for word in pair}
+_ANSWERS = {word for pair in PAIRS for word in pair}
 
 
 class Hints(NamedTuple):
@@ -97,7 +96,7 @@ def _sign(cell: str, column: Sequence[str], values: Collection[str]) -> _Sign:
         return _Sign("value")
     if is_number(bare(cell)) and (numeric or not below or any(map(is_number, known))):
         return _Sign("value")
-    if any(cell in pair and below and below < set(pair) for pair in _PAIRS):
+    if any(cell in pair and below and below < set(pair) for pair in PAIRS):
         return _Sign("value")
     if numeric or (below and below <= _ANSWERS and len(max(below, key=len)) > 1):
         return _Sign("name")

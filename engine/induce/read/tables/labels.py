@@ -7,7 +7,7 @@ import numpy as np
 
 from induce.errors import InduceError, did_you_mean, one_of
 from induce.model.attributes import UNKNOWN, Attribute, Column
-from induce.read.tables.cells import as_text, code_type
+from induce.read.tables.cells import GAPS, as_text, code_type
 
 # Labels that name their own positive, the negative first.
 OPPOSITES = (
@@ -18,6 +18,8 @@ OPPOSITES = (
     ("0", "1"),
     ("negative", "positive"),
 )
+# With those that do not say which is positive.
+PAIRS = (*OPPOSITES, ("off", "on"), ("fail", "pass"), ("failed", "passed"), ("f", "t"))
 _SIDES = {word: side for pair in OPPOSITES for side, word in enumerate(pair)}
 _OPPOSITE = {pair[side]: pair[1 - side] for pair in OPPOSITES for side in (0, 1)}
 
@@ -53,6 +55,13 @@ def labels_of(label: Attribute, codes: Column, positive: object, merge: bool) ->
     if not values:
         return Labels(codes, ("negative", "positive"))
     return Labels(codes.astype(code_type(len(values))), values, several=True)
+
+
+def only_opposites(texts: Sequence[str], positive: str) -> bool:
+    """Tell whether some labels are all the known opposite of a positive that has not come yet."""
+    word = positive.strip().casefold()
+    others = {other for pair in PAIRS if word in pair for other in pair}
+    return {text.strip().casefold() for text in texts} <= others | GAPS
 
 
 def _positive(label: Attribute, text: str) -> str:

@@ -9,10 +9,11 @@ from induce.model.attributes import Attribute, Column
 from induce.read.tables.cells import Cells, Numbers, Table, name_key
 
 _IDENTIFIER = re.compile(r"|#|id|idx|index|row|rowid|unnamed: \d+")
+_ID = re.compile(r".*[ _.-]id")
 _COUNTER = re.compile(
     r"(row|run|case|example|instance|record|sample|test|trial|serial|s)?"
     r"[ _.]*(no|nr|num|number|#)?\.?"
-    r"|.*[ _.-]id"
+    rf"|{_ID.pattern}"
 )
 _ENOUGH = 12  # rows, from which values that never recur are no accident
 _NUMBERED = re.compile(r"(\D{0,20}?)([0-9]{1,15})")
@@ -40,7 +41,7 @@ def numbering(table: Table, position: int) -> Numbering | None:
         return None
     prefix, numbers = found[0], np.sort(found[1])
     steps = np.diff(numbers)
-    if identifier or (counter and len(numbers) >= _ENOUGH):
+    if identifier or (_ID.fullmatch(name or "") and len(numbers) >= _ENOUGH):
         numbered = bool((steps > 0).all())
     else:
         from_start = numbers[0] in (0, 1) and len(numbers) >= (4 if name is None else 8)

@@ -25,6 +25,7 @@ _PLAIN = {
 _NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # full-width forms
 _CURRENCY = re.compile(r"\s*([$€£¥₹])\s*")
 _DEBIT = re.compile(r"\(([\d.,]+)\)|([\d.,]+)-")
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _VERSION = re.compile(r"(\d+)\.(\d+)")
 
 
@@ -37,19 +38,25 @@ def is_number(text: str) -> bool:
     return any(notation.fullmatch(text) for notation in _NOTATIONS.values())
 
 
-def writes_decimal_commas(cells: Iterable[str]) -> bool:
-    """Say whether some cells show that the comma marks decimals, and none that the point does."""
+def writes_decimal_commas(cells: Iterable[str], separator: str) -> bool | None:
+    """Say whether some cells show that the comma marks decimals, and none that the point does.
+
+    Between semicolons that is likely, so None says that only cells like `1.200` have a mark.
+    """
     cells = set(cells)
-    if not any("," in text for text in cells):
+    grouped = separator == ";" and any(_THOUSANDS.fullmatch(text.strip()) for text in cells)
+    if not (grouped or any("," in text for text in cells)):
         return False
     readings = {
         tuple(mark for mark, notation in _NOTATIONS.items() if notation.fullmatch(text.strip()))
         for text in cells
     }
-    return (",",) in readings and (".",) not in readings
+    if (".",) in readings or (",",) in readings:
+        return (".",) not in readings
+    return None if grouped else False
 
 
-def plain_numbers(texts: Sequence[str], decimal_comma: bool) -> list[str] | None:
+def plain_numbers(texts: Sequence[str], decimal_comma: bool | None) -> list[str] | None:
     """Respell a column's cells as Python writes numbers, or return None if they are not numbers.
 
     A cell that stands for no number becomes empty.
@@ -63,7 +70,7 @@ def plain_numbers(texts: Sequence[str], decimal_comma: bool) -> list[str] | None
                 return None
         cells.append(text)
     known = list(filter(None, cells))
-    if not decimal_comma and all(map(NUMBER.fullmatch, known)):
+    if decimal_comma is False and all(map(NUMBER.fullmatch, known)):
         return cells
     marks = [mark for mark, notation in _NOTATIONS.items() if all(map(notation.fullmatch, known))]
     if len(marks) == 1 or (marks and decimal_comma):
@@ -71,7 +78,7 @@ def plain_numbers(texts: Sequence[str], decimal_comma: bool) -> list[str] | None
     plain = []
     for text, cell in zip(texts, cells, strict=True):  # the column does not tell, so each cell must
         readings = {cell.translate(_PLAIN[m]) for m, n in _NOTATIONS.items() if n.fullmatch(cell)}
-        if len(readings) > 1 and (decimal_comma or not marks or "," in cell):
+        if len(readings) > 1 and (decimal_comma is not False or not marks or "," in cell):
             raise AmbiguousNumber(text)
         plain.append(min(readings, key=lambda reading: "." not in reading, default=""))
     return plain
@@ -103,7 +110,7 @@ def look_like_codes(texts: Collection[str]) -> bool:
     return False
 
 
-def spelled_as(values: Collection[str], texts: list[str], decimal_comma: bool) -> list[str]:
+def spelled_as(values: Collection[str], texts: list[str], decimal_comma: bool | None) -> list[str]:
     """Respell cells as the values of a nominal attribute whose values are all numbers."""
     by_number = {} if look_like_codes(values) else {float(value): value for value in values}
 

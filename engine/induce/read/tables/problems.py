@@ -79,7 +79,7 @@ def read_attributes(
         reader, own = Reader(table, i, notices), table.declared.get(i)
         if i in choices.numeric or (own == "numeric" and i not in choices.nominal):
             found.append(reader.numeric())
-        elif isinstance(own, Attribute):
+        elif isinstance(own, Attribute) and not (own.kind == "ordered" and i in choices.nominal):
             found.append(reader.declared(own))
         else:
             found.append(reader.nominal() if i in choices.nominal else reader.inferred())

@@ -31,7 +31,7 @@ class Layout:
     width: int
     body: list[Record]  # the first rows of data
     notices: tuple[str, ...]
-    decimal_comma: bool
+    decimal_comma: bool | None
 
     def fitted(self, line: int, cells: list[str]) -> list[str]:
         """Return a row with one cell for each column. Only empty ones are added or dropped."""
@@ -62,7 +62,7 @@ class Layout:
         if len(table) < count:
             notices += ("the header is repeated among the rows; the repeats are left out",)
         if _is_total(table):
-            table = table.take(np.arange(len(table)) < len(table) - 1)
+            table = replace(table.take(np.arange(len(table)) < len(table) - 1), totals=True)
             notices += ("the last row holds totals, so it is left out",)
         return replace(table, notices=tuple(dict.fromkeys(notices)))
 
@@ -96,7 +96,7 @@ def layout_of(path: str, records: Iterator[Record], hints: Hints, separator: str
 def _from_row(path: str, separator: str, sample: list[Record], hints: Hints) -> Layout:
     """Return the layout of a table whose first row, be it a header or not, starts the sample."""
     (line, first), *rest = sample
-    commas = writes_decimal_commas(cell for _, row in sample for cell in row)
+    commas = writes_decimal_commas((cell for _, row in sample for cell in row), separator)
     layout = Layout(path, separator, first, len(first), rest, (), commas)
     longer = [_extent(cells) for _, cells in rest if _extent(cells) > len(first)]
     if 2 * len(longer) > len(rest) > 1:

@@ -1,0 +1,34 @@
+"""Columns whose type puts their values in order: in pandas, Polars, Arrow and Parquet."""
+
+from typing import Any
+
+from induce import limits
+from induce.errors import InduceError, LimitError
+from induce.model.attributes import Attribute
+from induce.read.tables.cells import GAPS, as_text
+
+
+def declared_order(name: str, column: Any) -> Attribute | None:
+    """Return the attribute that a column's type declares, if that puts its values in order."""
+    column = column.array if hasattr(column, "iloc") else column
+    kind = getattr(column, "dtype", None)
+    if hasattr(kind, "pyarrow_dtype"):
+        column = column.__arrow_array__()
+    if getattr(getattr(column, "type", None), "ordered", False):  # an Arrow dictionary
+        lists = [chunk.dictionary.to_pylist() for chunk in getattr(column, "chunks", [column])]
+    elif getattr(kind, "ordered", False) or type(kind).__name__ == "Enum":  # pandas, Polars
+        lists = [column.dtype.categories.to_list()]
+    else:
+        return None
+    orders = [[x for x in dict.fromkeys(map(as_text, some)) if x not in GAPS] for some in lists]
+    values = max(orders, key=len, default=[])
+    for order in orders:
+        rest = iter(values)
+        if not all(value in rest for value in order):
+            raise InduceError(
+                f"the chunks of column `{name}` do not agree on the order of its values",
+                help="give them one dictionary, or name the column in `nominal`",
+            )
+    if len(values) > limits.VALUES:
+        raise LimitError(f"column `{name}` has more than {limits.VALUES:,} values, the limit")
+    return Attribute(name, "ordered", tuple(values)) if values else None
