@@ -54,6 +54,11 @@ def test_the_default_learner_agrees_with_brute_force(family, data):
     check(data.draw(cases(family)))
 
 
+def test_unbiased_counts_each_of_two_examples_with_the_same_fillings():
+    examples = [((None, "a"), False), ((None, None), False)]
+    check(Case(["a", "a"], examples, [("a", "a")], "unbiased", tolerate=1))
+
+
 @settings(max_examples=TRIES * 3)
 @given(cases(tolerant=False))
 def test_conjunctions_without_tolerance_agree_with_brute_force(case):
@@ -93,8 +98,11 @@ def test_a_trace_ends_at_the_boundaries_in_any_order(family, data):
 def test_the_order_of_the_examples_does_not_matter(family, data):
     case = data.draw(cases(family))
     before = induce.learn(induce.parse(case.text())).as_dict()
-    case.examples = data.draw(st.permutations(case.examples))
+    order = data.draw(st.permutations(range(len(case.examples))))
+    case.examples = [case.examples[row] for row in order]
     after = induce.learn(induce.parse(case.text())).as_dict()
+    if case.tolerate:
+        after["mislabelled"] = sorted(order[number - 1] + 1 for number in after["mislabelled"])
     assert before == after or before["status"] == after["status"] == "collapsed"
 
 

@@ -61,8 +61,10 @@ class Unbiased(Space):
             else:
                 self._said[label][key] += 1
         self._filled = 0
-        gaps = [_Gap(self._fillings(key), label, n) for (key, label), n in patterns.items()]
-        self._knots = _tied([gap for gap in gaps if gap.fillings])
+        copies: Counter[tuple[frozenset[Instance], int]] = Counter()
+        for (key, label), count in patterns.items():  # two patterns may have the same fillings
+            copies[self._fillings(key), label] += count
+        self._knots = _tied(_Gap(*gap, count) for gap, count in copies.items() if gap[0])
         knots = [*{id(knot): knot for knot in self._knots.values()}.values()]
         loose = (self._said[0].keys() | self._said[1].keys()) - self._knots.keys()
         self._touched = len(loose) + len(self._knots)
