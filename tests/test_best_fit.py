@@ -21,7 +21,7 @@ def domain(attribute):
     if not attribute.numeric:
         return [*attribute.values, *[UNSEEN] * attribute.open]
     step = 1 if attribute.kind == "integer" else 0.5
-    beyond = step if attribute.low is None else 0
+    beyond = 1 if attribute.low is None else 0
     return np.arange(-beyond, 3.1 + beyond, step).tolist()
 
 
