@@ -10,6 +10,7 @@ TRUE = 1  # a literal; its negation is false
 
 _SLICE = 500_000  # steps between two chances for Ctrl-C
 _CONFLICT = 400  # steps that a conflict is worth
+_LONG = 1_000  # literals of a bound
 
 
 class Budget:
@@ -46,6 +47,7 @@ class Solver:
         self._solver = Minicard(bootstrap_with=[[TRUE]])
         self.add, self.prefer = self._solver.add_clause, self._solver.set_phases
         self._model: list[int] = []
+        self._drag = 1  # steps that a propagation is worth: a long bound slows each one
 
     def variable(self) -> int:
         self.variables += 1
@@ -77,18 +79,19 @@ class Solver:
         """Return assumptions under which at most `bound` of some literals hold."""
         padding = self.fresh(max(0, len(literals) - bound))
         self.at_most([*literals, *padding], len(literals))
+        self._drag += len(literals) // _LONG
         return padding
 
     def solve(self, assumptions: Sequence[int] = ()) -> bool:
         answer = None
         while answer is None:
-            self._solver.conf_budget(_SLICE // _CONFLICT)
-            self._solver.prop_budget(_SLICE)
+            self._solver.conf_budget(1 + _SLICE // _CONFLICT // self._drag)
+            self._solver.prop_budget(_SLICE // self._drag + self.variables)
             answer = self._solver.solve_limited(list(assumptions), expect_interrupt=True)
             counts = self._solver.accum_stats()
             steps = counts["propagations"] + _CONFLICT * counts["conflicts"]
             self._steps, before = steps, self._steps
-            self.budget.spend(steps - before + self.variables)
+            self.budget.spend((steps - before) * self._drag + self.variables)
         self._model = self._solver.get_model() if answer else self._model
         return bool(answer)
 
