@@ -5,6 +5,7 @@ Nothing is guessed. Numbers stay numbers, words stay as they are, and no column 
 
 import sys
 from collections.abc import Collection, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from numbers import Integral, Real
@@ -38,6 +39,7 @@ from induce.read.tables.problems import (
     read_attributes,
 )
 
+_THREADED_ROWS = 100_000
 _MANY_ROWS = 2_000  # from here on, Arrow finds the distinct words sooner than a dict
 
 
@@ -58,9 +60,11 @@ def frame_problem(
     Columns without names are called `x0`, `x1`, and so on. With `classes` and no `positive`,
     the problem has several classes, in that order. A row whose label is missing is a query.
     """
-    names, columns, _ = _split(X)
+    names, columns, count = _split(X)
     header = [f"x{i}" for i in range(len(columns))] if names is None else names
-    table = Table(None, header, [_cells(*pair) for pair in zip(header, columns, strict=True)])
+    with ThreadPoolExecutor(2) as pool:  # Arrow encodes one column while Python reads the next
+        cells = (pool.map if count >= _THREADED_ROWS else map)(_cells, header, columns)
+        table = Table(None, header, [*cells])
     notices: list[str] = []
     choices = Choices.of(table, ignore, nominal, numeric)
     free = [i for i in range(len(columns)) if i not in choices.ignore]
