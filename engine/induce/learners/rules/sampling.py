@@ -18,9 +18,10 @@ def shuffled(problem: Problem) -> Indices:
             key ^= np.append(_ranks(attribute.values), [2**32, 2**33]).astype(np.uint64)[column]
         key ^= key >> np.uint64(32)
         key *= _MIXER
-    order: Indices = np.argsort(key)
+    order = np.argsort(key)
     classes = _ranks(problem.classes).astype(np.min_scalar_type(len(problem.classes)))
-    return order[np.argsort(classes[problem.labels[order]], kind="stable")]
+    rows: Indices = order[np.argsort(classes[problem.labels[order]], kind="stable")]
+    return rows
 
 
 def _ranks(names: tuple[str, ...]) -> Indices:
