@@ -64,10 +64,10 @@ def run(options: Namespace) -> None:
             settled_lines(result, style, among) if settled else report(result, style)
         )
     if not settled and saved + len(skipped) >= options.limit:
-        real = any(attribute.kind == "real" for attribute in problem.given)
         raise LimitError(
             f"there is still doubt after {plural(options.limit, 'question')}",
-            note="between two real numbers there is always another to ask about" * real,
+            note="between two real numbers there is always another to ask about"
+            * problem.has_reals,
             help="run the same command again to go on, or raise `--limit`",
         )
 

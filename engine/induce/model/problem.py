@@ -105,6 +105,11 @@ class Problem:
         """The attributes whose values the user gives: all but the background's conditions."""
         return tuple(a for a in self.attributes if a.kind != "condition")
 
+    @property
+    def has_reals(self) -> bool:
+        """Whether some attribute is real, so that instances and hypotheses cannot be counted."""
+        return any(a.kind == "real" for a in self.attributes)
+
     @cached_property
     def positions(self) -> dict[str, int]:
         """Each attribute's column, by name."""

@@ -50,7 +50,7 @@ class Census:
 
     def __init__(self, problem: Problem, dials: list[Dial], rows: Rows, positive: Flags) -> None:
         tolerate, most = problem.tolerate, problem.language.max
-        self.real = any(attribute.kind == "real" for attribute in problem.attributes)
+        self.real = problem.has_reals
         self.empty = not self.real and int(problem.positive.sum()) <= tolerate
         layers = layers_of(dials, rows, positive, tolerate + 1)
         if layers:

@@ -62,7 +62,7 @@ def _count(order: Order, query: Rows) -> tuple[float, float]:
     ends = np.ascontiguousarray(diagram.ends.T).view(np.uint8)
     meets = np.unpackbits(ends, axis=1, bitorder="little")[:, : len(objects)].astype(bool)
     meets, weights = meets.reshape(len(meets), language.count, len(rows)), diagram.reach()
-    real = any(attribute.kind == "real" for attribute in problem.attributes)
+    real = problem.has_reals
     empty = int(not real and int(problem.positive.sum()) <= problem.tolerate)
     if language.family == "dnf":
         meets, weights = (

@@ -7,6 +7,7 @@ import math
 from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -43,9 +44,13 @@ class Grid(ABC):
         self.cells = list(range(self.attribute.cardinality))
         self.askable = list(range(len(self.attribute.values)))
 
+    @cached_property
+    def points(self) -> dict[float, int]:
+        return {cell: point for point, cell in enumerate(self.cells)}
+
     def point(self, cell: float) -> int | None:
         """Return a cell's place in `cells`, or None if it is unknown."""
-        return None if cell < 0 else int(cell)
+        return self.points.get(cell)
 
     def admits(self, slot: Slot, point: int) -> list[int]:
         """Return literals that all hold just when the slot admits a point."""
@@ -101,7 +106,6 @@ class _Named(Grid):
             kept[others[:enough]] = True
             self.stand_ins = {*others[:enough].tolist()} if len(others) > enough else set()
         self.cells = [*np.flatnonzero(kept).tolist()]
-        self.points = {cell: point for point, cell in enumerate(self.cells)}
         self.askable = [p for cell, p in self.points.items() if cell < len(self.attribute.values)]
         options = order.constraints([position])[0]
         rulings, places = judge.rulings(self.attribute, options), kept.cumsum() - 1
@@ -110,9 +114,6 @@ class _Named(Grid):
             for option, ruling in zip(options, rulings, strict=True)
             if option is None or kept[ruling.codes[0]]
         }
-
-    def point(self, cell: float) -> int | None:
-        return self.points.get(cell)
 
     def slot(self, solver: Solver, on: int) -> Slot:
         solver.budget.spend(50 * len(self.cells))
@@ -172,12 +173,8 @@ class _Intervals(Grid):
             inner += [_beyond(marks[0], -1, scale.whole), _beyond(marks[-1], 1, scale.whole)]
         self.scale, self.marks = scale, set(marks)
         self.cells = sorted(self.marks.union(inner))
-        self.points = {cell: point for point, cell in enumerate(self.cells)}
         self.landmarks = [p for cell, p in self.points.items() if cell in self.marks]
         self.askable = [p for cell, p in self.points.items() if scale.low <= cell <= scale.high]
-
-    def point(self, cell: float) -> int | None:
-        return self.points.get(cell)
 
     def admits(self, slot: Slot, point: int) -> list[int]:
         return self.reaches(slot, point, point)

@@ -135,9 +135,7 @@ class Solved(Space):
         return shortest(self.oracle, limit)
 
     def count(self) -> Count:
-        if self.problem.language.family == "dnf":
-            return Count()
-        if any(attribute.kind == "real" for attribute in self.problem.attributes):
+        if self.problem.language.family == "dnf" or self.problem.has_reals:
             return Count()
         try:
             return self._census.count() if self.single else Count.of(count_formulas(self.order))

@@ -99,8 +99,7 @@ class Space(ABC):
             low, high = extent(problem, at) if whole else (0, len(attribute.values) - 1)
             choices.append(range(int(low), int(high) + 1))
         choices *= problem.language.count
-        real = any(attribute.kind == "real" for attribute in problem.given)
-        finite = not real and math.prod(map(len, choices)) <= limits.ENUMERATED
+        finite = not problem.has_reals and math.prod(map(len, choices)) <= limits.ENUMERATED
         instances = product(*choices) if finite else iter(())
         while some := [*islice(instances, 500)]:
             rows = allowed(problem, some)

@@ -160,8 +160,10 @@ def _arff(path: str, stream: BinaryIO, encoding: str | None, hints: Hints) -> Ta
                 content = f"{found[1]} {kind if keep else 'string'}"
             if content.startswith("@"):
                 yield content.replace("\t", " ", 1)
+            elif "%" in content or "\t" in content:
+                yield _ARFF_ROW.sub(_plain_arff, content)
             else:
-                yield _ARFF_ROW.sub(_plain_arff, content) if {"%", "\t"} & {*content} else content
+                yield content
 
     try:
         attributes = arff.load(lines(as_strings=False), return_type=arff.DENSE_GEN)["attributes"]
