@@ -24,7 +24,7 @@ import harness
 import numpy as np
 
 import induce
-from induce.logic import judge
+from induce.logic import coverage
 from induce.model.attributes import Attribute
 from induce.model.rows import Rows
 
@@ -44,7 +44,7 @@ def folds(problem):
 
 def ours(train, test):
     """Return accuracy, conditions and seconds, as the peers do. No fit reuses another's rulings."""
-    judge._rulings_on.cache_clear()
+    coverage._rulings_on.cache_clear()
     start = time.perf_counter()
     result = induce.learn(train, "rules")
     seconds = time.perf_counter() - start

@@ -1,5 +1,5 @@
 :- module(classifier, [classify/2]).    % +Instance, ?Answer
-:- use_module(background_truth, [induce_truth/6, induce_value/3]).
+:- use_module('background/background_truth', [induce_truth/6, induce_value/3]).
 :- use_module(coverage, [covers/3, domain_values/2]).
 :- use_module(generality, [must_cover/3]).
 
@@ -149,8 +149,8 @@ condition_truth(Known, Condition, Truth) :-
             ( member(Name-Values, Unseen), memberchk(Name=other(value), Known) ),
             New),
     findall(Name=Value, ( member(Name=Value, Known), Value \== other(value) ), Instance),
-    append(New, Gaps, Fillings),
-    induce_truth(Test, Whole, Instance, Fillings, Budget, Truth).
+    append(New, Gaps, Completions),
+    induce_truth(Test, Whole, Instance, Completions, Budget, Truth).
 
 %   The background's rules read an instance with this.
 

@@ -88,16 +88,16 @@ rows_cover([Domain|Domains], [Constraint|Constraints], Rows) :-
 must_cover(Domains, Hypothesis, Instance) :-
     (   ground(Instance)
     ->  covers(Domains, Hypothesis, Instance)
-    ;   fillings(Instance, Fillings),
-        more_general(Domains, Hypothesis, Fillings)
+    ;   completions(Instance, Completions),
+        more_general(Domains, Hypothesis, Completions)
     ).
 
-%   fillings(+Instance, -Hypothesis): Hypothesis covers just the fillings of Instance.
+%   completions(+Instance, -Hypothesis): Hypothesis covers just the completions of Instance.
 
-fillings(objects(Objects), objects(Terms)) :-
+completions(objects(Objects), objects(Terms)) :-
     !,
-    maplist(fillings, Objects, Terms).
-fillings(Values, all(Constraints)) :-
+    maplist(completions, Objects, Terms).
+completions(Values, all(Constraints)) :-
     maplist(exactly, Values, Constraints).
 
 exactly(Value, any) :- var(Value), !.

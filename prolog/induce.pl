@@ -19,8 +19,8 @@
             op(700, xfx, <=)            % as reports write =<
           ]).
 :- set_module(base(system)).
-:- use_module(induce_link, [ask/2]).
-:- autoload(background, [free/2, load_background/2, solve/2]).
+:- use_module('repl/induce_link', [ask/2]).
+:- autoload('background/background', [free/2, load_background/2, solve/2]).
 
 /** <module> Concept learning from Prolog
 

@@ -16,7 +16,7 @@ Python asks once about each distinct case, and carries the answers to the rows.
 %!  rulings(+Domain, +Constraints, -Rulings) is det.
 %
 %   Each ruling(Values, May, Must) has the Values that a constraint admits, and
-%   whether it admits some filling of an unknown value, and every filling.
+%   whether it admits some completion of an unknown value, and every completion.
 
 rulings(Domain, Constraints, Rulings) :-
     findall(ruling(Values, May, Must),

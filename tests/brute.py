@@ -84,7 +84,7 @@ class Case:
         parts = [", ".join("?" if v is None else str(v) for v in p) for p in self.parts(instance)]
         return " ".join(f"({part})" for part in parts) if self.family == "objects" else parts[0]
 
-    def fillings(self, instance):
+    def completions(self, instance):
         domains = self.domains * self.objects
         return set(
             product(*(d if v is None else [v] for d, v in zip(domains, instance, strict=True)))
@@ -115,7 +115,7 @@ class Case:
 
     def members(self, rows=None):
         examples = self.examples if rows is None else [self.examples[row] for row in rows]
-        filled = [(self.fillings(x), label) for x, label in examples]
+        filled = [(self.completions(x), label) for x, label in examples]
         return [
             h
             for h in self.hypotheses()
@@ -123,7 +123,7 @@ class Case:
         ]
 
     def answer(self, members, query):
-        filled = self.fillings(query)
+        filled = self.completions(query)
         vote = Fraction(sum(filled <= h for h in members), len(members))
         if vote == 1:
             return "positive", 1

@@ -191,7 +191,7 @@ def test_an_unused_background_is_freed():
 def test_another_process_loads_the_same_background():
     specification = load("name(a, b). name(X, Y) :- name(Y, X).").specification()
     goal = f"load_background({encode(specification)}, M), solve(M, name(b, X)), write(X)"
-    assert swipl(folder("prolog") / "background.pl", goal) == "a"
+    assert swipl(folder("prolog") / "background" / "background.pl", goal) == "a"
 
 
 @pytest.mark.parametrize("seed", range(5))

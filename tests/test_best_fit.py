@@ -8,11 +8,11 @@ from hypothesis import given, settings
 
 import induce
 from induce import limits
-from induce.learners import best_fit as module
-from induce.learners.best_fit import best_fit
 from induce.model.attributes import UNSEEN, Attribute
 from induce.model.hypotheses import ANYTHING, NOTHING, length
 from induce.model.problem import Language
+from induce.rules import best_fit as module
+from induce.rules.best_fit import best_fit
 from rule_problems import admits, problem_of, problems, values
 
 

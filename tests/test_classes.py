@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import induce
-from induce.learners.registry import LEARNERS
+from induce.registry import LEARNERS
 
 TOYS = Path(__file__).parents[1] / "examples" / "toys.concept"
 LIGHTS = """

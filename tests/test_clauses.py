@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import induce
 from induce import limits
 from induce.errors import InduceError
-from induce.learners.clauses.tester import Tester as ClauseTester
+from induce.relational.tester import Tester as ClauseTester
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 

@@ -13,8 +13,8 @@ from sklearn.metrics import accuracy_score, precision_score, recall_score
 from sklearn.naive_bayes import BernoulliNB
 
 import induce
-from induce.bench.splits import splits
-from induce.bench.trials import wilson
+from induce.comparison.splits import splits
+from induce.comparison.trials import wilson
 from induce.estimators import VersionSpaceClassifier
 
 ROOT = Path(__file__).parents[1]

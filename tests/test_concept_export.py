@@ -59,7 +59,7 @@ def problems(draw):
     if draw(st.booleans()):
         classes = draw(distinct(2, 3))
         own = dict.fromkeys(classes[: draw(st.integers(0, 3))], language)
-        return replace(problem, classes=classes, several=True, class_languages=own, tolerate=1)
+        return replace(problem, classes=classes, multiclass=True, class_languages=own, tolerate=1)
     return problem
 
 

@@ -139,7 +139,7 @@ def test_spellings_of_numbers_survive_pickling_and_ignore_order():
 def test_classes_and_their_languages():
     text = "classes soft, hard\nlanguage dnf terms=2 sets for Hard\ntolerate 1\n"
     problem = problem_of("a: x, y", text + "examples {\nhard: x\nSoft : y\n}")
-    assert (problem.several, problem.classes) == (True, ("soft", "hard"))
+    assert (problem.multiclass, problem.classes) == (True, ("soft", "hard"))
     assert (problem.labels.tolist(), problem.tolerate) == ([1, 0], 1)
     assert problem.class_languages == {"hard": Language("dnf", sets=True, terms=2)}
     assert len(problem.queries.columns) == 1

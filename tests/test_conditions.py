@@ -71,8 +71,8 @@ FUELS, DOORS = ["petrol", "diesel", "electric"], [2, 3, 4, 5]
 
 
 def expected(rule, fuel, doors):
-    fillings = itertools.product([fuel] if fuel else FUELS, [doors] if doors else DOORS)
-    found = {RULES[rule](*filling) for filling in fillings}
+    completions = itertools.product([fuel] if fuel else FUELS, [doors] if doors else DOORS)
+    found = {RULES[rule](*completion) for completion in completions}
     return int(found.pop()) if len(found) == 1 else -1
 
 
@@ -81,7 +81,7 @@ def expected(rule, fuel, doors):
     st.sampled_from(list(RULES)),
     st.lists(st.tuples(st.sampled_from([None, *FUELS]), st.sampled_from([None, *DOORS]))),
 )
-def test_a_truth_is_what_every_filling_gives(rule, rows):
+def test_a_truth_is_what_every_completion_gives(rule, rows):
     instances = [[fuel, doors, 1, 0, "mac"] for fuel, doors in rows]
     assert truths(problem(rule), *instances) == [expected(rule, *row) for row in rows]
 
@@ -154,7 +154,7 @@ def test_only_the_attributes_that_a_rule_reads_tell_rows_apart():
     assert [a.name for a in Reading(found, "c").attributes] == ["doors"]
 
 
-def test_a_row_is_impossible_only_if_every_filling_is():
+def test_a_row_is_impossible_only_if_every_completion_is():
     found = problem("c(_). impossible(X) :- value(X, fuel, electric), value(X, doors, D), D > 2.")
     rows = encode(found, [{"fuel": "electric", "doors": 4}, {"fuel": "electric"}, {"doors": 2}])
     assert possible(found, rows).tolist() == [False, True, True]

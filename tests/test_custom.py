@@ -23,7 +23,7 @@ def hours(hypothesis):
     return CLOCK if str(hypothesis) == "always" else frozenset()
 
 
-def fillings(hour):
+def completions(hour):
     return CLOCK if hour == "?" else {hour}
 
 
@@ -38,7 +38,7 @@ def test_candidate_elimination_agrees_with_brute_force(examples):
         return {
             h
             for h in STRETCHES
-            if all(fillings(x) & h if label else fillings(x) - h for x, label in some)
+            if all(completions(x) & h if label else completions(x) - h for x, label in some)
         }
 
     members = fitting(examples)
@@ -49,8 +49,8 @@ def test_candidate_elimination_agrees_with_brute_force(examples):
     assert sorted(map(hours, space.S), key=sorted) == sorted(minimal(members), key=sorted)
     assert sorted(map(hours, space.G), key=sorted) == sorted(maximal(members), key=sorted)
     for hour in [*CLOCK, "?"]:
-        positive = all(fillings(hour) <= h for h in members)
-        negative = not any(fillings(hour) & h for h in members)
+        positive = all(completions(hour) <= h for h in members)
+        negative = not any(completions(hour) & h for h in members)
         verdict = "positive" if positive else "negative" if negative else "doubt"
         assert space.classify([hour]).verdict == verdict
     assert space.explain([0]).steps

@@ -22,7 +22,7 @@ from induce.estimators import (
     RuleClassifier,
     VersionSpaceClassifier,
 )
-from induce.spaces.hirsh import Hirsh
+from induce.version_space.hirsh import Hirsh
 
 KINDS = [FindSClassifier, VersionSpaceClassifier, RuleClassifier, RoteClassifier]
 RUNS = pd.DataFrame(

@@ -15,7 +15,7 @@ from matplotlib.patches import FancyArrowPatch, FancyBboxPatch, PathPatch
 
 import induce
 from induce import limits, pictures
-from induce.learners.chosen import Chosen
+from induce.learners.chosen import SingleHypothesis
 from induce.pictures.members import MOST, members, steps
 from induce.pictures.text import measure, wrap
 
@@ -100,7 +100,10 @@ def test_the_members_and_their_order_are_those_of_their_instances(language, exam
         return
 
     def covers(hypothesis, instance):
-        return Chosen(space.problem, (hypothesis,), "").classify(instance).verdict == "positive"
+        return (
+            SingleHypothesis(space.problem, (hypothesis,), "").classify(instance).verdict
+            == "positive"
+        )
 
     sets = [frozenset(i for i, x in enumerate(instances) if covers(h, x)) for h in every]
     assert len(set(sets)) == len(sets) == space.size

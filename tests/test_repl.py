@@ -19,7 +19,7 @@ from induce.logic.order import Order
 from induce.model.instances import encode
 from induce.repl import membership
 from induce.repl.terms import hypothesis_from, hypothesis_term
-from induce.spaces.listed import consistent
+from induce.version_space.list_then_eliminate import consistent
 from interfaces import atom, repl, swipl
 
 EXAMPLES = Path(__file__).parents[1] / "examples"

@@ -15,15 +15,15 @@ from hypothesis import strategies as st
 import induce
 from induce import limits
 from induce.files import folder
-from induce.learners.rules.candidates import Candidates
-from induce.learners.rules.effort import Effort
-from induce.learners.rules.learner import rules
-from induce.learners.rules.result import comparisons
-from induce.learners.rules.thresholds import between
 from induce.model.attributes import Attribute
 from induce.model.hypotheses import Not, OneOf, Range
 from induce.model.problem import Language
 from induce.model.rows import Rows
+from induce.rules.candidates import Candidates
+from induce.rules.effort import Effort
+from induce.rules.learner import rules
+from induce.rules.result import comparisons
+from induce.rules.thresholds import between
 from rule_problems import KINDS, admits, problem_of, problems, values
 
 any_problems = problems(most_rows=40) | problems(most_rows=40, classes=3)
@@ -167,7 +167,7 @@ def test_a_hundred_narrow_classes_are_told_apart():
     problem = numbers(5_000, 2, lambda x, _: x > 0.5)
     bands = (problem.examples.columns[0] * 99.99).astype(np.int8)
     names = tuple(f"c{i}" for i in range(100))
-    result = rules(replace(problem, labels=bands, classes=names, several=True))
+    result = rules(replace(problem, labels=bands, classes=names, multiclass=True))
     assert result.errors == 0
     assert len(result.rules) == 99
 
@@ -183,7 +183,7 @@ def test_each_class_keeps_to_its_own_max():
     rows = list(product("01", repeat=3)) * 5
     labels = [row.count("1") % 3 for row in rows]
     limited = {"a": Language(max=1), "b": Language(max=1)}
-    problem = problem_of(flags, rows, labels, classes=tuple("abc"), several=True)
+    problem = problem_of(flags, rows, labels, classes=tuple("abc"), multiclass=True)
     assert max(len(r.conjunction) for r in rules(problem, 0).rules if r.label < 2) > 1
     result = rules(replace(problem, class_languages=limited), 0)
     assert {r.label for r in result.rules if len(r.conjunction) > 1} == {2}

@@ -14,8 +14,10 @@ from brute import DECLARATIONS, cases
 from induce import limits
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE
 from induce.model.instances import encode
-from induce.spaces import grids, hirsh, oracle, textbook, verdicts
-from induce.spaces.solved import Solved
+from induce.version_space import candidate_elimination as textbook
+from induce.version_space import hirsh
+from induce.version_space.sat import guided, variables, verdicts
+from induce.version_space.sat.space import SatVersionSpace
 from test_spaces import check
 
 
@@ -84,15 +86,15 @@ def test_past_the_budget_counts_and_votes_are_marked_estimates(monkeypatch):
 @given(data=st.data())
 def test_a_panel_holds_only_members(family, data):
     case = data.draw(cases(family))
-    space, members = Solved(induce.parse(case.text())), set(case.members())
-    assert space.fits() == bool(members)
+    space, members = SatVersionSpace(induce.parse(case.text())), set(case.members())
+    assert space.consistent() == bool(members)
     assert not members or {case.meaning(h.as_json()) for h in set(space.sample())} <= members
 
 
 @pytest.mark.parametrize("language", ["conjunctive", "conjunctive sets", "dnf terms=2"])
 def test_a_panel_votes_close_to_the_exact_count(language):
     examples = [(("a", 3, "a"), True), (("b", 4, "a"), True), (("c", 7, "b"), False)]
-    space = Solved(problem(["a, b, c", "integer 0..8", "a, b"], examples, language))
+    space = SatVersionSpace(problem(["a, b, c", "integer 0..8", "a, b"], examples, language))
     queries = encode(space.problem, [("a", 6, "a"), ("c", 3, "a"), ("b", 0, "b")])
     exact, rough = space.votes(queries), space.panel.votes(queries)
     assert np.isnan(exact.low).all()
@@ -105,7 +107,7 @@ def test_exponential_work_stops_with_a_limit_error():
     chance = random.Random(0)
     noise = [([chance.choice("tf") for _ in range(25)], chance.random() < 0.5) for _ in range(90)]
     with pytest.raises(induce.LimitError):
-        Solved(problem(["t, f"] * 25, noise, "dnf terms=8"), budget=100).fits()
+        SatVersionSpace(problem(["t, f"] * 25, noise, "dnf terms=8"), budget=100).consistent()
 
 
 @pytest.mark.parametrize("family", ["conjunctive", "dnf", "objects"])
@@ -115,8 +117,8 @@ def test_the_shortcuts_for_large_tables_change_no_answer(family, data):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(hirsh, "_CLAUSE_BITS", data.draw(st.sampled_from([0, 150_000])))
         patch.setattr(hirsh, "_GLANCE", 1)
-        patch.setattr(oracle, "_FIRST_CELLS", 0)
-        patch.setattr(oracle, "_FEWEST", 1)
+        patch.setattr(guided, "_FIRST_CELLS", 0)
+        patch.setattr(guided, "_FEWEST", 1)
         patch.setattr(verdicts, "_BATCH", 3)
         check(data.draw(cases(family)))
 
@@ -143,7 +145,7 @@ def test_a_proof_for_a_box_gives_each_row_in_it_the_right_verdict(family, data):
         patch.setattr(verdicts, "_BATCH", 5)
         patch.setattr(verdicts, "_IN_VIEW", 100)
         asked = induce.parse(case.text())
-        found = Solved(asked).verdicts(asked.queries)
+        found = SatVersionSpace(asked).verdicts(asked.queries)
     codes = {"negative": NEGATIVE, "positive": POSITIVE, "doubt": DOUBT}
     assert found.tolist() == [codes[case.answer(members, query)[0]] for query in case.queries]
 
@@ -160,7 +162,7 @@ def test_many_numbers_at_once_get_the_verdicts_of_one_at_a_time(domain, language
         ([x if i % 20 else "?", y], (200 < x < 700 and y < 600) or (two and y > 850))
         for i, (x, y) in enumerate(points[:60])
     ]
-    space = Solved(problem([domain] * 2, examples, language, tolerate))
+    space = SatVersionSpace(problem([domain] * 2, examples, language, tolerate))
     rows = encode(space.problem, points[60:])
     found = space.verdicts(rows).tolist()
     assert set(found) == {NEGATIVE, POSITIVE, DOUBT}
@@ -174,9 +176,9 @@ def test_a_few_values_stand_for_all_that_no_example_has(family, data):
     kinds = ("a, b", "a, b, c, d, e, f, g, h")
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(DECLARATIONS, kinds[1], ([*"abcdefgh"], []))
-        patch.setattr(grids, "_MANY_VALUES", 2)
-        patch.setattr(oracle, "_FIRST_CELLS", 0)
-        patch.setattr(oracle, "_FEWEST", 1)
+        patch.setattr(variables, "_MANY_VALUES", 2)
+        patch.setattr(guided, "_FIRST_CELLS", 0)
+        patch.setattr(guided, "_FEWEST", 1)
         check(data.draw(cases(family, kinds=kinds, sets=False)))
 
 
@@ -218,13 +220,13 @@ def test_the_three_ways_agree_on_numbers_without_an_end(chance, domain):
         induce.learn(numbers, name).space for name in ("version-space", "candidate-elimination")
     ]
     answers = [
-        space.fits()
+        space.consistent()
         and (
             space.converged(),
             space.verdicts(queries).tolist(),
             [set(space.boundary(end, 99).members) for end in ("specific", "general")],
         )
-        for space in [*spaces, Solved(numbers)]
+        for space in [*spaces, SatVersionSpace(numbers)]
     ]
     assert answers[0] == answers[1] == answers[2]
 

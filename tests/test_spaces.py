@@ -54,7 +54,7 @@ def test_the_default_learner_agrees_with_brute_force(family, data):
     check(data.draw(cases(family)))
 
 
-def test_unbiased_counts_each_of_two_examples_with_the_same_fillings():
+def test_unbiased_counts_each_of_two_examples_with_the_same_completions():
     examples = [((None, "a"), False), ((None, None), False)]
     check(Case(["a", "a"], examples, [("a", "a")], "unbiased", tolerate=1))
 
@@ -151,7 +151,7 @@ def test_every_proof_checks_by_plain_deduction(family, data):
     members, space = case.members(), induce.learn(induce.parse(case.text()))
     for query in case.queries[:2] if members else []:
         proof = space.explain(case.parts(query) if family == "objects" else query).as_dict()
-        filled = case.fillings(query)
+        filled = case.completions(query)
         if proof["verdict"] != "doubt":
             cited = case.members([number - 1 for number in proof["examples"]])
             assert case.answer(cited, query)[0] == proof["verdict"]

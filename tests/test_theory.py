@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 import induce
 from brute import UNSEEN, cases
 from induce import limits
-from induce.capacity.counting import Tally
-from induce.capacity.dimension import by_formula
+from induce.learning_theory.counting import Tally
+from induce.learning_theory.dimension import by_formula
 
 CASES = Path(__file__).parent / "cases"
 FAMILIES = ["conjunctive", "dnf", "objects", "unbiased"]

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from induce.api import from_data, load, parse
-    from induce.bench.running import compare
-    from induce.capacity.summary import theory
+    from induce.comparison.running import compare
     from induce.errors import InduceError, LimitError
     from induce.export.formats import export_text
-    from induce.learners.registry import learn
+    from induce.learning_theory.summary import theory
     from induce.logic.abduction import abduce
     from induce.model.problem import Problem
+    from induce.registry import learn
 
 __all__ = [
     "InduceError",
@@ -33,13 +33,13 @@ _HOMES = {
     "LimitError": "errors",
     "Problem": "model.problem",
     "export_text": "export.formats",
-    "compare": "bench.running",
+    "compare": "comparison.running",
     "abduce": "logic.abduction",
     "from_data": "api",
-    "learn": "learners.registry",
+    "learn": "registry",
     "load": "api",
     "parse": "api",
-    "theory": "capacity.summary",
+    "theory": "learning_theory.summary",
 }
 
 

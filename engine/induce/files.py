@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,6 +14,12 @@ def folder(name: str) -> Path:
     """Return the `prolog` or `grammar` folder: in the wheel, or else in the checkout."""
     package = Path(__file__).resolve().parent
     return package / name if (package / name).is_dir() else package.parents[1] / name
+
+
+@cache
+def prolog_file(module: str) -> Path:
+    """Return the file of one of the package's Prolog modules, whichever folder holds it."""
+    return next(folder("prolog").rglob(f"{module}.pl"))
 
 
 @contextmanager

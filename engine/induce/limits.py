@@ -39,7 +39,7 @@ BOUNDARY = 10**8  # in `candidate-elimination`: pairs of members of S or G, time
 BOUNDARY_MOVES = 500_000  # and the ways to move one member, times the attributes
 UNBIASED_TRACE = 200  # examples
 UNBIASED_STEPS = 1_000_000  # to count the labellings of instances that gaps tie together
-UNBIASED_FILLINGS = 500_000  # ways of filling all the gaps, in `language unbiased`
+UNBIASED_COMPLETIONS = 500_000  # ways of filling all the gaps, in `language unbiased`
 
 # The report's page. Past these, it leaves the rest out and says so.
 PICTURED_STEPS = 40  # of a trace
@@ -60,10 +60,10 @@ TABLE_CELLS = 10**9
 PROLOG_STACK_BYTES = 512 * 2**20
 PROLOG_TABLE_BYTES = 256 * 2**20
 BACKGROUND_RULES = 10_000  # facts do not count
-CUSTOM_FILLINGS = 10_000  # of the gaps of one instance, in `language custom`
+CUSTOM_COMPLETIONS = 10_000  # of the gaps of one instance, in `language custom`
 GOAL_INFERENCES = 5_000_000  # for one goal of the user's, on one instance
 GOAL_SECONDS = 5  # of CPU; only inferences on huge terms can reach this first
-FILLINGS = 1_000  # of the gaps that a condition reads in one instance
+COMPLETIONS = 1_000  # of the gaps that a condition reads in one instance
 CLAUSE_WORK = 50_000_000  # in one search for clauses: about one for each test on an example
 CLAUSE_LITERALS = 4  # in a body, unless `max` says otherwise
 ABDUCTION_SETS = 20_000  # sets of assumptions tried for one goal

@@ -1,5 +1,5 @@
-:- use_module('../../prolog/background').
-:- use_module('../../prolog/background_truth').
+:- use_module('../../prolog/background/background').
+:- use_module('../../prolog/background/background_truth').
 :- begin_tests(background).
 
 loaded(Text, Module) :-
@@ -17,7 +17,7 @@ test(a_goal_is_checked_like_a_rule, throws(stopped(fault, _, _, _, _, _))) :-
     solve(Module, nl).
 test(a_rule_with_an_effect_is_refused, throws(fault(_, _, _))) :-
     loaded("p :- nl.", _).
-test(a_gap_is_settled_only_if_all_fillings_agree, Truths == [true, unknown, false, unknown]) :-
+test(a_gap_is_settled_only_if_all_completions_agree, Truths == [true, unknown, false, unknown]) :-
     findall(Truth,
             ( member(Values, [[1, 2], [2, 3], [3, 4], many]),
               induce_truth(small, [], [], [n-Values], 10, Truth) ),

@@ -1,6 +1,6 @@
-:- use_module('../../prolog/background').
-:- use_module('../../prolog/clauses').
-:- use_module('../../prolog/clauses_order').
+:- use_module('../../prolog/background/background').
+:- use_module('../../prolog/clauses/clauses').
+:- use_module('../../prolog/clauses/clauses_order').
 :- begin_tests(clauses).
 
 graph(Module) :-

@@ -1,8 +1,8 @@
 :- use_module('../../prolog/coverage').
 :- use_module('../../prolog/generality').
-:- use_module('../../prolog/constraints').
-:- use_module('../../prolog/subroutines').
-:- use_module('../../prolog/shapes').
+:- use_module('../../prolog/domains/constraints').
+:- use_module('../../prolog/languages/subroutines').
+:- use_module('../../prolog/languages/shapes').
 
 sky(nominal([sunny, cloudy, rainy], [])).
 shape(nominal([square, triangle, circle], [polygon-[square, triangle]])).

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from induce.cli import options as shared
+from induce.documents.style import Style, plural
 from induce.logic.abduction import abduce
-from induce.show.style import Style, plural
 
 
 def arguments(parser: ArgumentParser) -> None:

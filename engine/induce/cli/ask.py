@@ -7,14 +7,14 @@ from collections.abc import Callable
 from induce import api
 from induce.cli import options as shared
 from induce.cli.teachers import Command, Person, Stopped
+from induce.documents.questions import question_text, settled_lines, split_text
+from induce.documents.report import heading, report
+from induce.documents.style import Style, plural
 from induce.errors import InduceError, LimitError, ignoring, one_of
 from induce.learners.questions import propose
-from induce.learners.registry import learn
 from induce.model.problem import Problem
 from induce.model.rows import Rows
-from induce.show.questions import question_text, settled_lines, split_text
-from induce.show.report import heading, report
-from induce.show.style import Style, plural
+from induce.registry import learn
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -40,7 +40,7 @@ def run(options: Namespace) -> None:
     for text in (*instances.notices, *_cautions(result)):
         shared.notice(text)
     # Among several classes the votes decide, even if they are not written.
-    answers = result.answers(instances.rows, options.votes or result.problem.several)
+    answers = result.answers(instances.rows, options.votes or result.problem.multiclass)
     if options.json:
         blocks = _json(result.problem, instances.rows, answers)
     else:

@@ -4,13 +4,13 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from induce.bench.entrants import PEERS
-from induce.bench.running import FOLDS, USUAL, compare
 from induce.cli import options as shared
+from induce.comparison.adapters import PEERS
+from induce.comparison.running import FOLDS, USUAL, compare
+from induce.documents.report import heading
+from induce.documents.style import Style
 from induce.errors import InduceError, one_of
 from induce.pictures.picture import FORMATS, need_matplotlib
-from induce.show.report import heading
-from induce.show.style import Style
 
 _PICTURES = [f".{kind}" for kind in FORMATS]
 

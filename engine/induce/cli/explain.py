@@ -3,10 +3,10 @@
 from argparse import ArgumentParser, Namespace
 
 from induce.cli import options as shared
-from induce.learners.registry import learn
+from induce.documents.style import Style
 from induce.learners.version_space import assumption
 from induce.read.concept import parse_instance
-from induce.show.style import Style
+from induce.registry import learn
 
 
 def arguments(parser: ArgumentParser) -> None:

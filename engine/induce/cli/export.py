@@ -9,8 +9,8 @@ from induce.errors import InduceError
 from induce.export import sql_text
 from induce.export.formats import FORMATS, export_text
 from induce.files import replacing
-from induce.learners.registry import learn
 from induce.model.problem import Problem
+from induce.registry import learn
 
 # Words that pandas, among others, loads as NULL. No expression can tell that it has.
 _NULLS = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NULL", "null", "NaN", "nan", "None")

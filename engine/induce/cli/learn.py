@@ -4,11 +4,11 @@ from argparse import ArgumentParser, Namespace
 
 from induce import limits
 from induce.cli import options as shared
+from induce.documents.report import SHOWN, heading, report
+from induce.documents.style import Style
 from induce.errors import InduceError
-from induce.learners.registry import learn
 from induce.model.problem import Problem
-from induce.show.report import SHOWN, heading, report
-from induce.show.style import Style
+from induce.registry import learn
 
 _TRACED = ("version-space", "candidate-elimination", "find-s")
 
@@ -43,7 +43,7 @@ def run(options: Namespace) -> int:
         return result.interrupted
     shared.print_lines(heading(problem, style))
     if steps:
-        from induce.show.trace import trace_lines
+        from induce.documents.trace import trace_lines
 
         shared.print_lines(trace_lines(problem, steps, style, limit, "S" if find_s else "SG"))
     shared.print_lines(report(result, style, limit))
@@ -55,5 +55,5 @@ def _check_traceable(problem: Problem, learner: str) -> None:
         raise InduceError(
             "only candidate elimination and Find-S have a trace", help="leave out `--trace`"
         )
-    if problem.several:
+    if problem.multiclass:
         raise InduceError("a trace follows one concept", help="choose a class with `--positive`")

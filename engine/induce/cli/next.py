@@ -3,12 +3,12 @@
 from argparse import ArgumentParser, Namespace
 
 from induce.cli import options as shared
+from induce.documents.questions import proposal_lines, settled_lines
+from induce.documents.report import heading
+from induce.documents.style import Style
 from induce.errors import InduceError, LimitError
 from induce.learners.questions import propose
 from induce.learners.version_space import VersionSpace
-from induce.show.questions import proposal_lines, settled_lines
-from induce.show.report import heading
-from induce.show.style import Style
 
 _MOST = 1_000
 

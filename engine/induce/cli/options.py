@@ -6,9 +6,8 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, N
 from collections.abc import Iterable
 from typing import Any
 
-from induce import api
+from induce import api, registry
 from induce.errors import printable
-from induce.learners import registry
 from induce.learners.result import Result
 from induce.model.problem import Problem
 from induce.model.rows import Rows

@@ -10,9 +10,9 @@ from typing import Any, NoReturn
 from induce.api import parse
 from induce.cli import options as shared
 from induce.errors import InduceError
-from induce.files import folder
-from induce.learners.registry import DEFAULT
+from induce.files import folder, prolog_file
 from induce.logic import bridge
+from induce.registry import DEFAULT
 from induce.repl.server import Server
 from induce.repl.session import Session, State
 
@@ -30,7 +30,7 @@ def run(options: Namespace) -> int:
     interactive = sys.stdin.isatty()
     (requests, asking), (hearing, replies) = os.pipe(), os.pipe()
     goal = f"induce_top:{'interactive' if interactive else 'piped'}({asking}, {hearing})"
-    command = ["swipl", "-q", "-t", goal, str(folder("prolog") / "induce_top.pl")]
+    command = ["swipl", "-q", "-t", goal, str(prolog_file("induce_top"))]
     if interactive:
         server.survive_interrupts()
     try:

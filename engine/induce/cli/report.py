@@ -8,10 +8,10 @@ from pathlib import Path
 
 from induce import pictures
 from induce.cli import options as shared
+from induce.documents.style import plural
 from induce.errors import InduceError, printable
-from induce.learners.registry import learn
 from induce.pictures.picture import FORMATS, need_matplotlib
-from induce.show.style import plural
+from induce.registry import learn
 
 _FIGURE = re.compile(rf"(step-\d+|lattice(?:-\d+)?|plane|coverage)\.(?:{'|'.join(FORMATS)})")
 

@@ -27,13 +27,15 @@ class Person:
     def __init__(self, problem: Problem) -> None:
         self.words = {name.casefold(): label for label, name in enumerate(problem.classes)}
         self.prompt = f"label ({', '.join(problem.classes)}), skip or quit? "
-        if not problem.several:  # ask for yes or no, unless the label `no` is the positive one
+        if not problem.multiclass:  # ask for yes or no, unless the label `no` is the positive one
             answers = dict.fromkeys(("y", "yes", "+"), POSITIVE)
             answers |= dict.fromkeys(("n", "no", "-"), NEGATIVE)
             if all(answers.get(word, label) == label for word, label in self.words.items()):
                 self.prompt = f"{problem.classes[POSITIVE]}? [y]es, [n]o, [s]kip or [q]uit: "
                 self.words |= answers
-        self.exact = {name: label for label, name in enumerate(problem.classes) if problem.several}
+        self.exact = {
+            name: label for label, name in enumerate(problem.classes) if problem.multiclass
+        }
 
     def label(self, row: Rows, question: str) -> int | None:
         """Return the label, or None to skip."""
@@ -57,10 +59,10 @@ class Command:
     """
 
     def __init__(self, problem: Problem, command: str) -> None:
-        if problem.several or problem.language.count > 1:
+        if problem.multiclass or problem.language.count > 1:
             raise InduceError(
                 "`--run` needs one concept over plain settings",
-                help="name the label that means failure with `--positive`" * problem.several,
+                help="name the label that means failure with `--positive`" * problem.multiclass,
             )
         self.problem, self.command = problem, command
         self.confirmed: set[int] = set()  # the outcomes that the command is known to give rightly

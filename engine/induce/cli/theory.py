@@ -2,12 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 
-from induce.capacity.summary import DELTA, EPSILON, theory
-from induce.capacity.words import lines, shattering_lines
 from induce.cli import options as shared
+from induce.documents.report import heading
+from induce.documents.style import Style
+from induce.learning_theory.summary import DELTA, EPSILON, theory
+from induce.learning_theory.words import lines, shattering_lines
 from induce.read.concept import parse_instance
-from induce.show.report import heading
-from induce.show.style import Style
 
 
 def arguments(parser: ArgumentParser) -> None:

@@ -11,7 +11,6 @@ from sklearn.exceptions import NotFittedError
 from induce.estimators import inputs
 from induce.estimators.inputs import Array, InputError, input_errors
 from induce.learners.decisions import Decider
-from induce.learners.registry import learn
 from induce.learners.result import Result
 from induce.model.answers import DOUBT, Shares
 from induce.model.problem import Problem
@@ -19,6 +18,7 @@ from induce.model.rows import Indices, Rows
 from induce.read.bias import with_bias
 from induce.read.frames import frame_problem, frame_rows
 from induce.read.tables.cells import Names
+from induce.registry import learn
 
 _VOTES = 2**23  # rows times classes that `predict` holds at once
 
@@ -80,7 +80,9 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 declared=old.attributes if old else (),
             )
             labels = named.labels.take(codes)
-            problem = replace(problem, labels=labels, classes=named.classes, several=named.several)
+            problem = replace(
+                problem, labels=labels, classes=named.classes, multiclass=named.multiclass
+            )
             problem = with_bias(
                 inputs.joined(old, problem) if old else problem,
                 getattr(self, "language", None),

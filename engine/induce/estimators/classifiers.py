@@ -11,12 +11,12 @@ from induce.errors import one_of
 from induce.estimators.base import Cautious, Classifier, Incremental
 from induce.estimators.inputs import CollapseError, InputError
 from induce.learners.decisions import Decider
-from induce.learners.registry import learn
 from induce.learners.result import Result
 from induce.learners.version_space import VersionSpace
 from induce.model.hypotheses import Conjunction, Hypothesis
 from induce.read.tables.cells import Names
-from induce.spaces.hirsh import Hirsh
+from induce.registry import learn
+from induce.version_space.hirsh import Hirsh
 
 _REMEDIES = ("raise", "majority", "rules")
 

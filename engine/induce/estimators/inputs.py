@@ -116,7 +116,7 @@ def named_classes(classes: Array, positive: object) -> Labels:
             raise
     # The start of a learning curve may hold one class only.
     if positive is None:
-        return Labels(codes, names, several=True)
+        return Labels(codes, names, multiclass=True)
     return Labels(codes, (names[0], as_text(positive)))
 
 

@@ -154,7 +154,7 @@ def _members(values: Sequence[str], ancestry: Mapping[str, list[str]], depth: in
 
 
 def _bias(problem: Problem) -> Iterator[str]:
-    if problem.several:
+    if problem.multiclass:
         yield from _listed("classes", [_word(name) for name in problem.classes])
     yield f"language {problem.language}"
     for name, language in problem.class_languages.items():
@@ -175,14 +175,14 @@ def _background(text: str) -> list[str]:
 
 def _legend(problem: Problem) -> list[str]:
     """Say what the signs stand for, if a table had its own words for them."""
-    if problem.several or problem.classes == Problem.classes:
+    if problem.multiclass or problem.classes == Problem.classes:
         return []
     negative, positive = map(printable, problem.classes)
     return [f"# + is {positive}, - is {negative}"]
 
 
 def _label(problem: Problem, label: int) -> str:
-    return f"{_word(problem.classes[label], 'NAME')}:" if problem.several else "-+"[label]
+    return f"{_word(problem.classes[label], 'NAME')}:" if problem.multiclass else "-+"[label]
 
 
 def _examples(problem: Problem) -> list[str]:

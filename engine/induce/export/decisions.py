@@ -8,13 +8,12 @@ import numpy as np
 from induce import limits
 from induce.errors import InduceError, LimitError
 from induce.export.form import Among, Covers, Decisions, Every, Fails, Grid, Some, Test
-from induce.learners.chosen import Chosen
+from induce.learners.chosen import SingleHypothesis
 from induce.learners.classes import OneAgainstRest
 from induce.learners.result import Result
 from induce.learners.rote import Rote
-from induce.learners.rules.result import RuleList
 from induce.learners.version_space import VersionSpace, assumption, version_space
-from induce.logic.judge import MAY, MUST
+from induce.logic.coverage import MAY, MUST
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE
 from induce.model.attributes import Attribute
 from induce.model.hypotheses import (
@@ -29,7 +28,8 @@ from induce.model.hypotheses import (
 from induce.model.instances import identities, with_reals
 from induce.model.problem import Problem
 from induce.model.rows import Rows
-from induce.spaces.hirsh import Hirsh
+from induce.rules.result import RuleList
+from induce.version_space.hirsh import Hirsh
 
 _ONE_HYPOTHESIS = "`--learner rules` gives a classifier that can always be exported"
 
@@ -38,7 +38,7 @@ def decisions(result: Result) -> Decisions:
     match result:
         case VersionSpace():
             return _space_with_fractions(result)
-        case Chosen(hypotheses=some):
+        case SingleHypothesis(hypotheses=some):
             return _between([*some], [*some]) if some else Decisions([], DOUBT)
         case RuleList():
             cases = [(Covers(rule.conjunction, MUST), rule.label) for rule in result.rules]
@@ -53,7 +53,7 @@ def decisions(result: Result) -> Decisions:
 
 def caveat(result: Result) -> str:
     """Say what an export's answers rest on. This holds no text of the user's."""
-    if not result.entailed or result.problem.several:
+    if not result.entailed or result.problem.multiclass:
         return "The answers are predictions: they do not follow from the examples."
     if isinstance(result, VersionSpace) and result.collapse:
         return "No hypothesis fits the examples, so every verdict is doubt."
@@ -99,7 +99,7 @@ def _space(result: VersionSpace) -> Decisions:
 
 
 def _unbiased(result: VersionSpace) -> Decisions:
-    """Only examples have a verdict, and instances all of whose fillings are such examples."""
+    """Only examples have a verdict, and instances all of whose completions are such examples."""
     attributes, cases = result.problem.attributes, []
     for label, rows in _answered(result).items():
         points = (zip(attributes, rows.cells(row), strict=True) for row in range(len(rows)))
@@ -167,7 +167,7 @@ def _two_of(tests: list[Test]) -> Test:
 
 def _only(result: Result) -> Hypothesis | None:
     """Return the one hypothesis that votes for a class, if there are not several."""
-    if isinstance(result, Chosen) and len(result.hypotheses) <= 1:
+    if isinstance(result, SingleHypothesis) and len(result.hypotheses) <= 1:
         return result.hypotheses[0] if result.hypotheses else NOTHING
     if isinstance(result, VersionSpace):
         if result.collapse:

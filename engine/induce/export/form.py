@@ -11,7 +11,7 @@ import numpy as np
 from induce import limits
 from induce.bits import Flags
 from induce.errors import InduceError
-from induce.logic.judge import Gaps
+from induce.logic.coverage import Missing
 from induce.model.attributes import UNKNOWN, Attribute
 from induce.model.hypotheses import Hypothesis
 from induce.model.rows import Rows
@@ -21,10 +21,10 @@ Cell = float | None  # None is unknown
 
 @dataclass(frozen=True)
 class Covers:
-    """A hypothesis covers the instance, for some filling of its gaps or for all."""
+    """A hypothesis covers the instance, for some completion of its gaps or for all."""
 
     hypothesis: Hypothesis
-    gaps: Gaps
+    gaps: Missing
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ class Grid:
     def test(self, flags: Flags) -> Some:
         """Return a test that holds of just the flagged rows.
 
-        On a grid without gaps, it holds of an instance with gaps if it does of some filling.
+        On a grid without gaps, it holds of an instance with gaps if it does of some completion.
         """
         columns = [column for column, size in self.sizes.items() if size > 1]
         boxes = _boxes(flags.reshape([self.sizes[column] for column in columns]))

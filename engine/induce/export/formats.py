@@ -1,9 +1,9 @@
 """The exports by name."""
 
 from induce.errors import InduceError, one_of
-from induce.learners.registry import learn
 from induce.learners.result import Result
 from induce.model.problem import Problem
+from induce.registry import learn
 
 FORMATS = ("prolog", "sql", "concept")
 

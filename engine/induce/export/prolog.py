@@ -10,7 +10,7 @@ from induce import limits
 from induce.errors import printable
 from induce.export.decisions import caveat, decisions
 from induce.export.form import Cell, Covers, Every, Fails, Some, Test, loose_spellings
-from induce.files import folder
+from induce.files import prolog_file
 from induce.learners.result import Result
 from induce.logic import bridge, notation
 from induce.logic.terms import Term
@@ -26,9 +26,9 @@ def prolog_program(result: Result) -> str:
     """Return a program whose `classify/2` gives a result's answers."""
     problem = result.problem
     if problem.language.family == "clauses":
-        from induce.learners.clauses.result import Learned
+        from induce.relational.result import LearnedProgram
 
-        assert isinstance(result, Learned)
+        assert isinstance(result, LearnedProgram)
         return result.standalone()
     cases, default, fractions = decisions(result)
     declarations, _, rules = _source("classifier").partition("\n\n")
@@ -62,7 +62,7 @@ def prolog_program(result: Result) -> str:
 
 def answer_term(problem: Problem, label: int) -> Term:
     """Return a verdict or a class. Doubt is `[]` where a class has the name `doubt`."""
-    if not problem.several:
+    if not problem.multiclass:
         return VERDICTS[label]
     if label == DOUBT:
         return [] if "doubt" in problem.classes else "doubt"
@@ -71,7 +71,7 @@ def answer_term(problem: Problem, label: int) -> Term:
 
 def _source(module: str) -> str:
     """Return a file of `prolog/` from the end of its heading."""
-    text = (folder("prolog") / f"{module}.pl").read_text(encoding="utf-8")
+    text = prolog_file(module).read_text(encoding="utf-8")
     return text.partition("*/\n\n")[2]
 
 
@@ -123,9 +123,9 @@ def _background(problem: Problem, names: set[str], read: set[str]) -> list[str]:
     for name in problem.condition_places:
         reading, test = Reading(problem, name), standalone_name(problem, (name, 1), taken)
         read.update(a.name for a in reading.attributes)
-        gaps = [("-", a.name, reading.fillings(a)) for a in reading.attributes]
-        unseen = [("-", a.name, reading.fillings(a, True)) for a in reading.attributes if a.open]
-        facts.append(("condition", name, test, reading.whole, gaps, unseen, limits.FILLINGS))
+        gaps = [("-", a.name, reading.completions(a)) for a in reading.attributes]
+        unseen = [("-", a.name, reading.completions(a, True)) for a in reading.attributes if a.open]
+        facts.append(("condition", name, test, reading.whole, gaps, unseen, limits.COMPLETIONS))
     return [_facts(facts), standalone(problem, taken)]
 
 

@@ -17,8 +17,16 @@ from induce.export.sql_text import Sql
 from induce.export.stored import Stored
 from induce.export.uncovered import Band, uncovered
 from induce.learners.result import Result
-from induce.logic import judge
-from induce.logic.judge import MAY, MUST, Gaps
+from induce.logic.coverage import (
+    MAY,
+    MUST,
+    Missing,
+    admitted,
+    cover_formula,
+    end_ruling,
+    rulings,
+    translate,
+)
 from induce.model.answers import DOUBT, VERDICTS
 from induce.model.attributes import UNKNOWN, Attribute
 from induce.model.hypotheses import Conjunction, Constraint, Hypothesis, Objects, Range
@@ -42,7 +50,7 @@ def sql_expression(result: Result) -> str:
     writer = _Writer(problem)
 
     def answer(label: int) -> str:
-        if not problem.several:
+        if not problem.multiclass:
             return sql.text(VERDICTS[label])
         return "NULL" if label == DOUBT else sql.text(problem.classes[label])
 
@@ -95,12 +103,12 @@ class _Writer:
         number = f"_{column // self.width + 1}" * (self.problem.language.family == "objects")
         return self.layout[column].name + number
 
-    def _covers(self, hypothesis: Hypothesis, gaps: Gaps, truth: bool) -> Sql:
+    def _covers(self, hypothesis: Hypothesis, gaps: Missing, truth: bool) -> Sql:
         if not hypothesis.terms:
             return sql.joined(not truth, [])
         shape = ("objects" if isinstance(hypothesis, Objects) else "dnf", len(hypothesis.terms))
-        ways: list[dict[int, Constraint]] = judge.translate(
-            judge.cover_formula(shape),
+        ways: list[dict[int, Constraint]] = translate(
+            cover_formula(shape),
             lambda term, part: [self._placed(hypothesis.terms[term], part)],
             every=lambda parts: [{k: v for (part,) in parts for k, v in part.items()}],
             some=lambda parts: [way for part in parts for way in part],
@@ -109,7 +117,7 @@ class _Writer:
         if holes is None:
             parts = ([self._admits(*pair, gaps, truth) for pair in way.items()] for way in ways)
             return sql.joined(not truth, [sql.joined(truth, part) for part in parts])
-        # Terms may cover every filling between them. They do if none lies outside them all.
+        # Terms may cover every completion between them. They do if none lies outside them all.
         parts = ([self._in(*pair, not truth) for pair in hole.items()] for hole in holes)
         return sql.joined(truth, [sql.joined(not truth, part) for part in parts])
 
@@ -117,12 +125,12 @@ class _Writer:
         positions = self.problem.positions
         return {part * self.width + positions[a.name]: c for a, c in term.conditions}
 
-    def _admits(self, column: int, constraint: Constraint, gaps: Gaps, truth: bool) -> Sql:
+    def _admits(self, column: int, constraint: Constraint, gaps: Missing, truth: bool) -> Sql:
         attribute = self.layout[column]
         if attribute.numeric and isinstance(constraint, Range):
-            unknown = judge.admitted(attribute, constraint, np.array([np.nan]), gaps)[0]
+            unknown = admitted(attribute, constraint, np.array([np.nan]), gaps)[0]
             return self._within(column, constraint, bool(unknown), truth)
-        ruling = judge.rulings(attribute, [constraint])[0]
+        ruling = rulings(attribute, [constraint])[0]
         unknown = ruling.may if gaps == MAY else ruling.must
         return self._among(column, (*ruling.codes.tolist(), *[None] * unknown), truth)
 
@@ -137,8 +145,8 @@ class _Writer:
     def _within(self, column: int, span: Range, unknown: bool, truth: bool) -> Sql:
         name, parts = sql.name(self._name(column)), []
         for end, ruling in (
-            (span.low, judge.end_ruling("low", span.low_open)),
-            (span.high, judge.end_ruling("high", span.high_open)),
+            (span.low, end_ruling("low", span.low_open)),
+            (span.high, end_ruling("high", span.high_open)),
         ):
             if end is not None:
                 operator = _OPERATORS[ruling.admits][not truth]

@@ -9,7 +9,7 @@ import numpy as np
 
 from induce import limits
 from induce.errors import LimitError
-from induce.logic.judge import MAY, admitted
+from induce.logic.coverage import MAY, admitted
 from induce.model.attributes import Attribute
 from induce.model.hypotheses import Constraint, Range
 
@@ -31,7 +31,7 @@ def uncovered(
     """Return boxes that hold just what no term covers. A term maps columns to constraints.
 
     Return None if each column has a value that no constraint on it admits: then the terms cover
-    every filling of an instance only if one of them does.
+    every completion of an instance only if one of them does.
     """
     used: dict[int, dict[Constraint, None]] = {}
     for term in terms:

@@ -6,16 +6,16 @@ import numpy as np
 
 from induce import bits, limits
 from induce.learners.result import Result
-from induce.logic.judge import Coverage
+from induce.logic.coverage import Coverage
 from induce.model.answers import DOUBT, Answers, Votes
 from induce.model.explanations import Explanation, Step
 from induce.model.hypotheses import Hypothesis, Json
 from induce.model.problem import Problem
 from induce.model.rows import Rows
-from induce.spaces.space import share_covering, verdicts_between
+from induce.version_space.space import share_covering, verdicts_between
 
 
-class Chosen(Result):
+class SingleHypothesis(Result):
     """One hypothesis, several that are equally good, or none. Its answers are predictions.
 
     If the choice is not `exact`, a better one may exist: by at most `gap` errors, if that is set.
@@ -37,12 +37,12 @@ class Chosen(Result):
     @property
     def hypothesis(self) -> Hypothesis | None:
         """The first of the hypotheses with the fewest errors, or None if there is none."""
-        return min(self.hypotheses, key=lambda h: self._misfits[h].bit_count(), default=None)
+        return min(self.hypotheses, key=lambda h: self._misclassified[h].bit_count(), default=None)
 
     @property
     def errors(self) -> int | None:
         """The number of examples that the hypothesis gets wrong."""
-        return None if self.hypothesis is None else self._misfits[self.hypothesis].bit_count()
+        return None if self.hypothesis is None else self._misclassified[self.hypothesis].bit_count()
 
     @property
     def consistent(self) -> bool:
@@ -51,19 +51,19 @@ class Chosen(Result):
     @property
     def alike(self) -> bool:
         """Whether all the hypotheses get the same examples wrong."""
-        return len({*self._misfits.values()}) == 1
+        return len({*self._misclassified.values()}) == 1
 
     @property
     def misclassified(self) -> list[int]:
         """The examples that the hypothesis gets wrong, counted from 1."""
-        wrong = 0 if self.hypothesis is None else self._misfits[self.hypothesis]
+        wrong = 0 if self.hypothesis is None else self._misclassified[self.hypothesis]
         return list((np.flatnonzero(bits.unpack(wrong, len(self.problem.labels))) + 1).tolist())
 
     @cached_property
-    def _misfits(self) -> dict[Hypothesis, int]:
+    def _misclassified(self) -> dict[Hypothesis, int]:
         coverage = Coverage(self.problem, self.problem.examples)
         positive = bits.pack(self.problem.positive)
-        return {h: coverage.misfits(h, positive) for h in self.hypotheses}
+        return {h: coverage.misclassified(h, positive) for h in self.hypotheses}
 
     def headline(self) -> str:
         return "no hypothesis fits" if self.hypothesis is None else str(self.hypothesis)

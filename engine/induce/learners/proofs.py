@@ -3,16 +3,16 @@
 from collections.abc import Iterable
 
 from induce.logic.conditions import derivation
-from induce.logic.judge import MAY, MUST, Coverage
+from induce.logic.coverage import MAY, MUST, Coverage
 from induce.model.answers import NEGATIVE, POSITIVE, VERDICTS, Answer
 from induce.model.explanations import Explanation, Step
 from induce.model.hypotheses import Conjunction, Hypothesis, Objects, condition_text, quoted
 from induce.model.instances import instance_text
 from induce.model.problem import Problem
 from induce.model.rows import Rows
-from induce.spaces.conflicts import Collapse, minimal_conflict
-from induce.spaces.default import open_space
-from induce.spaces.space import Space
+from induce.version_space.conflicts import Collapse, minimal_conflict
+from induce.version_space.default import open_space
+from induce.version_space.space import Space
 
 _SHOWN = 5  # members of S
 
@@ -20,7 +20,7 @@ _SHOWN = 5  # members of S
 def prove(space: Space, row: Rows, answer: Answer) -> Explanation:
     """Explain a version space's answer for one row."""
     problem = space.problem
-    if not space.fits():
+    if not space.consistent():
         conflict = Collapse(problem).conflict
         text = "doubt: the space has collapsed, so nothing follows. No hypothesis fits:"
         return Explanation(answer, (Step(text, _examples(problem, conflict)),), _numbers(conflict))

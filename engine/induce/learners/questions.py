@@ -10,15 +10,15 @@ from induce.learners.classes import OneAgainstRest
 from induce.learners.result import Result
 from induce.learners.version_space import VersionSpace
 from induce.logic.conditions import derive, possible
-from induce.logic.judge import MUST, Coverage
+from induce.logic.coverage import MUST, Coverage
 from induce.model.answers import DOUBT, Answer, Answers, Votes
 from induce.model.hypotheses import Json
 from induce.model.instances import identities, instance_json
 from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
-from induce.spaces.candidates import askable, drawn, evenness, explore
-from induce.spaces.scales import Numbers
-from induce.spaces.space import Space, allowed
+from induce.version_space.candidates import askable, drawn, evenness, explore
+from induce.version_space.scales import Numbers
+from induce.version_space.space import Space, allowed
 
 _FINALISTS = 16  # whose votes are worked out again, exactly if that is within reach
 _POOL = 1_000  # from which a batch is put together

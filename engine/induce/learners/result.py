@@ -16,7 +16,7 @@ from induce.model.rows import Rows
 class Result(ABC):
     """Something learned from a problem, which answers for instances."""
 
-    view: ClassVar[str]  # the module of `induce.show` that writes this kind of result
+    view: ClassVar[str]  # the module of `induce.documents` that writes this kind of result
     entailed = False  # answers follow from the examples, and are not predictions
     interrupted = 0  # the exit status, if the search was cut short
 

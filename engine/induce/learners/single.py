@@ -5,13 +5,13 @@ from itertools import islice
 
 from induce import limits
 from induce.errors import InduceError, LimitError
-from induce.learners.chosen import Chosen
+from induce.learners.chosen import SingleHypothesis
 from induce.logic.order import Order
 from induce.model.problem import Problem
-from induce.spaces.default import open_space
+from induce.version_space.default import open_space
 
 
-def find_s(problem: Problem) -> Chosen:
+def find_s(problem: Problem) -> SingleHypothesis:
     """Return the most specific hypotheses that cover every positive example.
 
     Mitchell (1997), section 2.4: this is S when the negatives are ignored. The result checks
@@ -22,23 +22,23 @@ def find_s(problem: Problem) -> Chosen:
     members, complete = space.boundary("specific", limits.LISTED)
     if not members:
         raise LimitError("the most specific hypotheses are too many to find", help="try `simplest`")
-    return Chosen(problem, tuple(members), "most specific hypothesis", complete)
+    return SingleHypothesis(problem, tuple(members), "most specific hypothesis", complete)
 
 
-def enumeration(problem: Problem) -> Chosen:
+def enumeration(problem: Problem) -> SingleHypothesis:
     """Return the first hypothesis that fits, trying short ones first (Gold 1967)."""
-    from induce.spaces.listed import consistent
+    from induce.version_space.list_then_eliminate import consistent
 
     first = islice(consistent(Order(problem), stop_early=True), 1)
-    return Chosen(problem, tuple(first), "first hypothesis that fits")
+    return SingleHypothesis(problem, tuple(first), "first hypothesis that fits")
 
 
-def simplest(problem: Problem) -> Chosen:
+def simplest(problem: Problem) -> SingleHypothesis:
     """Return a member of the version space with the fewest conditions."""
     _refuse_opaque(problem, "simplest")
     space = open_space(problem)
-    members, exact = space.shortest(1) if space.fits() else ([], True)
-    return Chosen(problem, tuple(members), "simplest hypothesis that fits", exact)
+    members, exact = space.shortest(1) if space.consistent() else ([], True)
+    return SingleHypothesis(problem, tuple(members), "simplest hypothesis that fits", exact)
 
 
 def _refuse_opaque(problem: Problem, learner: str) -> None:

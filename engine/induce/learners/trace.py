@@ -10,8 +10,8 @@ from induce.errors import LimitError
 from induce.logic.order import End, Order
 from induce.model.hypotheses import Hypothesis, Json
 from induce.model.problem import Problem
-from induce.spaces.default import open_space
-from induce.spaces.textbook import Cause, concepts, stages, subroutines
+from induce.version_space.candidate_elimination import Cause, concepts, stages, subroutines
+from induce.version_space.default import open_space
 
 
 class Move(NamedTuple):
@@ -63,13 +63,13 @@ def _unbiased_trace(problem: Problem) -> Iterator[TraceStep]:
     for count in range(len(problem.labels) + 1):
         space, moves = open_space(problem.take(np.arange(count))), []
         ends: tuple[End, End] = "specific", "general"
-        after = {end: space.boundary(end, count).members * space.fits() for end in ends}
+        after = {end: space.boundary(end, count).members * space.consistent() for end in ends}
         for end in before:
             if [*map(str, before[end])] != [*map(str, after[end])]:
                 moves += [_move(end, "replaced", old) for old in before[end] if after[end]]
                 moves += [_move(end, "added", new) for new in after[end]]
         yield TraceStep(count, after["specific"], after["general"], moves)
-        if not space.fits():
+        if not space.consistent():
             return
         before = after
 

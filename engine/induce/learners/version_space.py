@@ -10,7 +10,7 @@ import numpy as np
 from induce import bits, limits
 from induce.errors import InduceError, LimitError
 from induce.learners.result import Result
-from induce.logic.judge import Coverage
+from induce.logic.coverage import Coverage
 from induce.logic.order import End
 from induce.model.answers import DOUBT, Answers, Votes
 from induce.model.explanations import Explanation
@@ -18,9 +18,9 @@ from induce.model.hypotheses import Hypothesis, Json
 from induce.model.instances import fractional, with_reals
 from induce.model.problem import Problem
 from induce.model.rows import Rows
-from induce.spaces.conflicts import Collapse
-from induce.spaces.default import open_space
-from induce.spaces.space import Count, Listing, Space, share_covering
+from induce.version_space.conflicts import Collapse
+from induce.version_space.default import open_space
+from induce.version_space.space import Count, Listing, Space, share_covering
 
 if TYPE_CHECKING:
     from induce.learners.trace import TraceStep
@@ -38,17 +38,17 @@ def version_space(problem: Problem, voters: Voters = "all") -> "VersionSpace":
 
 def candidate_elimination(problem: Problem, voters: Voters = "all") -> "VersionSpace":
     """Find the version space by moving S and G past each example."""
-    from induce.spaces.textbook import Textbook
+    from induce.version_space.candidate_elimination import CandidateElimination
 
     counter = None if problem.language.family == "custom" else open_space
-    return VersionSpace(Textbook(problem, counter), voters)
+    return VersionSpace(CandidateElimination(problem, counter), voters)
 
 
 def list_then_eliminate(problem: Problem, voters: Voters = "all") -> "VersionSpace":
     """Find the version space by trying every hypothesis."""
-    from induce.spaces.listed import Listed
+    from induce.version_space.list_then_eliminate import ListThenEliminate
 
-    return VersionSpace(Listed(problem), voters)
+    return VersionSpace(ListThenEliminate(problem), voters)
 
 
 class VersionSpace(Result):
@@ -62,7 +62,7 @@ class VersionSpace(Result):
             raise InduceError(f"`voters` is `all` or `boundaries`, not `{voters}`")
         super().__init__(space.problem)
         self.space, self.voters = space, voters
-        self.collapse = None if space.fits() else Collapse(self.problem)
+        self.collapse = None if space.consistent() else Collapse(self.problem)
         self._listings: dict[tuple[End, int], Listing] = {}
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -118,7 +118,7 @@ class VersionSpace(Result):
         rows = np.arange(len(problem.labels))
         if problem.language.family != "unbiased":  # any one member's errors are the suspects
             coverage = Coverage(problem, problem.examples)
-            wrong = coverage.misfits(self.space.member(), bits.pack(problem.positive))
+            wrong = coverage.misclassified(self.space.member(), bits.pack(problem.positive))
             rows = rows[bits.unpack(wrong, len(rows))]
         verdicts = self.space.verdicts(problem.examples.take(rows))
         return [*(rows[verdicts == 1 - problem.labels[rows]] + 1).tolist()]

@@ -114,6 +114,7 @@ class Background:
         """
         goal = (predicate, self.module, *arguments)
         way = "interruptibly" if threading.current_thread() is threading.main_thread() else "run"
+        bridge.load(file)
         reply = bridge.call("background", way, self.module, file, goal)
         if reply == "interrupted":
             signal.raise_signal(signal.SIGINT)  # for the program's own handler, if it has one

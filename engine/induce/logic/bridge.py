@@ -14,7 +14,7 @@ from typing import Any
 
 from induce import limits
 from induce.errors import InduceError, LimitError
-from induce.files import folder
+from induce.files import prolog_file
 from induce.logic.terms import Encoded, Term, Text, decode, encode
 
 INSTALL_HELP = (
@@ -41,13 +41,13 @@ class PrologFault(RuntimeError):
 
 
 def call(module: str, predicate: str, *arguments: Term) -> Term:
-    """Call `prolog/<module>.pl`'s predicate with one more argument, and return that argument.
+    """Call a predicate of a module of `prolog/` with one more argument, and return that argument.
 
     Prolog may throw `refused(Message)` or `limit(Message)` to raise an error for the user.
     """
     goal = encode((":", module, (predicate, *arguments)))
     with _lock:
-        _load(module)
+        load(module)
         reply = _query(f"bridge:answer({goal}, Reply)")["Reply"]
     match decode(reply.decode()):
         case ("true", answer):
@@ -88,11 +88,13 @@ def _query(goal: str) -> dict[str, Any]:
 
 
 @cache
-def _load(module: str) -> None:
+def load(module: str) -> None:
+    """Load a module of `prolog/`, once."""
     if module != "bridge":
-        _load("bridge")
-    path = Text(folder("prolog") / f"{module}.pl")
-    _query(encode(("load_files", path, [("if", "not_loaded"), ("imports", [])])))
+        load("bridge")
+    path = Text(prolog_file(module))
+    with _lock:
+        _query(encode(("load_files", path, [("if", "not_loaded"), ("imports", [])])))
 
 
 @cache

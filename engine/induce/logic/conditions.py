@@ -66,7 +66,7 @@ def derive(problem: Problem, rows: Rows) -> Rows:
 def possible(problem: Problem, rows: Rows, noun: str = "") -> Flags:
     """Flag the rows that the background's `impossible/1` does not rule out.
 
-    A row with gaps is ruled out only if every filling is. `noun` is what an error calls a row.
+    A row with gaps is ruled out only if every completion is. `noun` is what an error calls a row.
     """
     if problem.background and len(rows):
         from induce.logic.background import background_of

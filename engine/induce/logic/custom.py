@@ -7,7 +7,7 @@ from induce import limits
 from induce.errors import InduceError, LimitError
 from induce.logic import bridge
 from induce.logic.background import background_of
-from induce.logic.judge import MAY, MUST, Gaps
+from induce.logic.coverage import MAY, MUST, Missing
 from induce.logic.order import End
 from induce.logic.subroutines import Cells, Pairs, Subroutines
 from induce.logic.terms import Term, encode
@@ -60,7 +60,7 @@ class Custom(Subroutines):
         strictly, equal = self._hold("more_general", pairs), self.equal_hypotheses(pairs)
         return [one or other for one, other in zip(strictly, equal, strict=True)]
 
-    def match(self, hypotheses: Sequence[Term], instance: Cells, gaps: Gaps) -> list[bool]:
+    def match(self, hypotheses: Sequence[Term], instance: Cells, gaps: Missing) -> list[bool]:
         return [flag == "true" for flag in self._on(instance, "match_each", gaps, [*hypotheses])]
 
     def generalize_to(self, hypothesis: Term, instance: Cells) -> list[Term]:
@@ -101,11 +101,11 @@ class Custom(Subroutines):
         return [*map(encode, hypotheses)]
 
     def _on(self, instance: Cells, predicate: str, *arguments: Term) -> Term:
-        pairs = [(a, a.fillings(x)) for a, x in zip(self.problem.given, instance, strict=False)]
-        if not 0 < math.prod(len(cells) for _, cells in pairs) <= limits.CUSTOM_FILLINGS:
+        pairs = [(a, a.completions(x)) for a, x in zip(self.problem.given, instance, strict=False)]
+        if not 0 < math.prod(len(cells) for _, cells in pairs) <= limits.CUSTOM_COMPLETIONS:
             raise LimitError(
                 f"the gaps of {self._text(instance)} can be filled in too many ways",
-                note=f"`language custom` tries every filling, up to {limits.CUSTOM_FILLINGS:,}",
+                note=f"`language custom` tries up to {limits.CUSTOM_COMPLETIONS:,} completions",
             )
         choices = [("-", a.name, [_value(a, cell) for cell in cells]) for a, cells in pairs]
         return self.background.run(

@@ -74,13 +74,15 @@ class Reading:
         # A rule that takes the list apart itself must find no gap in it.
         self.whole = [a.name for a in self.attributes] if names == "list" else []
 
-    def fillings(self, attribute: Attribute, unseen: bool = False) -> Term:
+    def completions(self, attribute: Attribute, unseen: bool = False) -> Term:
         """List the values that an unknown, or an unseen value, may be; or return "many"."""
         if attribute.numeric:
             low, high = attribute.low, attribute.high
             if attribute.kind == "real" or low is None or high is None:
                 return "many"
-            return list(range(int(low), int(high) + 1)) if high - low < limits.FILLINGS else "many"
+            return (
+                list(range(int(low), int(high) + 1)) if high - low < limits.COMPLETIONS else "many"
+            )
         values = [] if unseen else list(attribute.values)
         if attribute.open:
             if self._words == "all":
@@ -93,10 +95,10 @@ class Reading:
                 value
                 for other in self.attributes
                 if other is not attribute
-                for value in other.values[: limits.FILLINGS + 1]
+                for value in other.values[: limits.COMPLETIONS + 1]
                 if value not in attribute.codes
             ]
-        return list(dict.fromkeys(values)) if len(values) <= limits.FILLINGS else "many"
+        return list(dict.fromkeys(values)) if len(values) <= limits.COMPLETIONS else "many"
 
     def truths(self, columns: list[Column], count: int, about: Callable[[int], str]) -> Truths:
         """Decide rows, given as a column for each attribute that is read."""
@@ -119,9 +121,9 @@ class Reading:
 
         def partial(rows: Indices) -> tuple[Term, ...]:
             for a in self.attributes[len(table) // 2 :]:
-                table.extend(encode(("-", a.name, self.fillings(a, u))) for u in (False, True))
+                table.extend(encode(("-", a.name, self.completions(a, u))) for u in (False, True))
             cases = list(map(case, rows.tolist()))
-            return ("decide_gaps", self.condition, self.whole, table, limits.FILLINGS, cases)
+            return ("decide_gaps", self.condition, self.whole, table, limits.COMPLETIONS, cases)
 
         truths, gappy = np.empty(count, np.int8), gaps.any(axis=0)
         for question, rows in ((whole, np.flatnonzero(~gappy)), (partial, np.flatnonzero(gappy))):

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from induce import limits
 from induce.logic import bridge, notation
-from induce.logic.judge import Gaps
+from induce.logic.coverage import Missing
 from induce.logic.order import End, Order
 from induce.logic.terms import Term, encode
 from induce.model.hypotheses import Hypothesis
@@ -32,7 +32,7 @@ class Subroutines(ABC):
         """Tell for each pair whether the first is more general than the second, or equal."""
 
     @abstractmethod
-    def match(self, hypotheses: Sequence[Term], instance: Cells, gaps: Gaps) -> list[bool]: ...
+    def match(self, hypotheses: Sequence[Term], instance: Cells, gaps: Missing) -> list[bool]: ...
 
     @abstractmethod
     def generalize_to(self, hypothesis: Term, instance: Cells) -> list[Term]: ...
@@ -63,7 +63,7 @@ class BuiltIn(Subroutines):
     def more_general(self, pairs: Pairs) -> list[bool]:
         return self._holds([("more_general_than", *pair) for pair in pairs])
 
-    def match(self, hypotheses: Sequence[Term], instance: Cells, gaps: Gaps) -> list[bool]:
+    def match(self, hypotheses: Sequence[Term], instance: Cells, gaps: Missing) -> list[bool]:
         term = self._instance(instance)
         return self._holds([("match", gaps, hypothesis, term) for hypothesis in hypotheses])
 

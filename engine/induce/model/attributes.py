@@ -95,7 +95,7 @@ class Attribute:
         """Whether it is an integer with no range, which may still be asked about 2.5."""
         return self.kind == "integer" and self.low is None
 
-    def fillings(self, cell: float) -> Sequence[float]:
+    def completions(self, cell: float) -> Sequence[float]:
         """Return what a cell may stand for: itself or, if it is unknown, all of `cells`."""
         return self.cells if self.decode(cell) is None else [cell]
 

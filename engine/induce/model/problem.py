@@ -78,7 +78,7 @@ class Problem:
     examples: Rows
     labels: NDArray[np.integer[Any]]
     classes: tuple[str, ...] = ("negative", "positive")
-    several: bool = False
+    multiclass: bool = False
     language: Language = Language()
     class_languages: Mapping[str, Language] = field(default_factory=dict)
     tolerate: int = 0
@@ -148,7 +148,7 @@ class Problem:
             self,
             labels=(self.labels == label).astype(np.int8),
             classes=(f"not {name}", name),
-            several=False,
+            multiclass=False,
             language=self.class_languages.get(name, self.language),
             class_languages={},
         )

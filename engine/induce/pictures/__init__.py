@@ -7,9 +7,9 @@ from induce.pictures.picture import Picture, need_matplotlib
 
 if TYPE_CHECKING:
     from induce.learners.result import Result
-    from induce.learners.rules.result import RuleList
     from induce.learners.version_space import VersionSpace
     from induce.pictures.report import Page
+    from induce.rules.result import RuleList
 
 __all__ = ["Picture", "coverage", "lattice", "page", "plane", "trace"]
 

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from matplotlib.figure import Figure
 
+from induce.documents.space import size_text
+from induce.documents.words import magnitude
 from induce.errors import InduceError
 from induce.learners.trace import TraceStep
 from induce.learners.version_space import VersionSpace
@@ -17,9 +19,7 @@ from induce.pictures.layers import layers
 from induce.pictures.members import MOST, members, steps
 from induce.pictures.picture import Picture
 from induce.pictures.text import measure, wrap
-from induce.show.space import size_text
-from induce.show.words import magnitude
-from induce.spaces.space import Listing
+from induce.version_space.space import Listing
 
 _WIDEST = 960.0  # points, for a row of the whole lattice
 _ROOM = 640.0  # and for a row of a summary

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from itertools import groupby
 
+from induce.documents.style import Style
 from induce.pictures.text import fenced, harmless
-from induce.show.style import Style
 
 _OPEN, _THEN, _CLOSE, _CELL = "\x02", "\x1e", "\x03", "\x1f"  # `printable` lets none of these by
 _SPAN = re.compile(f"{_OPEN}(\\w*){_THEN}([^{_CLOSE}]*){_CLOSE}")
@@ -43,7 +43,7 @@ def table(rows: Iterable[Html]) -> Html:
 
 
 class Marking(Style):
-    """A style that leaves marks in the lines of `induce.show`, for `prose` to read."""
+    """A style that leaves marks in the lines of `induce.documents`, for `prose` to read."""
 
     def __call__(self, text: object, role: str = "") -> str:
         plain = Style()(text)

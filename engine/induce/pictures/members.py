@@ -8,11 +8,11 @@ from functools import cache
 from induce import bits
 from induce.errors import InduceError
 from induce.learners.version_space import VersionSpace
-from induce.logic.judge import MUST, Coverage
+from induce.logic.coverage import MUST, Coverage
 from induce.logic.order import Order
 from induce.model.attributes import Attribute
 from induce.model.hypotheses import Conjunction, Constraint, Hypothesis
-from induce.spaces.listed import consistent
+from induce.version_space.list_then_eliminate import consistent
 
 MOST = 40  # members that a figure can show one by one
 _TRIED = 20_000  # hypotheses, in search of them
@@ -70,7 +70,7 @@ def _walk(space: VersionSpace, floors: list[Conjunction]) -> Iterator[Hypothesis
     for member in queue:
         if len(seen) > _TRIED:
             return
-        if coverage.misfits(member, positive).bit_count() <= problem.tolerate:
+        if coverage.misclassified(member, positive).bit_count() <= problem.tolerate:
             yield member
         chosen = {problem.positions[a.name]: constraint for a, constraint in member.conditions}
         for attribute, floor in member.conditions:

@@ -12,11 +12,12 @@ from matplotlib.patches import Patch, PathPatch, Rectangle
 from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
 
+from induce.documents.style import plural
+from induce.documents.words import numbered
 from induce.errors import InduceError
-from induce.learners.chosen import Chosen
+from induce.learners.chosen import SingleHypothesis
 from induce.learners.classes import OneAgainstRest
 from induce.learners.result import Result
-from induce.learners.rules.result import RuleList
 from induce.learners.version_space import VersionSpace
 from induce.model.answers import DOUBT, VERDICTS
 from induce.model.hypotheses import Hypothesis, Range
@@ -26,8 +27,7 @@ from induce.pictures import theme
 from induce.pictures.picture import Picture
 from induce.pictures.regions import Regions, Window, is_planar, regions, sides, too_slow, window
 from induce.pictures.text import clip
-from induce.show.style import plural
-from induce.show.words import numbered
+from induce.rules.result import RuleList
 
 _POINTS = 1_500  # examples drawn
 _CLASSES = 10
@@ -109,7 +109,7 @@ def _outlines(result: Result) -> Iterator[Outline]:
     solid = {"color": theme.SPECIFIC, "linewidth": 2.0}
     if result.problem.background:  # a hypothesis need not be a rectangle
         return
-    if isinstance(result, Chosen) and result.hypotheses:
+    if isinstance(result, SingleHypothesis) and result.hypotheses:
         yield Outline("the hypothesis", result.hypotheses[:_OUTLINES], solid)
     elif isinstance(result, VersionSpace) and result.problem.language.family == "dnf":
         members, complete = result.boundary("specific", 2)  # several would be a tangle
@@ -156,8 +156,8 @@ def _axes(figure: Figure, problem: Problem, limits: Window) -> Axes:
 
 def _colour(problem: Problem, label: int) -> str:
     if label == DOUBT:
-        return theme.FAINT if problem.several else theme.DOUBT
-    series = theme.SERIES if problem.several else (theme.NEGATIVE, theme.POSITIVE)
+        return theme.FAINT if problem.multiclass else theme.DOUBT
+    series = theme.SERIES if problem.multiclass else (theme.NEGATIVE, theme.POSITIVE)
     return series[label % len(series)]
 
 
@@ -172,10 +172,10 @@ def _points(
         axes.plot(x, y, markersize=size, clip_on=False, zorder=5, **style)
         return Line2D([], [], markersize=max(min(size, 12), 8), **style)
 
-    for label in range(len(problem.classes))[:: 1 if problem.several else -1]:
+    for label in range(len(problem.classes))[:: 1 if problem.multiclass else -1]:
         rows, colour = drawn[problem.labels[drawn] == label], _colour(problem, label)
         name = problem.classes[label]
-        if problem.several:
+        if problem.multiclass:
             marker, wide = theme.MARKERS[label % len(theme.MARKERS)], size * 0.9
         else:
             marker, wide = _SIGNS[label], size * 1.2
@@ -207,16 +207,16 @@ def _outline(axes: Axes, problem: Problem, limits: Window, outline: Outline) -> 
 def _regions(axes: Axes, result: Result, found: Regions) -> Iterator[Artist]:
     """With one concept, positive is shaded, doubt is hatched and negative is left white."""
     problem, present = result.problem, np.unique(found.labels)
-    for label in [*range(len(problem.classes)), DOUBT] if problem.several else [1, DOUBT, 0]:
+    for label in [*range(len(problem.classes)), DOUBT] if problem.multiclass else [1, DOUBT, 0]:
         if label not in present:
             continue
         colour, hatch, strength = _colour(problem, label), "///", 0.15
         if label == DOUBT:
-            name = "no one class is certain" if problem.several else "in doubt"
+            name = "no one class is certain" if problem.multiclass else "in doubt"
         else:
             name = f"{'certainly' if result.entailed else 'predicted'} {problem.classes[label]}"
-            hatch = theme.HATCHES[label] if problem.several else ""
-            strength = strength if problem.several else 0.25 * label
+            hatch = theme.HATCHES[label] if problem.multiclass else ""
+            strength = strength if problem.multiclass else 0.25 * label
         style: dict[str, Any] = {"facecolor": theme.tint(colour, strength), "hatch": hatch}
         style["edgecolor"] = theme.tint(colour if strength else theme.FAINT, 0.45)
         axes.add_artist(PathPatch(_area(found, label), linewidth=0, **style))

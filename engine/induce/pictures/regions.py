@@ -9,17 +9,17 @@ from numpy.typing import NDArray
 
 from induce import limits
 from induce.errors import InduceError
-from induce.learners.chosen import Chosen
+from induce.learners.chosen import SingleHypothesis
 from induce.learners.classes import OneAgainstRest
 from induce.learners.result import Result
-from induce.learners.rules.result import RuleList
 from induce.learners.version_space import VersionSpace
 from induce.logic.notation import extent
 from induce.model.attributes import Attribute
 from induce.model.hypotheses import Hypothesis, Range
 from induce.model.problem import Problem
 from induce.model.rows import Rows
-from induce.spaces.space import Listing
+from induce.rules.result import RuleList
+from induce.version_space.space import Listing
 
 Numbers = NDArray[np.float64]
 Window = tuple[tuple[float, float], ...]  # the least and the greatest number on each axis
@@ -128,7 +128,7 @@ def _deciding(result: Result) -> Iterator[Listing]:
             yield from _deciding(each)
     elif isinstance(result, VersionSpace):
         yield from (result.boundary("specific"), result.boundary("general"))
-    elif isinstance(result, Chosen):
+    elif isinstance(result, SingleHypothesis):
         yield Listing([*result.hypotheses], True)
     elif isinstance(result, RuleList):
         yield Listing([rule.conjunction for rule in result.rules], True)

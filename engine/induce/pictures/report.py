@@ -1,4 +1,4 @@
-"""One page about a result, which needs nothing but itself. Its words come from `induce.show`."""
+"""One page about a result, which needs nothing but itself."""
 
 import os
 import re
@@ -11,12 +11,15 @@ from itertools import islice, takewhile
 from pathlib import Path
 
 from induce import limits
+from induce.documents.questions import question_text, settled_lines, split_text
+from induce.documents.report import SHOWN, answer_cells, heading, learned
+from induce.documents.style import Style, plural
+from induce.documents.trace import trace_lines
 from induce.errors import InduceError, LimitError
 from induce.files import replacing
 from induce.learners.classes import OneAgainstRest
 from induce.learners.questions import propose, spaces_of
 from induce.learners.result import Result
-from induce.learners.rules.result import RuleList
 from induce.learners.version_space import VersionSpace, assumption
 from induce.model.answers import VERDICTS
 from induce.model.explanations import Step
@@ -29,10 +32,7 @@ from induce.pictures.planes import plane
 from induce.pictures.regions import is_planar, too_slow
 from induce.pictures.steps import is_traced, slides
 from induce.pictures.text import harmless
-from induce.show.questions import question_text, settled_lines, split_text
-from induce.show.report import SHOWN, answer_cells, heading, learned
-from induce.show.style import Style, plural
-from induce.show.trace import trace_lines
+from induce.rules.result import RuleList
 
 _CLASSES = 8  # that get a lattice
 _COLUMNS = 30  # of the table of examples
@@ -220,7 +220,7 @@ class Page:
         rows = [tag("tr", (tag("th", name, scope="col") for name in names))]
         for row, label in enumerate(problem.labels[: limits.PICTURED_ROWS]):
             values = [a.spell(a.decode(c.item(row))) for a, c in zip(given, columns, strict=False)]
-            role = "" if problem.several else VERDICTS[label]
+            role = "" if problem.multiclass else VERDICTS[label]
             cells = [
                 tag("td", str(row + 1), kind="number faint"),
                 tag("td", problem.classes[label], kind=role),

@@ -6,8 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from induce import limits
+from induce.documents.style import Style
+from induce.documents.trace import trace_lines
 from induce.errors import InduceError, LimitError
-from induce.learners.chosen import Chosen
+from induce.learners.chosen import SingleHypothesis
 from induce.learners.result import Result
 from induce.learners.trace import TraceStep, trace
 from induce.learners.version_space import VersionSpace, version_space
@@ -15,8 +17,6 @@ from induce.pictures.lattices import Diagram, diagram_of, specific_only
 from induce.pictures.picture import Picture
 from induce.pictures.planes import plane
 from induce.pictures.regions import is_planar, window
-from induce.show.style import Style
-from induce.show.trace import trace_lines
 
 _FIND_S = "most specific hypothesis"  # the title of its result
 _TOO_LARGE = "S and G grow too large to follow step by step"
@@ -31,7 +31,7 @@ class Slide(NamedTuple):
 def is_traced(result: Result) -> bool:
     """Tell whether a result is one that candidate elimination or Find-S arrives at."""
     return isinstance(result, VersionSpace) or (
-        isinstance(result, Chosen) and result.title == _FIND_S
+        isinstance(result, SingleHypothesis) and result.title == _FIND_S
     )
 
 
@@ -46,8 +46,8 @@ def slides(result: Result) -> tuple[list[Slide], str]:
         new = {*step.S} - {*before.S} | {*step.G} - {*before.G}
         seen = problem.take(np.arange(step.example))
         so_far = (
-            Chosen(seen, tuple(step.S), _FIND_S)
-            if isinstance(result, Chosen)
+            SingleHypothesis(seen, tuple(step.S), _FIND_S)
+            if isinstance(result, SingleHypothesis)
             else version_space(seen)
         )
         if frame:
@@ -74,7 +74,7 @@ def slides(result: Result) -> tuple[list[Slide], str]:
 
 def _steps(result: Result) -> tuple[list[TraceStep], str]:
     """Follow the trace to its end, or else say why not."""
-    problem, find_s = result.problem, isinstance(result, Chosen)
+    problem, find_s = result.problem, isinstance(result, SingleHypothesis)
     count = int(problem.positive.sum()) if find_s else len(problem.labels)
     # A step may move each member of a boundary in about this many ways.
     ways = sum(a.cardinality if a.kind == "nominal" else 2 for a in problem.layout)

@@ -110,7 +110,7 @@ def _labels(y: Any, positive: object, classes: Sequence[object] | None) -> Label
         return labels_of(*reader.nominal(), positive, merge=False)
     label, codes = reader.declared(Attribute("label", values=tuple(map(as_text, classes))))
     if positive is None:
-        return Labels(codes, label.values, several=True)
+        return Labels(codes, label.values, multiclass=True)
     return labels_of(label, codes, positive, merge=False)
 
 

@@ -128,7 +128,7 @@ def _labels(reader: Reader, positive: object, classes: Sequence[str] | None) -> 
     if classes:
         label, codes = reader.declared(Attribute(reader.name, values=tuple(classes)))
         if positive is None:
-            return Labels(codes, tuple(classes), several=True)
+            return Labels(codes, tuple(classes), multiclass=True)
     else:
         label, codes = reader.declared(own) if isinstance(own, Attribute) else reader.label()
     labels = labels_of(label, codes, positive, merge=True)
@@ -136,7 +136,7 @@ def _labels(reader: Reader, positive: object, classes: Sequence[str] | None) -> 
         others = [value for value in label.values if value != labels.classes[1]]
         if len(others) > 1:
             reader.notices.append(f"a row labelled {one_of(others)} counts as negative")
-    if labels.several and label.open and len(labels.classes) > max(20, len(codes) // 2):
+    if labels.multiclass and label.open and len(labels.classes) > max(20, len(codes) // 2):
         raise InduceError(
             f"column `{label.name}` has {len(labels.classes):,} values in {len(codes):,} rows,"
             " which is too many for labels",
@@ -165,7 +165,7 @@ def _check_default_label(table: Table, target: int, positive: str) -> None:
 def _summary(problem: Problem, table: Table, target: int) -> str:
     count = len(problem.labels)
     parts = [f"{count:,} row{'s' * (count != 1)}" + (", no header" if table.header is None else "")]
-    if problem.several:
+    if problem.multiclass:
         parts.append(f"label `{table.names[target]}` with {len(problem.classes):,} classes")
     else:
         parts.append(f"label `{table.names[target]}`, positive `{problem.classes[1]}`")

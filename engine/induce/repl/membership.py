@@ -6,10 +6,10 @@ import numpy as np
 
 from induce import bits
 from induce.errors import InduceError, LimitError
-from induce.logic import bridge, judge, notation
+from induce.logic import bridge, notation
 from induce.logic.conditions import derive
+from induce.logic.coverage import MAY, MUST, Coverage, rulings
 from induce.logic.custom import Custom, has_variable
-from induce.logic.judge import MAY, MUST, Coverage
 from induce.logic.order import Order
 from induce.logic.terms import Term
 from induce.model import instances
@@ -18,7 +18,7 @@ from induce.model.hypotheses import Conjunction, Constraint, Disjunction, Hypoth
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.repl.terms import hypothesis_from, instance_from
-from induce.spaces.listed import consistent
+from induce.version_space.list_then_eliminate import consistent
 
 
 def covers(problem: Problem, term: Term, row: Rows) -> bool:
@@ -62,8 +62,8 @@ def is_member(problem: Problem, term: Term) -> bool:
         if not all(_allowed(order, conjunction) for conjunction in hypothesis.terms):
             return False
     inside = bits.pack(~problem.positive if rest else problem.positive)
-    misfits = Coverage(problem, problem.examples).misfits(hypothesis, inside)
-    return misfits.bit_count() <= problem.tolerate
+    misclassified = Coverage(problem, problem.examples).misclassified(hypothesis, inside)
+    return misclassified.bit_count() <= problem.tolerate
 
 
 def members(problem: Problem) -> Iterator[Hypothesis]:
@@ -132,6 +132,6 @@ def _allowed(order: Order, conjunction: Conjunction) -> bool:
 def _in_language(order: Order, at: int, constraint: Constraint) -> bool:
     """Tell whether the language has a constraint that admits the same values."""
     attribute = order.attributes[at]
-    codes = np.unique(judge.rulings(attribute, [constraint])[0].codes).tolist()
+    codes = np.unique(rulings(attribute, [constraint])[0].codes).tolist()
     tightest = order.tightest({at: codes})[at]
-    return len(judge.rulings(attribute, [tightest])[0].codes) == len(codes)
+    return len(rulings(attribute, [tightest])[0].codes) == len(codes)

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from induce import limits
+from induce.documents.report import heading, report
+from induce.documents.style import Style
 from induce.errors import InduceError, LimitError, Place, did_you_mean, one_of
-from induce.learners.registry import DEFAULT, learn
 from induce.learners.result import Result
 from induce.learners.version_space import VersionSpace
 from induce.logic import bridge, conditions
@@ -23,10 +24,9 @@ from induce.model.answers import VERDICTS, Answer
 from induce.model.hypotheses import Hypothesis
 from induce.model.problem import Problem, Snippet
 from induce.model.rows import Rows
+from induce.registry import DEFAULT, learn
 from induce.repl import membership
 from induce.repl.terms import hypothesis_term, instance_from, instance_term, shown
-from induce.show.report import heading, report
-from induce.show.style import Style
 
 Solutions = Iterator[Term]
 Loader = Callable[[str, list[str]], "State"]  # from a file and command-line options
@@ -123,7 +123,7 @@ class Session:
 
     def ask_classify(self, instance: Term) -> Solutions:
         state, problem = self._now, self._now.problem
-        if state.relational or problem.several:
+        if state.relational or problem.multiclass:
             answer = self._answer(instance)
         else:
             answer = state.result.answers(self._row(instance), votes=False)[0]
@@ -167,7 +167,7 @@ class Session:
 
     def ask_is_member(self, term: Term) -> Solutions:
         problem, hypothesis = self._of_class(term)
-        if problem.several:
+        if problem.multiclass:
             raise InduceError("with several classes, a member is written Class-Hypothesis")
         yield from ["true"] * membership.is_member(problem, hypothesis)
 
@@ -241,13 +241,13 @@ class Session:
     def _of_class(self, term: Term) -> tuple[Problem, Term]:
         """Split Class-Hypothesis into that class's problem and the hypothesis."""
         problem = self._tabular
-        if problem.several and isinstance(term, tuple) and term[0] == "-" and len(term) == 3:
+        if problem.multiclass and isinstance(term, tuple) and term[0] == "-" and len(term) == 3:
             return problem.against_rest(_label(problem, term[1])), term[2]
         return problem, term
 
     def _for_each_class(self, find: Callable[[str, Problem], Solutions]) -> Solutions:
         problem = self._tabular
-        if not problem.several:
+        if not problem.multiclass:
             yield from find("", problem)
             return
         for label, name in enumerate(problem.classes):
@@ -278,12 +278,12 @@ def _target(problem: Problem) -> tuple[str, int] | None:
 
 
 def _labels(problem: Problem) -> tuple[str, ...]:
-    return problem.classes if problem.several else VERDICTS[:2]
+    return problem.classes if problem.multiclass else VERDICTS[:2]
 
 
 def _label(problem: Problem, term: Term) -> int:
     name = str(term) if isinstance(term, str | int) else shown(term)
-    for names in (_labels(problem), problem.classes, () if problem.several else ("-", "+")):
+    for names in (_labels(problem), problem.classes, () if problem.multiclass else ("-", "+")):
         if name in names:
             return names.index(name)
     raise InduceError(

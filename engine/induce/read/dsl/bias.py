@@ -110,7 +110,7 @@ def biased(source: Source, problem: Problem, bias: Node) -> Problem:
         raise source.error(word, "language `custom` needs a background", help=help)
     if target is None:
         return replace(problem, language=language, class_languages={})
-    if not problem.several:
+    if not problem.multiclass:
         help = "declare them, as in `classes soft, hard, none`, or leave out `for`"
         raise source.error(target, "`for` needs a problem with several classes", help=help)
     try:

@@ -43,7 +43,7 @@ def with_rows(
     source: Source, problem: Problem, examples: list[Token], queries: list[Token]
 ) -> Problem:
     """Add the rows of some blocks to those, if any, that came from a table."""
-    given = Cells(source, problem, "class_example" if problem.several else "example", examples)
+    given = Cells(source, problem, "class_example" if problem.multiclass else "example", examples)
     asked = Cells(source, problem, "query", queries)
     labels = _labels(problem, given)
     width, attributes = len(problem.attributes), []
@@ -143,7 +143,7 @@ def _labels(problem: Problem, cells: Cells) -> Column:
     classes = Attribute("class", values=problem.classes)
 
     def label(word: str) -> int:
-        if problem.several:
+        if problem.multiclass:
             return class_label(classes, unquoted(_well_formed(word, "NAME")))
         return word == "+"
 

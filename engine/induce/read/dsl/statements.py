@@ -97,7 +97,7 @@ class Reader:
             examples=nothing,
             labels=np.zeros(0, np.int8),
             classes=classes or Problem.classes,
-            several=bool(classes),
+            multiclass=bool(classes),
             language=language,
             tolerate=sum(map(source.count, self._parts("tolerate"))),
             background=self._background(),
@@ -205,12 +205,12 @@ class Reader:
             self._once([setting for setting in settings if setting.data == kind], f"`{kind}`")
         options: dict[str, Any] = {str(s.data): self.source.word(s.children[0]) for s in settings}
         options |= self.options
-        if problem.several and "positive" in options:
+        if problem.multiclass and "positive" in options:
             help = "keep `classes` to learn each class, or `positive` to learn one"
             raise self.source.error(name, "`positive` and `classes` exclude each other", help=help)
         self.source.check()
         path = paths.named_file(self.source, self.folder, name, paths.TABLES)
-        classes = problem.classes if problem.several else None
+        classes = problem.classes if problem.multiclass else None
         try:
             table = load_table(path, declared=problem.attributes, classes=classes, **options)
         except InduceError as error:
@@ -221,7 +221,7 @@ class Reader:
             examples=table.examples,
             labels=table.labels,
             classes=table.classes,
-            several=table.several,
+            multiclass=table.multiclass,
             lines=table.lines,
             origin=replace(table.origin, path=self.path, examples_path=path, table=None),
         )

@@ -65,7 +65,11 @@ def _reopened(problem: Problem) -> tuple[str, Table, int]:
     ignored = frozenset(map(table.position, listed(options.get("ignore"))))
     target = label_position(table, options.get("label"), ignored)
     negative, labels = problem.classes[0], map(tidy, table.columns[target].words().texts)
-    if not problem.several and negative == f"not {problem.classes[1]}" and negative not in labels:
+    if (
+        not problem.multiclass
+        and negative == f"not {problem.classes[1]}"
+        and negative not in labels
+    ):
         raise InduceError(
             f"cannot add rows to `{path}`: it has no one label for a negative example", help=advice
         )

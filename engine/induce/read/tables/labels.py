@@ -29,7 +29,7 @@ class Labels(NamedTuple):
 
     labels: Column
     classes: tuple[str, ...]
-    several: bool = False
+    multiclass: bool = False
 
 
 def labels_of(label: Attribute, codes: Column, positive: object, merge: bool) -> Labels:
@@ -54,7 +54,7 @@ def labels_of(label: Attribute, codes: Column, positive: object, merge: bool) ->
         )
     if not values:
         return Labels(codes, ("negative", "positive"))
-    return Labels(codes.astype(code_type(len(values))), values, several=True)
+    return Labels(codes.astype(code_type(len(values))), values, multiclass=True)
 
 
 def only_opposites(texts: Sequence[str], positive: str) -> bool:

@@ -103,7 +103,7 @@ def problem_of(
         rows,
         labels.labels,
         labels.classes,
-        labels.several,
+        labels.multiclass,
         queries=Rows(tuple(np.empty(0, column.dtype) for column in rows.columns)),
         lines=table.lines,
     )

@@ -1,0 +1,104 @@
+"""A version space in words."""
+
+from collections.abc import Iterator
+
+from induce import bits
+from induce.documents.collapse import diagnosis, example_table
+from induce.documents.style import Style
+from induce.documents.words import magnitude
+from induce.learners.version_space import VersionSpace, assumption
+from induce.logic.coverage import MAY, Coverage
+from induce.logic.notation import extent
+from induce.model.hypotheses import Disjunction
+from induce.model.problem import Problem
+from induce.version_space.space import Listing
+
+_TELLING = 3  # positives for each term, from which a term with only one stands out
+
+
+def lines(result: VersionSpace, style: Style, limit: int) -> Iterator[str]:
+    if result.collapse:
+        yield from diagnosis(result.collapse, style)
+        return
+    problem = result.problem
+    yield f"{style(size_text(result), 'title')}, {assumption(problem)}."
+    yield from (style(note, "faint") for note in notes(result))
+    if result.status == "converged":
+        yield from _listed("The concept", result.boundary("general", limit), style)
+    elif problem.language.family == "dnf":
+        members, proven = result.explanations
+        title = "The shortest explanations" + " found (there may be shorter)" * (not proven)
+        yield from _listed(title, Listing(members[:limit], True), style)
+    else:
+        yield from _listed("S, the most specific", result.boundary("specific", limit), style)
+        yield from _listed("G, the most general", result.boundary("general", limit), style)
+    if wrong := result.mislabelled:
+        yield from ("", style("Whichever concept it is, these labels are wrong", "title"))
+        yield from example_table(problem, [number - 1 for number in wrong[:limit]], style)
+        yield from [f"  and {len(wrong) - limit:,} more"] * (len(wrong) > limit)
+    elif problem.language.terms > 1 and (lone := _lone_positives(result)):
+        yield from ("", style("Worth checking again: each alone needs a whole term", "title"))
+        yield from example_table(problem, lone, style)
+
+
+def _lone_positives(result: VersionSpace) -> list[int]:
+    """Return the examples that have a term of the shortest explanation to themselves."""
+    problem, terms = result.problem, result.explanations.members[0].terms
+    coverage, positive = Coverage(problem, problem.examples), bits.pack(problem.positive)
+    if len(terms) < 2 or positive.bit_count() < _TELLING * len(terms):
+        return []
+    rests = (Disjunction((*terms[:i], *terms[i + 1 :])) for i in range(len(terms)))
+    needs = (positive & ~coverage.covered(rest, MAY) for rest in rests)
+    return sorted({bits.lowest(rows) for rows in needs if rows.bit_count() == 1})
+
+
+def size_text(result: VersionSpace) -> str:
+    """Say how many concepts fit a space that has not collapsed."""
+    if result.status == "converged":
+        return "One concept fits"
+    size, log2, _, interval = result.count
+    noun = "descriptions" if result.problem.condition_places else "concepts"
+    if log2 is None:
+        return f"Several {noun} fit"
+    if interval:
+        low, high = map(magnitude, interval)
+        return f"About {magnitude(log2)} {noun} fit (estimated: {low} to {high})"
+    return (
+        f"{size:,} {noun} fit" if size and size < 10**60 else f"About {magnitude(log2)} {noun} fit"
+    )
+
+
+def notes(result: VersionSpace) -> Iterator[str]:
+    """Say what the size and the votes are measured over, where that is not plain."""
+    problem = result.problem
+    if result.status == "converged" or problem.language.family in ("custom", "unbiased"):
+        return
+    if result.voters == "boundaries":
+        yield "Only the members of S and G vote."
+    elif problem.language.family == "dnf":
+        yield "A vote is the share of the formulas that fit."
+    elif reals := _ranges(problem, "real"):
+        yield f"A vote is a share of volume, within {reals}."
+    elif integers := _ranges(problem, "integer", declared=False):
+        yield f"Counted within {integers}, and one more value beyond each end."
+
+
+def _ranges(problem: Problem, kind: str, declared: bool = True) -> str:
+    named: dict[str, list[str]] = {}
+    for at, a in enumerate(problem.attributes):
+        if a.kind == kind and (declared or a.low is None):
+            low, high = (a.spell(a.number(end)) for end in extent(problem, at))
+            source = "the examples' range" if a.low is None else "the declared range"
+            named.setdefault(source, []).append(f"{a.name} {low}..{high}")
+    return " and ".join(
+        f"{source} ({', '.join(parts) if len(parts) <= 3 else f'{len(parts)} attributes'})"
+        for source, parts in named.items()
+    )
+
+
+def _listed(title: str, listing: Listing, style: Style) -> Iterator[str]:
+    yield ""
+    yield style(title, "title")
+    yield from (f"  {style(member, 'rule')}" for member in listing.members)
+    if not listing.complete:
+        yield style("  (this list is partial)" if listing.members else "  (not listed)", "faint")

@@ -1,0 +1,125 @@
+"""The Vapnik-Chervonenkis dimension: the most instances that a language can shatter."""
+
+import math
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from induce import bits, limits
+from induce.learning_theory.counting import Tally, has_intervals, has_sets, values
+from induce.model.attributes import Attribute
+from induce.model.problem import Language
+
+
+class Bounds(NamedTuple):
+    """`high` is None where no bound is known."""
+
+    low: int
+    high: int | None
+
+    @property
+    def exact(self) -> int | None:
+        return self.low if self.low == self.high else None
+
+
+def by_formula(tally: Tally) -> Bounds:
+    """Bound the dimension of a language made of conjunctions. For plain ones it is exact."""
+    problem = tally.problem
+    language, given = problem.language, problem.given
+    low, high = _of_conjunctions(given, language, language.max), _by_growth(tally)
+    if len(problem.attributes) == 1 and language.count == 1 and has_intervals(given[0]):
+        low = high = min(2 * language.terms, values(given[0]) or high)  # a union of intervals
+    elif language.terms > 1:
+        low = max(low, _side_by_side(given, language))
+    elif language.count == 1:
+        high = min(high, _of_conjunctions(problem.attributes, language, None))
+    return Bounds(low, high)
+
+
+def _of_conjunctions(attributes: Sequence[Attribute], language: Language, most: int | None) -> int:
+    """Return how many points conjunctions over the best `most` attributes shatter.
+
+    Conjunctions are closed under intersection. So they shatter a set if each point can be left out
+    alone, and one attribute must do that. Among other points a value or a group leaves out one, an
+    interval two, and a set all its values but one. On its own an attribute may manage one more.
+    """
+    shared, alone = [], [1]
+    for attribute in attributes if most != 0 else ():
+        count = values(attribute) or 3
+        sets = has_sets(attribute, language)
+        shared.append(count - 1 if sets else min(count - 1, 1 + has_intervals(attribute)))
+        alone.append(count if sets else min(count, 2))
+    return max(sum(sorted(shared, reverse=True)[:most]), *alone)
+
+
+def _side_by_side(attributes: Sequence[Attribute], language: Language) -> int:
+    """Give each term a part of the widest attribute, and points of its own to shatter there."""
+    widest = max(attributes, key=lambda attribute: values(attribute) or math.inf)
+    count = values(widest) or math.inf
+    if has_intervals(widest) and count >= 3 * language.terms and language.max is None:
+        return language.terms * _of_conjunctions(attributes, language, None)
+    rest = [attribute for attribute in attributes if attribute is not widest]
+    most = None if language.max is None else language.max - 1
+    return int(min(count, language.terms)) * _of_conjunctions(rest, language, most)
+
+
+def _by_growth(tally: Tally) -> int:
+    """Return a number of points past which the hypotheses are fewer than the labellings."""
+
+    def enough(points: int) -> bool:
+        return tally.semantic(points).log2 >= points - 1e-6
+
+    low, high = 0, 1
+    while enough(high):
+        low, high = high, 2 * high
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if enough(middle) else (low, middle)
+    return low
+
+
+def by_search(concepts: Collection[int], instances: int, known: Bounds) -> Bounds:
+    """Look for ever larger shattered sets, until there is none or the budget is spent."""
+    high = min(len(concepts).bit_length() - 1, instances if known.high is None else known.high)
+    low, steps = min(known.low, high), limits.THEORY_SEARCH // (len(concepts) + 8_000)
+    if low == high or len(concepts) * instances > limits.THEORY_CELLS:
+        return Bounds(low, high)
+    width = (instances + 7) // 8
+    packed = np.frombuffer(
+        b"".join(c.to_bytes(width, "little") for c in sorted(concepts)), np.uint8
+    )
+    table = np.unpackbits(packed.reshape(-1, width), axis=1, count=instances, bitorder="little")
+    # For each instance the concepts that cover it, those that split them most evenly first.
+    everything = bits.full(len(concepts))
+    points = sorted(
+        {bits.pack(column) for column in table.T.astype(bool)},
+        key=lambda point: (abs(2 * point.bit_count() - len(concepts)), point),
+    )
+
+    def extends(cells: list[int], candidates: list[int], wanted: int) -> bool:
+        """`cells` holds the concepts that give each labelling of the points chosen so far."""
+        nonlocal steps
+        need, fit = 1 << (wanted - 1), []
+        sized = sorted((cell.bit_count(), cell) for cell in cells)
+        for point in candidates:
+            for size, cell in sized:
+                steps -= 1
+                if not need <= (cell & point).bit_count() <= size - need:
+                    break
+            else:
+                fit.append(point)
+        if wanted == 1:
+            return bool(fit)
+        for i, point in enumerate(fit[: max(0, len(fit) - wanted + 1)]):
+            if steps < 0:
+                break
+            steps -= 3 * len(cells)
+            halves = [half for cell in cells for half in (cell & point, cell & ~point)]
+            if extends(halves, fit[i + 1 :], wanted - 1):
+                return True
+        return False
+
+    while low < high and extends([everything], points, low + 1):
+        low += 1
+    return Bounds(low, high if steps < 0 else low)

@@ -1,0 +1,97 @@
+"""The report of `induce theory`."""
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from induce.documents.style import Style, plural
+from induce.documents.words import magnitude, numbered
+from induce.learning_theory.amounts import Amount
+from induce.learning_theory.dimension import Bounds
+from induce.learning_theory.shattering import Shattering
+
+if TYPE_CHECKING:
+    from induce.learning_theory.summary import Theory
+
+_BOUNDS = {
+    "finite": "for any hypothesis that fits, by their number",
+    "rectangle": "for the tightest rectangle, which Find-S picks",
+    "vc": "for any hypothesis that fits, by the VC dimension",
+}
+_LONGEST = 10**15  # of the numbers that are written in full
+
+
+def lines(theory: "Theory", style: Style) -> Iterator[str]:
+    problem, whole = theory.problem, theory.whole
+    each = f", for each of {len(problem.classes):,} classes" * problem.multiclass
+    title = "A language" if problem.class_languages else f"Language {problem.language}"
+    functions = _amount(theory.functions)
+    if theory.instances.exact and 0 < (theory.instances.value or 0) < _LONGEST:
+        power = f"{len(problem.classes)}^{theory.instances.value}"
+        functions = f"{power} = {functions}" if theory.functions.log2 < 1e12 else power
+    yield style(title + each, "title")
+    yield from style.table(
+        [
+            ["instances", _amount(theory.instances)],
+            ["possible functions", functions],
+            ["hypotheses as written", _amount(whole.syntactic)],
+            ["distinct hypotheses", _amount(whole.semantic)],
+            ["VC dimension" + " of a class" * problem.multiclass, _dimension(theory, whole.vc)],
+        ]
+    )
+    if problem.class_languages:
+        yield ""
+        header = [(text, "faint") for text in ("class", "language", "distinct", "VC dimension")]
+        rows = [
+            [name, str(part.language), _amount(part.semantic), _dimension(theory, part.vc)]
+            for name, part in theory.parts.items()
+        ]
+        yield from style.table([header, *rows])
+    yield ""
+    goal = f"an error of at most {theory.epsilon:g}, with probability {1 - theory.delta:.12g}"
+    yield style(f"Random examples that suffice for {goal}", "title")
+    found = [[_amount(Amount.of(count)), _BOUNDS[name]] for name, count in theory.samples]
+    yield from style.table(found or [["no bound is known"]])
+    yield ""
+    yield from (style(note, "faint") for note in _notes(theory))
+
+
+def shattering_lines(found: Shattering, noun: str, style: Style) -> Iterator[str]:
+    """`noun` says what the points are."""
+    subject = plural(found.points, f"distinct {noun}")
+    yield style(f"{subject}: {'' if found.shattered else 'not '}shattered", "title")
+    if found.shattered:
+        yield "  a hypothesis fits every way of labelling them"
+        return
+    inside, outside = (numbered(x).replace("example", noun) if x else "" for x in found[2:])
+    wishes = [f"covers {inside}"] * bool(inside) + [f"leaves out {outside}"] * bool(outside)
+    yield f"  no hypothesis {' but '.join(wishes)}"
+
+
+def _notes(theory: "Theory") -> Iterator[str]:
+    problem = theory.problem
+    if problem.language.family == "clauses":
+        yield "Atoms have no declared domain and a program may have any number of clauses."
+    if any(attribute.open for attribute in problem.given):
+        yield "Each open domain counts one value that has not been seen."
+    if theory.samples:
+        yield "The bounds assume that the concept is in the language and that no label is wrong."
+
+
+def _amount(amount: Amount) -> str:
+    if not amount.finite:
+        return "infinite" if amount.exact else "unknown"
+    if not math.isfinite(amount.log2):
+        return "more than 2^(2^1000)" if amount.exact else "unknown"
+    if amount.value is not None and amount.value < _LONGEST:
+        return "at most " * (not amount.exact) + f"{amount.value:,}"
+    return ("about " if amount.exact else "at most about ") + magnitude(amount.log2)
+
+
+def _dimension(theory: "Theory", vc: Bounds | None) -> str:
+    if vc is None:
+        return _amount(theory.instances)
+    if vc.high is None:
+        return f"at least {vc.low:,}" if vc.low else "unknown"
+    high = _amount(Amount.of(vc.high))
+    return high if vc.low == vc.high else f"between {vc.low:,} and {high}"

@@ -1,0 +1,208 @@
+"""Carries Prolog's rulings on values to whole columns.
+
+Prolog rules once on each distinct case, and array code looks the rulings up. For words the cases
+are the values. For numbers they are the three places beside an end: below, at and above it.
+An unknown value is one more case, ruled on in two ways: `MAY`, if some completion is admitted, and
+`MUST`, if every completion is.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache, reduce
+from operator import and_, or_
+from typing import Any, Literal, NamedTuple, TypeVar
+
+import numpy as np
+
+from induce import bits
+from induce.bits import Flags
+from induce.logic import bridge, notation
+from induce.logic.terms import Encoded, Term
+from induce.model.attributes import Attribute, Column
+from induce.model.hypotheses import Conjunction, Constraint, Hypothesis, Objects, Range
+from induce.model.problem import Problem
+from induce.model.rows import Indices, Rows
+
+Missing = Literal["may", "must"]
+MAY: Missing = "may"
+MUST: Missing = "must"
+T = TypeVar("T")
+
+
+class Admitted(NamedTuple):
+    """The codes that a constraint admits, and how it takes an unknown value."""
+
+    codes: Indices
+    may: bool
+    must: bool
+
+    def table(self, attribute: Attribute, gaps: Missing) -> Flags:
+        """Return a flag for each code. The last one is for unknown, so that -1 finds it."""
+        table = np.zeros(attribute.cardinality + 1, np.bool_)
+        table[self.codes] = True
+        table[-1] = self.may if gaps == MAY else self.must
+        return table
+
+
+@lru_cache(maxsize=1024)
+def _rulings_on(domain: Encoded) -> dict[Constraint | None, Admitted]:
+    return {}
+
+
+def rulings(attribute: Attribute, constraints: Sequence[Constraint | None]) -> list[Admitted]:
+    """Ask Prolog, in one call, what constraints on words admit. None is the constraint `any`."""
+    domain = notation.domain_text(attribute)
+    known = _rulings_on(domain)
+    if new := [constraint for constraint in constraints if constraint not in known]:
+        terms = [notation.constraint_term(attribute, constraint) for constraint in new]
+        answers = bridge.call("rulings", "rulings", domain, terms)
+        for constraint, (_, values, may, must) in zip(new, answers, strict=True):
+            codes = [attribute.codes.get(value, len(attribute.values)) for value in values]
+            known[constraint] = Admitted(np.array(codes, np.intp), may == "true", must == "true")
+    return [known[constraint] for constraint in constraints]
+
+
+_COMPARISONS: dict[tuple[bool, ...], Callable[..., Any]] = {
+    (False, False, False): lambda column, _: column != column,
+    (False, False, True): np.greater,
+    (False, True, False): np.equal,
+    (False, True, True): np.greater_equal,
+    (True, False, False): np.less,
+    (True, False, True): np.not_equal,
+    (True, True, False): np.less_equal,
+    (True, True, True): lambda column, _: column == column,
+}
+
+
+class EndTest(NamedTuple):
+    """How one end of an interval takes numbers: `admits(numbers, end)` flags them."""
+
+    admits: Callable[..., Any]
+    may: bool
+    must: bool
+
+
+@cache
+def end_ruling(side: Literal["low", "high"], is_open: bool) -> EndTest:
+    """Ask Prolog whether an end admits numbers below, at and above it, and an unknown one."""
+    answer = bridge.call("rulings", "end_ruling", side, "open" if is_open else "closed")
+    below, at, above, may, must = (flag == "true" for flag in answer)
+    return EndTest(_COMPARISONS[below, at, above], may, must)
+
+
+def admitted(
+    attribute: Attribute, constraint: Constraint | None, column: Column, gaps: Missing
+) -> Flags:
+    """Flag the cells of a column that a constraint admits."""
+    if not attribute.numeric:
+        return looked_up(rulings(attribute, [constraint])[0].table(attribute, gaps), column)
+    flags = np.ones(len(column), np.bool_)
+    if isinstance(constraint, Range):
+        for end, ruling in (
+            (constraint.low, end_ruling("low", constraint.low_open)),
+            (constraint.high, end_ruling("high", constraint.high_open)),
+        ):
+            if end is not None:
+                inside = ruling.admits(column, end)
+                if ruling.may if gaps == MAY else ruling.must:
+                    inside |= np.isnan(column)
+                flags &= inside
+    return flags
+
+
+def looked_up(table: Column, codes: Column) -> Column:
+    """Return `table[codes]`, several times faster when both are bytes."""
+    if codes.itemsize == 1 and table.itemsize == 1 and len(codes) > 4096:
+        page = table.tobytes().ljust(255, b"\0") + table[-1:].tobytes()
+        return np.frombuffer(bytearray(codes.tobytes()).translate(page), table.dtype)
+    return table[codes]
+
+
+@cache
+def cover_formula(shape: Term) -> Term:
+    """Ask Prolog how "covers" reads for a shape: `or` and `and` over `meets(Term, Object)`."""
+    return bridge.call("shapes", "cover_formula", shape)
+
+
+def translate(
+    formula: Term,
+    meets: Callable[[int, int], T],
+    every: Callable[[list[T]], T] = lambda parts: reduce(and_, parts),
+    some: Callable[[list[T]], T] = lambda parts: reduce(or_, parts),
+) -> T:
+    """Translate a cover formula: by default into operations on sets of rows."""
+    if formula[0] == "meets":
+        return meets(formula[1], formula[2])
+    parts = [translate(part, meets, every, some) for part in formula[1]]
+    return every(parts) if formula[0] == "and" else some(parts)
+
+
+class Coverage:
+    """Which of some rows each hypothesis covers, as bit sets."""
+
+    def __init__(self, problem: Problem, rows: Rows) -> None:
+        self.problem, self.rows, self.everything = problem, rows, bits.full(len(rows))
+        self._admitted: dict[tuple[int, Constraint, Missing], int] = {}
+        self._room = 2**31 // (len(rows) + 1024)
+
+    def admitted(self, column: int, constraint: Constraint, gaps: Missing) -> int:
+        """Return the rows whose cell in a column a constraint admits."""
+        key = column, constraint, gaps
+        if key not in self._admitted:
+            if len(self._admitted) > self._room:
+                self._admitted.clear()
+            attribute = self.problem.attributes[column % len(self.problem.attributes)]
+            flags = admitted(attribute, constraint, self.rows.columns[column], gaps)
+            self._admitted[key] = bits.pack(flags)
+        return self._admitted[key]
+
+    def covered(self, hypothesis: Hypothesis, gaps: Missing, among: int | None = None) -> int:
+        """Return the rows covered for some completion of their gaps (`MAY`) or for all (`MUST`)."""
+        among = self.everything if among is None else among
+        if isinstance(hypothesis, Conjunction):
+            return self._meets(hypothesis, 0, gaps) & among
+        if not hypothesis.terms:
+            return 0
+        covered = self._by_terms(hypothesis, gaps) & among
+        # Terms may cover all the completions between them, although no one term does.
+        if gaps == MUST and (unsure := self._by_terms(hypothesis, MAY) & among & ~covered):
+            covered |= self._jointly(hypothesis, unsure)
+        return covered
+
+    def flags(self, hypothesis: Hypothesis, gaps: Missing) -> Flags:
+        return bits.unpack(self.covered(hypothesis, gaps), len(self.rows))
+
+    def misclassified(self, hypothesis: Hypothesis, positive: int) -> int:
+        """Return the rows that a hypothesis gets wrong however their gaps are filled."""
+        missed = positive & ~self.covered(hypothesis, MAY)
+        return missed | self.covered(hypothesis, MUST, self.everything & ~positive)
+
+    def _meets(self, term: Conjunction, part: int, gaps: Missing) -> int:
+        offset, positions = part * len(self.problem.attributes), self.problem.positions
+        rows = self.everything
+        for attribute, constraint in term.conditions:
+            rows &= self.admitted(offset + positions[attribute.name], constraint, gaps)
+        return rows
+
+    def _by_terms(self, hypothesis: Hypothesis, gaps: Missing) -> int:
+        terms = hypothesis.terms
+        shape = ("objects" if isinstance(hypothesis, Objects) else "dnf", len(terms))
+        return translate(cover_formula(shape), lambda t, part: self._meets(terms[t], part, gaps))
+
+    def _jointly(self, hypothesis: Hypothesis, unsure: int) -> int:
+        attributes, objects = self.problem.attributes, isinstance(hypothesis, Objects)
+        flags = bits.unpack(unsure, len(self.rows))
+        # Only the attributes that the hypothesis speaks of tell two rows apart.
+        names = {name for term in hypothesis.terms for name in term}
+        spoken = [a for a in attributes if a.name in names]
+        pairs = zip(self.problem.layout, self.rows.columns, strict=True)
+        rows = Rows(tuple(column for a, column in pairs if a.name in names)).take(flags)
+        first, kind = rows.distinct()
+        verdicts = bridge.call(
+            "rulings",
+            "must_cover_each",
+            [notation.domain_text(a) for a in spoken],
+            notation.hypothesis_term(spoken, hypothesis),
+            [notation.instance_term(spoken, rows.cells(i), objects) for i in first],
+        )
+        flags[flags.copy()] = (np.array(verdicts) == "true")[kind]
+        return bits.pack(flags)

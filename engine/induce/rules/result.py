@@ -1,0 +1,161 @@
+"""An ordered list of rules, and its predictions."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from induce import limits
+from induce.learners.result import Result
+from induce.logic.conditions import derivation
+from induce.logic.coverage import MUST, Coverage, admitted
+from induce.model.answers import POSITIVE, Answers, Shares, Votes
+from induce.model.explanations import Explanation, Step
+from induce.model.hypotheses import (
+    Condition,
+    Conjunction,
+    Constraint,
+    Is,
+    Json,
+    Not,
+    OneOf,
+    condition_text,
+    quoted,
+)
+from induce.model.problem import Problem
+from induce.model.rows import Rows
+
+
+class Rule(NamedTuple):
+    """`covered` counts the examples for which this is the first rule that matches."""
+
+    conjunction: Conjunction
+    label: int  # a position in the problem's classes
+    covered: int
+    errors: int
+
+
+class RuleList(Result):
+    """The first rule that matches predicts, or else `default`. An unknown value fails a condition.
+
+    `counts` has the examples of each class under each rule, and a last row for the default.
+    """
+
+    view = "rules"
+
+    def __init__(
+        self,
+        problem: Problem,
+        rules: Sequence[tuple[Conjunction, int]],
+        default: int,
+        penalty: float = 0.0,
+    ) -> None:
+        super().__init__(problem)
+        self.default, self.penalty = default, penalty
+        self._conjunctions = [conjunction for conjunction, _ in rules]
+        self._labels = np.array([*(label for _, label in rules), default])
+        shape = len(self._labels), len(problem.classes)
+        cells = self._fired(problem.examples) * shape[1] + problem.labels
+        self.counts = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+        covered = self.counts.sum(axis=1)
+        errors = covered - self.counts[np.arange(shape[0]), self._labels]
+        self.rules = tuple(
+            Rule(*rule, int(covered[i]), int(errors[i])) for i, rule in enumerate(rules)
+        )
+        self.otherwise = Rule(Conjunction(), default, int(covered[-1]), int(errors[-1]))
+        self.errors = int(errors.sum())
+
+    @property
+    def conditions(self) -> int:
+        """The number of comparisons in the rules: one for each end or value that they name."""
+        return sum(comparisons(c) for rule in self.rules for _, c in rule.conjunction.conditions)
+
+    @property
+    def shares(self) -> Shares:
+        """Each class's share under each rule and the default, with one more example shared out."""
+        smoothed = self.counts + 1 / self.counts.shape[1]
+        return np.asarray(smoothed / smoothed.sum(axis=1, keepdims=True), np.float64)
+
+    def summary(self, limit: int = limits.LISTED) -> dict[str, Json]:
+        classes = self.problem.classes
+        return {
+            "rules": [
+                {"if": term.as_json(), "then": classes[label], "covered": covered, "errors": errors}
+                for term, label, covered, errors in self.rules
+            ],
+            "default": classes[self.default],
+            "errors": self.errors,
+            "conditions": self.conditions,
+            "penalty": self.penalty,
+        }
+
+    def headline(self) -> str:
+        counts = {"rule": len(self.rules), "condition": self.conditions, "error": self.errors}
+        parts = (f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
+        return ", ".join(parts)
+
+    def _fired(self, rows: Rows) -> NDArray[Any]:
+        """Return the number of the first rule that matches each row, counting from 0."""
+        coverage, fired = Coverage(self.problem, rows), np.full(len(rows), len(self._conjunctions))
+        for number, conjunction in reversed(list(enumerate(self._conjunctions))):
+            np.putmask(fired, coverage.flags(conjunction, MUST), number)
+        return fired
+
+    def _answers(self, rows: Rows, votes: bool) -> Answers:
+        fired, shares = self._fired(rows), self.shares
+        labels = self._labels[fired]
+        if not self.problem.multiclass:
+            return Answers(labels, Votes.exact(shares[fired, POSITIVE]))
+        confidence = Votes.exact(shares[fired, labels])
+        return Answers(labels, confidence, self.problem.classes, shares[fired] if votes else None)
+
+    def _explain(self, row: Rows) -> Explanation:
+        fired = int(self._fired(row)[0])
+        rule = (*self.rules, self.otherwise)[fired]
+        source = f"rule {fired + 1}: {rule.conjunction}"
+        if rule is self.otherwise:
+            source = "the default, since no rule matches"
+        reasons = [self._tested(condition, row)[1] for condition in rule.conjunction.conditions]
+        record = f"it is right on {rule.covered - rule.errors:,} of its {rule.covered:,} examples"
+        steps = [
+            Step(
+                f"the prediction is {quoted(self.problem.classes[rule.label])}, by {source}",
+                (*reasons, Step(record)),
+            )
+        ]
+        earlier = self._conjunctions[:fired]
+        for number, conjunction in enumerate(earlier, 1):
+            tests = (self._tested(condition, row) for condition in conjunction.conditions)
+            failed = tuple(step for holds, step in tests if not holds)
+            steps.append(Step(f"rule {number} does not match: {conjunction}", failed))
+        matching = tuple(self._conjunctions[fired : fired + 1])
+        answer = self._answers(row, True)[0]
+        return Explanation(answer, tuple(steps), covering=matching, excluding=tuple(earlier))
+
+    def _tested(self, condition: Condition, row: Rows) -> tuple[bool, Step]:
+        """Say whether a condition holds of one row, and why."""
+        attribute, constraint = condition
+        column = row.columns[self.problem.positions[attribute.name]]
+        holds = bool(admitted(attribute, constraint, column, MUST)[0])
+        text = f"{condition_text(*condition)} {'holds' if holds else 'fails'}"
+        value = attribute.decode(column.item(0))
+        if attribute.kind == "condition" and value is not None:
+            proof = derivation(self.problem, attribute.name, row) if value == "true" else ()
+            return holds, Step(text, proof)
+        if value is not None and constraint == Is(str(value)):
+            return holds, Step(text)
+        shown = "unknown" if value is None else attribute.spell(value)
+        return holds, Step(f"{text}: {quoted(attribute.name)} is {shown}")
+
+
+def comparisons(constraint: Constraint) -> int:
+    """Count the ends or the names in a constraint."""
+    match constraint:
+        case Is():
+            return 1
+        case OneOf(names):
+            return len(names)
+        case Not(inner):
+            return comparisons(inner)
+    return len({constraint.low, constraint.high} - {None})

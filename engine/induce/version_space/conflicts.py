@@ -1,0 +1,139 @@
+"""Why a space has collapsed, and what would repair it."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from induce import limits
+from induce.errors import LimitError
+from induce.model.hypotheses import Hypothesis
+from induce.model.instances import identities
+from induce.model.problem import Problem
+from induce.version_space.default import open_space
+
+_TRIED = range(1, 5)  # more errors, or more terms, than the problem allows
+
+
+def minimal_conflict(
+    problem: Problem, suspects: Iterable[int], given: Iterable[int] = ()
+) -> list[int]:
+    """Return suspects that, with the `given` examples, no hypothesis fits; none can be spared.
+
+    This is QuickXplain (Junker 2004).
+    """
+
+    def needed(base: list[int], grown: bool, candidates: list[int]) -> list[int]:
+        if grown and not open_space(problem.take(base)).consistent():
+            return []
+        if len(candidates) <= 1:
+            return candidates
+        first, second = candidates[: len(candidates) // 2], candidates[len(candidates) // 2 :]
+        late = needed(base + first, True, second)
+        return needed(base + late, bool(late), first) + late
+
+    base = list(given)
+    return needed(base, bool(base), [int(row) for row in suspects if row not in base])
+
+
+class Collapse:
+    """The diagnosis of a problem that no hypothesis fits. Examples count from 0."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+
+    @cached_property
+    def conflict(self) -> list[int]:
+        """Examples that no hypothesis fits, although one does when any of them is left out."""
+        if self.contradictory:
+            return minimal_conflict(self.problem, self._contradictions)
+        return minimal_conflict(self.problem, open_space(self.problem).suspects())
+
+    @cached_property
+    def contradictory(self) -> bool:
+        """Whether the same instances have both labels too often for any language."""
+        return len(self._contradictions) > 2 * self.problem.tolerate
+
+    @cached_property
+    def _contradictions(self) -> list[int]:
+        """Pairs of examples without gaps that differ only in their label: as many as matter."""
+        problem = self.problem
+        kind = identities(problem, problem.examples)
+        known = kind >= 0
+        sides = [np.flatnonzero(known & (problem.positive == label)) for label in (True, False)]
+        pairs: list[int] = []
+        for row in sides[0][np.isin(kind[sides[0]], kind[sides[1]])][: 50 * (problem.tolerate + 1)]:
+            twins = np.setdiff1d(sides[1][kind[sides[1]] == kind[row]], pairs)
+            pairs += [int(row), int(twins[0])] if len(twins) else []
+            if len(pairs) > 2 * problem.tolerate:
+                break
+        return sorted(pairs)
+
+    @cached_property
+    def forced(self) -> Hypothesis | None:
+        """If there is one, the most specific conjunction that covers the conflict's positives."""
+        problem = self.problem.take(self.conflict)
+        if problem.tolerate or problem.language.family != "conjunctive":
+            return None
+        members, complete = open_space(problem.take(problem.positive)).boundary("specific", 1)
+        return members[0] if complete and problem.positive.any() else None
+
+    @cached_property
+    def repairs(self) -> list[int]:
+        """The examples whose removal alone would let some hypothesis fit."""
+        everything = np.arange(len(self.problem.labels))
+
+        def fits_without(rows: list[int]) -> bool:
+            return _fits_quickly(self.problem.take(np.delete(everything, rows))) is True
+
+        if not fits_without(self.conflict):
+            return []
+        return [row for row in self.conflict if fits_without([row])]
+
+    @cached_property
+    def tolerate(self) -> int | None:
+        """The least `tolerate` that works, if a short search finds it."""
+        problem = self.problem
+        if problem.language.family == "custom":
+            return None
+        if self.repairs:
+            return problem.tolerate + 1
+        return _least(problem.tolerate, lambda n: replace(problem, tolerate=n))
+
+    @cached_property
+    def terms(self) -> int | None:
+        """The least number of `dnf` terms that works, if a short search finds it."""
+        problem, language = self.problem, self.problem.language
+        if self.contradictory or language.family not in ("conjunctive", "dnf"):
+            return None
+        return _least(language.terms, lambda n: _with_terms(problem, n))
+
+    @cached_property
+    def blend(self) -> int | None:
+        """Fewer `terms` than that, yet more than now, that work with one more wrong label."""
+        problem = replace(self.problem, tolerate=self.problem.tolerate + 1)
+        most = self.terms or problem.language.terms + 3 * self.contradictory
+        if self.repairs or problem.language.family not in ("conjunctive", "dnf"):
+            return None
+        tried = range(problem.language.terms + 1, most)
+        return next((n for n in tried if _fits_quickly(_with_terms(problem, n))), None)
+
+
+def _with_terms(problem: Problem, terms: int) -> Problem:
+    return replace(problem, language=replace(problem.language, family="dnf", terms=terms))
+
+
+def _least(start: int, relaxed: Callable[[int], Problem]) -> int | None:
+    for more in _TRIED:
+        fits = _fits_quickly(relaxed(start + more))
+        if fits is not False:
+            return start + more if fits else None
+    return None
+
+
+def _fits_quickly(problem: Problem) -> bool | None:
+    with suppress(LimitError):
+        return open_space(problem, limits.OPTIONAL_STEPS).consistent()
+    return None

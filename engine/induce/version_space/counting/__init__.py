@@ -1,0 +1,1 @@
+"""Model counting: the size of a version space, and the votes of its members."""

@@ -1,0 +1,295 @@
+"""Conjunctions at any scale: keep S and the negatives, and never wait for G (Hirsh 1992).
+
+Every member is at least as general as S. A negative is a *clause*: the loosest conditions above
+S that reject it, one of which every member implies. An instance is negative when all the
+conditions of some clause reject it too. G is the clauses' minimal hitting sets.
+"""
+
+import math
+import random
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from induce import bits
+from induce.errors import LimitError
+from induce.logic.coverage import MAY, MUST, Coverage, Missing, rulings
+from induce.logic.order import End, Order
+from induce.model.answers import Votes
+from induce.model.attributes import Attribute, Column
+from induce.model.hypotheses import Conjunction, Constraint, Disjunction, Hypothesis, Range
+from induce.model.rows import Indices, Rows
+from induce.progress import progress
+from induce.version_space.counting.chains import ConstraintChain, Floors, dials
+from induce.version_space.counting.counter import ModelCounter
+from induce.version_space.hitting import Vertex, shortest_first
+from induce.version_space.space import Count, Listing, Space, Verdicts, verdicts_from
+
+if TYPE_CHECKING:
+    from induce.version_space.sat.space import SatVersionSpace
+
+Clause = list[tuple[int, Constraint]]
+
+_GLANCE = 200  # positives that usually show an attribute to be free
+_CLAUSE_BITS = 2**31  # rows times clauses, spent on dropping the negatives that others imply
+
+
+def floors(order: Order) -> Floors:
+    """Return S by attribute, leaving out those that are unknown in every positive example."""
+    problem = order.problem
+    positives = np.flatnonzero(problem.positive)
+
+    def tightest(positions: list[int], rows: Indices) -> Floors:
+        columns = problem.examples.columns
+        cells = {at: _spanning(problem.attributes[at], columns[at][rows]) for at in positions}
+        return order.tightest({at: some for at, some in cells.items() if some})
+
+    found = {**tightest(list(range(len(problem.attributes))), positives[:_GLANCE])}
+    if len(positives) > _GLANCE:
+        narrow = [at for at in range(len(problem.attributes)) if found.get(at, True) is not None]
+        found |= tightest(narrow, positives)
+    return found
+
+
+def _spanning(attribute: Attribute, column: Column) -> list[float]:
+    """Return the known cells that a constraint has to admit in order to admit them all."""
+    if attribute.numeric:
+        ends = (f.reduce(column, initial=math.nan).item() for f in (np.fmin, np.fmax))
+        return [end for end in ends if not math.isnan(end)]
+    seen = np.zeros(attribute.cardinality + 1, np.bool_)
+    seen[column] = True
+    return list(seen[:-1].nonzero()[0].tolist())
+
+
+class Hirsh(Space):
+    """The space of `language conjunctive` when S is one conjunction, given as `floors`."""
+
+    def __init__(self, order: Order, floors: Floors) -> None:
+        self.problem, self.order, self.floors = order.problem, order, floors
+        self.specific = order.conjunction(floors)
+        self._narrow = {at: floor for at, floor in floors.items() if floor}
+        self._coverage = Coverage(self.problem, self.problem.examples)
+        self._negatives = bits.pack(~self.problem.positive)
+        self._stops: dict[tuple[int, float | None], list[Constraint]] = {}
+
+    def consistent(self) -> bool:
+        return not self._coverage.covered(self.specific, MUST) & self._negatives
+
+    def converged(self) -> bool:
+        if self._unreduced:
+            return self._sat.converged()
+        # Only a negative that one condition alone rejects can hold an end of S in place.
+        held: dict[int, list[Constraint]] = {}
+        for clause in self._clauses.values():
+            if len(clause) == 1:
+                held.setdefault(clause[0][0], []).append(clause[0][1])
+        return held.keys() == self._narrow.keys() and self._meet(held) == self.specific
+
+    def verdicts(self, rows: Rows) -> Verdicts:
+        coverage = Coverage(self.problem, rows)
+        positive = coverage.covered(self.specific, MUST)
+        possible = coverage.everything
+        for clause in self._clauses.values():
+            possible &= ~_rejected(coverage, clause, MAY)
+        if self._unreduced:
+            possible &= ~self._ruled_out(rows, possible & ~positive)
+        return verdicts_from(positive, possible, len(rows))
+
+    def boundary(self, end: End, limit: int) -> Listing:
+        if end == "specific":
+            return self._listing([self.specific], limit)
+        conditions, table = [], []
+        for dial in self._dials:
+            rejects = ~dial.admits(self._kept.columns[dial.position], MUST)
+            for step, option in enumerate(dial.options):
+                if option and (only := rejects[step] & ~rejects[step + 1]).any():
+                    conditions.append((dial.position, option))
+                    table.append((rejects[step], only))
+        hits, only = (
+            np.array(table, bool).reshape(len(table), 2, len(self._kept)).transpose(1, 0, 2)
+        )
+        edges = {bits.pack(edge): i for i, edge in enumerate(hits.T)}
+        ranked = sorted(edges, key=lambda edge: (edge.bit_count(), edge))
+        order = [edges[edge] for edge in ranked]
+        vertices = [
+            Vertex(bits.pack(a[order]), bits.pack(b[order]))
+            for a, b in zip(hits, only, strict=True)
+        ]
+        found, complete = shortest_first(vertices, ranked, limit)
+        members = sorted(map(self._joiner(conditions), sorted(found)), key=len)
+        return Listing([*members], complete)
+
+    def count(self) -> Count:
+        return self._counter.count()
+
+    def votes(self, rows: Rows) -> Votes:
+        try:
+            return self._counter.votes(rows)
+        except LimitError:
+            return self._sat.panel.votes(rows)
+
+    def member(self) -> Hypothesis:
+        return self.specific
+
+    def sample(self) -> list[Hypothesis]:
+        return self._sat.sample()
+
+    def shortest(self, limit: int) -> Listing:
+        return self._sat.shortest(limit)
+
+    def doubtful(self, acceptable: Callable[[Rows], bool]) -> Rows | None:
+        return self._sat.doubtful(acceptable)
+
+    def suspects(self) -> Indices:
+        culprit = bits.lowest(self._coverage.covered(self.specific, MUST) & self._negatives)
+        return np.union1d(self._stretchers(), [culprit])
+
+    def clauses(self, limit: int) -> list[Disjunction] | None:
+        """Return the clauses, if not too many. A negative instance meets no term of some clause."""
+        count, attributes = len(self.problem.labels), self.problem.attributes
+        rows = [*self._clauses, *np.flatnonzero(bits.unpack(self._unreduced, count)).tolist()]
+        if len(rows) > limit:
+            return None
+        found = {
+            Disjunction(tuple(Conjunction(((attributes[at], stop),)) for at, stop in clause))
+            for clause in map(self._clause, rows)
+        }
+        return sorted(found, key=lambda clause: (len(clause.terms), str(clause)))
+
+    def _stretchers(self) -> Indices:
+        """Return a few positives that have the same S as all of them."""
+        positives, found = np.flatnonzero(self.problem.positive), []
+        for attribute, column in zip(
+            self.problem.attributes, self.problem.examples.columns, strict=True
+        ):
+            cells = column[positives]
+            if attribute.numeric:
+                found.append(positives[[np.nanargmin(cells), np.nanargmax(cells)]])
+                continue
+            firsts = positives[np.unique(cells, return_index=True)[1]]
+            # Without groups or sets, the outermost values say it all. Unknown sorts first.
+            plain = not (attribute.groups or self.problem.language.sets)
+            found.append(np.append(firsts[:2], firsts[-1]) if plain else firsts)
+        return np.unique(np.concatenate(found))
+
+    @cached_property
+    def _sat(self) -> "SatVersionSpace":
+        from induce.version_space.sat.space import SatVersionSpace
+
+        return SatVersionSpace(
+            self.problem, np.union1d(self._stretchers(), [*self._clauses]).astype(int)
+        )
+
+    @cached_property
+    def _reduction(self) -> tuple[dict[int, Clause], int]:
+        """Return the clauses that imply the others, by example, and negatives not gone through."""
+        count, alive = len(self.problem.labels), self._negatives
+        distance = np.zeros(count, np.int16)
+        for at, floor in self._narrow.items():
+            distance += ~bits.unpack(self._coverage.admitted(at, floor, MUST), count)
+        clauses: dict[int, Clause] = {}
+        kept, chance = 0, random.Random(0)
+        budget = _CLAUSE_BITS // (count + 100_000)
+        for near in range(1, len(self._narrow) + 1):  # the nearest misses imply the most
+            group = alive and bits.pack(distance == near)
+            while group := group & alive:
+                if len(clauses) >= budget:
+                    return {row: clauses[row] for row in bits.members(kept)}, alive
+                start = chance.randrange(group.bit_length())  # sorted input is no worst case
+                row = start + bits.lowest(group >> start)
+                clauses[row] = self._clause(row)
+                implied = _rejected(self._coverage, clauses[row], MUST) | 1 << row
+                alive, kept = alive & ~implied, kept & ~implied | 1 << row
+        return {row: clauses[row] for row in bits.members(kept)}, 0
+
+    @property
+    def _clauses(self) -> dict[int, Clause]:
+        return self._reduction[0]
+
+    @property
+    def _unreduced(self) -> int:
+        return self._reduction[1]
+
+    def _clause(self, row: int) -> Clause:
+        columns = self.problem.examples.columns
+        cells = {at: columns[at].item(row) for at in self._narrow}
+        keys = [(at, cell if cell == cell else None) for at, cell in cells.items()]
+        if new := [key for key in keys if key not in self._stops]:
+            cases = [(at, self._narrow[at], cells[at]) for at, _ in new]
+            self._stops.update(zip(new, self.order.stops(cases), strict=True))
+        return [(key[0], stop) for key in keys for stop in self._stops[key]]
+
+    def _ruled_out(self, rows: Rows, unsure: int) -> int:
+        """Return those of some rows whose least generalisation with S covers a negative."""
+        flags, positives = bits.unpack(unsure, len(rows)), self.problem.positive
+        columns, attributes = self.problem.examples.columns, self.problem.attributes
+        spans = {at: _spanning(attributes[at], columns[at][positives]) for at in self._narrow}
+        cases = Rows(tuple(rows.columns[at] for at in spans)).take(flags)
+        first, kind = cases.distinct()
+        out = []
+        with progress("verdicts", len(first)) as advance:
+            for row in first:
+                cells = {
+                    at: [*span, *_spanning(attributes[at], column[row : row + 1])]
+                    for (at, span), column in zip(spans.items(), cases.columns, strict=True)
+                }
+                least = self.order.conjunction(self.order.tightest(cells))
+                out.append(bool(self._coverage.covered(least, MUST) & self._unreduced))
+                advance(1)
+        flags[flags.copy()] = np.array(out, bool)[kind]
+        return bits.pack(flags)
+
+    @cached_property
+    def _kept(self) -> Rows:
+        flags = bits.unpack(self._unreduced, len(self.problem.labels))
+        flags[[*self._clauses]] = True
+        return self.problem.examples.take(flags)
+
+    @cached_property
+    def _dials(self) -> list[ConstraintChain]:
+        return dials(self.order, self._kept, self.floors)
+
+    @cached_property
+    def _counter(self) -> ModelCounter:
+        return ModelCounter(self.problem, self._dials, self._kept, np.zeros(len(self._kept), bool))
+
+    def _joiner(self, conditions: Clause) -> Callable[[tuple[int, ...]], Conjunction]:
+        """Return a function from numbers of `conditions`, in order, to their conjunction."""
+        pairs = [(self.problem.attributes[at], constraint) for at, constraint in conditions]
+        sets = self.problem.language.sets
+
+        def joined(chosen: tuple[int, ...]) -> Conjunction:
+            if not sets and len({conditions[i][0] for i in chosen}) == len(chosen):
+                return Conjunction(tuple([pairs[i] for i in chosen]))
+            grouped: dict[int, list[Constraint]] = {}
+            for i in chosen:
+                grouped.setdefault(conditions[i][0], []).append(conditions[i][1])
+            return self._meet(grouped)
+
+        return joined
+
+    def _meet(self, conditions: dict[int, list[Constraint]]) -> Conjunction:
+        """Join the conditions on each attribute: the two ends of an interval, or sets of values."""
+        met: dict[int, Constraint | None] = {}
+        for at, some in conditions.items():
+            attribute = self.problem.attributes[at]
+            if ends := [end for end in some if isinstance(end, Range)]:
+                low = next((end for end in ends if end.low is not None), Range())
+                high = next((end for end in ends if end.high is not None), Range())
+                met[at] = Range(low.low, high.high, low.low_open, high.high_open)
+            elif self.problem.language.sets:
+                tables = [r.table(attribute, MAY)[:-1] for r in rulings(attribute, some)]
+                met |= self.order.tightest({at: np.flatnonzero(np.all(tables, axis=0)).tolist()})
+            else:
+                met[at] = some[0]
+        return self.order.conjunction(met)
+
+
+def _rejected(coverage: Coverage, clause: Clause, gaps: Missing) -> int:
+    """Return the rows that every condition of a clause rejects."""
+    admitted = 0
+    for at, constraint in clause:
+        admitted |= coverage.admitted(at, constraint, gaps)
+    return coverage.everything ^ admitted

@@ -1,0 +1,1 @@
+"""Version spaces through a SAT solver, for every language that is made of conjunctions."""

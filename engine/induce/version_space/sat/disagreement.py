@@ -1,0 +1,79 @@
+"""Do two members disagree anywhere? One SAT question, with the instance left open."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from induce.errors import LimitError
+from induce.logic.coverage import MUST, admitted, translate
+from induce.model.hypotheses import Hypothesis
+from induce.model.rows import Rows
+from induce.version_space.sat.encoding import Completion, Encoding
+from induce.version_space.sat.guided import GuidedSolver
+
+_TRIES = 2_000
+
+
+def disagreement(guided: GuidedSolver, acceptable: Callable[[Rows], bool] | None) -> Rows | None:
+    """Return an instance in doubt, or None if there is none.
+
+    With `acceptable`, only values that can be asked about are used, and it has the last word.
+    """
+    layout = guided.problem.layout
+
+    def search(encoding: Encoding) -> Rows | None:
+        solver, grids = encoding.solver, encoding.grids * guided.problem.language.count
+        solver.solve()
+        member = guided.checked(encoding)
+        completion = {column: encoding.choice(column) for column in range(len(layout))}
+        blank = [attribute.encode(None) for attribute in layout]
+        inside, outside = _fixed(encoding, member, completion)
+        ways = [
+            solver.every([inside, encoding.excludes(blank, completion)]),
+            solver.every([outside, encoding.includes(blank, completion)]),
+        ]
+        asked = solver.some(ways)
+        if acceptable:
+            for column, grid in enumerate(grids):
+                solver.add([-asked, *(completion[column][point] for point in grid.askable)])
+        for _ in range(_TRIES):
+            if not solver.solve([asked]):
+                return None
+            guided.checked(encoding)
+            points = [[*map(solver.holds, completion[column])].index(True) for column in completion]
+            row = Rows.of(layout, [[g.cells[p] for g, p in zip(grids, points, strict=True)]])
+            if acceptable is None or acceptable(row):
+                return row
+            solver.add([-asked, *(-completion[column][p] for column, p in enumerate(points))])
+        raise LimitError("no instance in doubt that the background allows could be found in time")
+
+    return guided.ask(search)
+
+
+def _fixed(encoding: Encoding, member: Hypothesis, completion: Completion) -> tuple[int, int]:
+    """Return literals that say: a given hypothesis covers the completion, and: it does not."""
+    solver, problem = encoding.solver, encoding.problem
+
+    def rejected(term: int, part: int) -> list[int] | None:
+        if term >= len(member.terms):
+            return None
+        literals = []
+        for attribute, constraint in member.terms[term].conditions:
+            at = problem.positions[attribute.name]
+            cells = np.array(encoding.grids[at].cells, attribute.dtype)
+            out = np.flatnonzero(~admitted(attribute, constraint, cells, MUST))
+            literals += [completion[part * encoding.width + at][point] for point in out]
+        return literals
+
+    def meets(term: int, part: int) -> int:
+        out = rejected(term, part)
+        return solver.some([]) if out is None else solver.every(-literal for literal in out)
+
+    def misses(term: int, part: int) -> int:
+        out = rejected(term, part)
+        return solver.every([]) if out is None else solver.some(out)
+
+    return (
+        translate(encoding.formula, meets, solver.every, solver.some),
+        translate(encoding.formula, misses, solver.some, solver.every),
+    )

@@ -1,0 +1,190 @@
+"""A language and some examples as one formula, whose models are the hypotheses that fit.
+
+Prolog says how "covers" reads over a hypothesis's conjunctions; this only translates it.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import permutations
+
+import numpy as np
+
+from induce.logic import notation
+from induce.logic.coverage import cover_formula, translate
+from induce.logic.order import End, Order
+from induce.model.hypotheses import NOTHING, Conjunction, Disjunction, Hypothesis, Objects
+from induce.model.rows import Indices, Rows
+from induce.version_space.sat.solver import TRUE, Budget, Solver
+from induce.version_space.sat.variables import Slot, grid
+
+_CELL = 10  # steps that it is worth to encode one cell for one term
+
+Completion = dict[int, list[int]]  # by column: a literal for each point of the attribute's grid
+
+
+class Encoding:
+    """Holds the examples numbered `chosen`, and can be asked about the rows of `queries`.
+
+    If the examples are `optional`, each counts only while its literal in `present` is assumed.
+    """
+
+    def __init__(
+        self,
+        order: Order,
+        chosen: Indices,
+        queries: Rows | None,
+        budget: Budget,
+        optional: bool = False,
+    ) -> None:
+        problem = self.problem = order.problem
+        language, self.width = problem.language, len(problem.attributes)
+        self.order, self.chosen, self.solver = order, chosen, Solver(budget)
+        self.formula = cover_formula(notation.shape_term(language))
+        solver, examples = self.solver, problem.examples.take(chosen)
+        count = max(language.terms, language.count)
+        budget.spend(_CELL * count * len(problem.layout) * (len(chosen) + 30))
+        rows = examples + queries if queries else examples
+        # Ends may cut a gap into this many parts, and it matters only to unknown values.
+        gaps = any(column.dtype.kind == "f" and np.isnan(column).any() for column in rows.columns)
+        self.grids = [
+            grid(order, at, [*rows.columns[at :: self.width]], 2 * count + 1 if gaps else 1)
+            for at in range(self.width)
+        ]
+        self.on = solver.fresh(count) if language.family == "dnf" else [solver.variable()] * count
+        self.slots = [[each.slot(solver, on) for each in self.grids] for on in self.on]
+        self.conditions = [
+            [self._condition(on, slot) for slot in slots]
+            for on, slots in zip(self.on, self.slots, strict=True)
+        ]
+        if language.max is not None:
+            for conditions in self.conditions:
+                solver.at_most(conditions, language.max)
+        right = [
+            (self.includes if positive else self.excludes)(examples.cells(row))
+            for row, positive in enumerate(problem.positive[chosen])
+        ]
+        self.present = solver.fresh(len(right) * optional)
+        if optional:
+            right = [solver.some([-p, r]) for p, r in zip(self.present, right, strict=True)]
+        solver.at_most([-literal for literal in right], problem.tolerate)
+
+    def includes(self, cells: Sequence[float], completion: Completion | None = None) -> int:
+        """Return a literal that says: the hypothesis covers some completion of a row."""
+        solver, gates = self.solver, {}
+
+        def meets(term: int, part: int) -> int:
+            if (term, part) not in gates:
+                needs = [self.on[term]]
+                for column, slot, point in self._cells(term, part, cells):
+                    admits = self.grids[column % self.width].admits
+                    if point is not None:
+                        needs += admits(slot, point)
+                    elif completion:
+                        for point, filled in enumerate(completion[column]):
+                            needs += [solver.some([-filled, a]) for a in admits(slot, point)]
+                gates[term, part] = solver.every(needs)
+            return gates[term, part]
+
+        return translate(self.formula, meets, solver.every, solver.some)
+
+    def excludes(self, cells: Sequence[float], completion: Completion | None = None) -> int:
+        """Return a literal that says: the hypothesis leaves out some completion of a row."""
+        solver, gates = self.solver, {}
+        completion = {} if completion is None else completion
+
+        def misses(term: int, part: int) -> int:
+            if (term, part) not in gates:
+                ways = [-self.on[term]]
+                for column, slot, point in self._cells(term, part, cells):
+                    admits = self.grids[column % self.width].admits
+                    if point is not None:
+                        ways += [-literal for literal in admits(slot, point)]
+                    elif len(self.on) == 1 and column not in completion:
+                        ways += [-literal for literal in slot.free]
+                    else:  # all the conjunctions have to miss the same completion
+                        if column not in completion:
+                            completion[column] = self.choice(column)
+                        ways.append(solver.some(-literal for literal in slot.free))
+                        for point, filled in enumerate(completion[column]):
+                            solver.add([-ways[-1], -filled, *(-a for a in admits(slot, point))])
+                gates[term, part] = solver.some(ways)
+            return gates[term, part]
+
+        return translate(self.formula, misses, solver.some, solver.every)
+
+    def choice(self, column: int) -> list[int]:
+        """Return literals that pick one point of a column's grid."""
+        literals = self.solver.fresh(len(self.grids[column % self.width].cells))
+        self.solver.add(literals)
+        self.solver.at_most(literals, 1)
+        return literals
+
+    def hypothesis(self, tight: bool = False) -> Hypothesis:
+        """Read the solver's last model."""
+        terms = [
+            self.order.conjunction(
+                {at: self.grids[at].constraint(self.solver, s, tight) for at, s in enumerate(slots)}
+            )
+            for on, slots in zip(self.on, self.slots, strict=True)
+            if self.solver.holds(on)
+        ]
+        return assembled(self.problem.language.family, terms)
+
+    def extremes(self, end: End, within: Sequence[Sequence[int]] = ((),)) -> Iterator[bool]:
+        """Put the solver at each model whose conjunctions cannot go further toward an end.
+
+        `within` gives sets of assumptions to exhaust in turn. What is yielded says whether the
+        model is one concept, rather than a point that stands for many.
+        """
+        solver, sign = self.solver, 1 if end == "general" else -1
+        toward = [[sign * wide for slot in slots for wide in slot.wide] for slots in self.slots]
+        flat, unlisted = [literal for term in toward for literal in term], solver.variable()
+        for assumptions in within:
+            while solver.solve([unlisted, *assumptions]):
+                self.push(flat, [unlisted])
+                short = [[i for i, x in enumerate(term) if not solver.holds(x)] for term in toward]
+                for terms in permutations(toward) if len(toward) <= 5 else [toward]:
+                    beyond = (
+                        term[i] for term, ways in zip(terms, short, strict=True) for i in ways
+                    )
+                    solver.add([-unlisted, *beyond])
+                yield all(
+                    each.is_concept(solver, slot, end)
+                    for on, slots in zip(self.on, self.slots, strict=True)
+                    for each, slot in zip(self.grids, slots, strict=True)
+                    if solver.holds(on)
+                )
+
+    def push(self, literals: list[int], assumptions: list[int]) -> None:
+        """From the last model, move to one where as many of `literals` hold as can be added."""
+        solver = self.solver
+        while True:
+            solver.prefer(literals)
+            held = [literal for literal in literals if solver.holds(literal)]
+            more = solver.some(set(literals).difference(held))
+            moved = solver.solve([*assumptions, more, *held])
+            solver.add([-more])
+            if not moved:
+                return
+
+    def _condition(self, on: int, slot: Slot) -> int:
+        """Return a literal that holds if the slot constrains its attribute."""
+        condition = self.solver.variable()
+        for free in slot.free:
+            if free != TRUE:
+                self.solver.add([-on, free, condition])
+        return condition
+
+    def _cells(
+        self, term: int, part: int, cells: Sequence[float]
+    ) -> Iterator[tuple[int, Slot, int | None]]:
+        for column, slot in enumerate(self.slots[term], part * self.width):
+            yield column, slot, self.grids[column % self.width].point(cells[column])
+
+
+def assembled(family: str, terms: list[Conjunction]) -> Hypothesis:
+    """Put the conjunctions that are not empty together as a hypothesis of a language."""
+    if not terms:
+        return NOTHING
+    if family == "objects":
+        return Objects(tuple(sorted(terms, key=str)))
+    return Disjunction(tuple(sorted(set(terms), key=str))) if family == "dnf" else terms[0]

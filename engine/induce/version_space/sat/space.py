@@ -1,0 +1,188 @@
+"""The version space of any language made of conjunctions, with any tolerance, by SAT."""
+
+import math
+import random
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from induce import limits
+from induce.errors import LimitError
+from induce.logic.order import End
+from induce.model.answers import Votes
+from induce.model.hypotheses import NOTHING, Hypothesis
+from induce.model.problem import Problem
+from induce.model.rows import Indices, Rows
+from induce.version_space.counting.chains import Floors, dials
+from induce.version_space.counting.counter import ModelCounter
+from induce.version_space.counting.formulas import QUERIES, count_formulas, formula_votes
+from induce.version_space.counting.sampler import CHAINS, Sampler
+from induce.version_space.sat.disagreement import disagreement
+from induce.version_space.sat.encoding import Encoding
+from induce.version_space.sat.guided import GuidedSolver
+from induce.version_space.sat.shortest import shortest
+from induce.version_space.sat.variables import follows_rows
+from induce.version_space.sat.verdicts import verdicts
+from induce.version_space.space import Count, Listing, Space, Verdicts
+
+_SHAPES = 300  # candidates for S or G that are compared, where a hypothesis has several terms
+_SMALL = 5_000  # instances, up to which S and G of `dnf` are sought
+
+
+class SatVersionSpace(Space):
+    """`seed` numbers examples that are known to matter. `budget` is the steps for each question."""
+
+    def __init__(
+        self, problem: Problem, seed: Indices | None = None, budget: int = limits.SOLVER_STEPS
+    ) -> None:
+        super().__init__(problem)
+        self.guided = GuidedSolver(self.order, seed, budget)
+        self.single = problem.language.family == "conjunctive"
+        self._countable = True  # until a count has run past its budget
+
+    def consistent(self) -> bool:
+        return self._member is not None
+
+    def member(self) -> Hypothesis:
+        assert self._member is not None
+        return self._member
+
+    @cached_property
+    def _member(self) -> Hypothesis | None:
+        if self._nothing_fits:
+            return NOTHING
+        return self.guided.ask(lambda e: self.guided.checked(e) if e.solver.solve() else None)
+
+    @property
+    def _nothing_fits(self) -> bool:
+        return self.guided.positive.bit_count() <= self.problem.tolerate
+
+    def converged(self) -> bool:
+        return self._converged
+
+    @cached_property
+    def _converged(self) -> bool:
+        return disagreement(self.guided, None) is None
+
+    def doubtful(self, acceptable: Callable[[Rows], bool]) -> Rows | None:
+        met: list[Rows] = []
+
+        def heard(row: Rows) -> bool:
+            met.append(row)
+            return acceptable(row)
+
+        found = disagreement(self.guided, heard)
+        # The solver tries one value for many, and the background may tell those apart.
+        coarse = any(map(follows_rows, self.problem.given))
+        if found is None and met and coarse and self.problem.background:
+            return super().doubtful(acceptable)
+        return found
+
+    def suspects(self) -> Indices:
+        self.consistent()
+        return self.guided.core()
+
+    def verdicts(self, rows: Rows) -> Verdicts:
+        spare = self.problem.language.terms > 1 and self.guided.is_lazy
+        return verdicts(self.guided, self._leanest if spare else self.member(), rows)
+
+    @cached_property
+    def _leanest(self) -> Hypothesis:
+        return self.shortest(1).members[0]
+
+    def boundary(self, end: End, limit: int) -> Listing:
+        if end == "specific" and self._nothing_fits:
+            return self._listing([NOTHING], limit)
+        if self.single:
+            found, complete = self._extremes(end, limit + 1)
+            return self._listing(found, limit, complete)
+        if self.converged():
+            return self._listing(self.shortest(1).members, limit)
+        sizes = (16 if a.numeric else a.cardinality for a in self.problem.attributes)
+        if self.problem.language.family == "dnf" and math.prod(sizes) > _SMALL:
+            return Listing([], False)
+        # Terms that cannot move one by one may still move together, so compare them all.
+        found, complete = self._extremes(end, _SHAPES)
+        if not complete:
+            return Listing([], False)
+        return self._listing(self.order.extremes(end, self.order.ranked(found)), limit)
+
+    def _extremes(self, end: End, most: int) -> tuple[list[Hypothesis], bool]:
+        """Return up to `most` members whose terms go no further, and whether these are all."""
+        found: list[Hypothesis] = []
+
+        def search(encoding: Encoding) -> bool:
+            sizes = (1, 2, 3) if self.single and end == "general" else ()  # the short ones first
+            within = [encoding.solver.bounded(encoding.conditions[0], size) for size in sizes]
+            complete, members = True, []
+            for definite in islice(encoding.extremes(end, [*within, []]), most):
+                members.append(self.guided.checked(encoding, tight=end == "specific"))
+                complete &= definite
+                if len(members) >= len(found):  # a search may start again, and then run out
+                    found[:] = members
+            return complete and len(members) < most
+
+        try:
+            return found, self.guided.ask(search, optional=True)
+        except LimitError:
+            return found, False
+
+    def shortest(self, limit: int) -> Listing:
+        if self._nothing_fits and self.problem.positive.sum() * 2 <= len(self.problem.labels):
+            return Listing([NOTHING], True)
+        return shortest(self.guided, limit)
+
+    def count(self) -> Count:
+        if self.problem.language.family == "dnf" or self.problem.has_reals:
+            return Count()
+        try:
+            return self._counter.count() if self.single else Count.of(count_formulas(self.order))
+        except LimitError:
+            return Count.of(1) if self.converged() else Count(exact=False)
+
+    def votes(self, rows: Rows) -> Votes:
+        if self._countable and (self.single or len(rows.distinct()[0]) <= QUERIES):
+            try:
+                return self._counter.votes(rows) if self.single else formula_votes(self.order, rows)
+            except LimitError:
+                self._countable = False
+        return self.panel.votes(rows)
+
+    def sample(self) -> list[Hypothesis]:
+        return self.panel.members
+
+    @cached_property
+    def panel(self) -> Sampler:
+        return Sampler(self.guided, self.guided.ask(lambda e: [*self._scattered(e)]))
+
+    def _scattered(self, encoding: Encoding) -> Iterator[Hypothesis]:
+        """Yield members from all over the space."""
+        solver, chance = encoding.solver, random.Random(0)
+        slots = [slot for slots in encoding.slots for slot in slots]
+        literals = [literal for slot in slots for literal in slot.choices or slot.wide]
+        for _ in range(CHAINS):
+            wishes = chance.sample(literals, min(len(literals), 3 * len(encoding.on)))
+            wishes = [wish if chance.random() < 0.5 else -wish for wish in wishes]
+            solver.prefer([*encoding.on, *(x if chance.random() < 0.5 else -x for x in literals)])
+            while not solver.solve(wishes):
+                wishes.remove(min(solver.core(), key=wishes.index))
+            yield self.guided.checked(encoding)
+
+    @cached_property
+    def _counter(self) -> ModelCounter:
+        problem = self.problem
+        found = dials(self.order, problem.examples, self._floors())
+        return ModelCounter(problem, found, problem.examples, problem.positive)
+
+    def _floors(self) -> Floors:
+        """Return, for intervals, what every member admits: all but the outermost positives."""
+        problem, spare, cells = self.problem, self.problem.tolerate, {}
+        for at, attribute in enumerate(problem.attributes):
+            if attribute.numeric or attribute.kind == "ordered":
+                column = problem.examples.columns[at]
+                known = np.sort(column[problem.positive & ~attribute.unknown(column)])
+                if len(known) > 2 * spare:
+                    cells[at] = known[[spare, -1 - spare]].tolist()
+        return self.order.tightest(cells)

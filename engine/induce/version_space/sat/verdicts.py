@@ -1,0 +1,165 @@
+"""Exact verdicts for many rows, from few questions to the solver.
+
+Each row is tried against the members met so far. If they all agree on it, the solver looks for
+one that does not. Either answer serves other rows too: a new member may put them in doubt, and a
+proof that there is none often holds for a whole *box* of instances around the row.
+"""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+
+import numpy as np
+
+from induce import bits
+from induce.logic.coverage import MAY, MUST, Coverage, translate
+from induce.model.answers import DOUBT, NEGATIVE
+from induce.model.hypotheses import Disjunction, Hypothesis
+from induce.model.instances import identities
+from induce.model.rows import Rows
+from induce.progress import progress
+from induce.version_space.sat.encoding import Encoding
+from induce.version_space.sat.guided import GuidedSolver
+from induce.version_space.space import Verdicts, verdicts_from
+
+_BATCH = 300  # rows that one encoding is asked about
+_IN_VIEW = 500_000  # rows that each answer is carried over to
+_MANY = 30  # open rows for each column, from which boxes are worth seeking
+
+Box = dict[int, tuple[int, int]]  # by column, the first and the last point; the others are free
+
+
+def verdicts(guided: GuidedSolver, member: Hypothesis, rows: Rows) -> Verdicts:
+    """Return each row's verdict, given one member of the space."""
+    first, kind = rows.distinct()
+    rows = rows.take(first)
+    coverage = Coverage(guided.problem, rows)
+    found = verdicts_from(coverage.covered(member, MUST), coverage.covered(member, MAY), len(rows))
+    left = np.flatnonzero((found != DOUBT) & ~_settled_by_examples(guided, rows))
+    credit = 0
+    with progress("verdicts", len(left)) as advance:
+        if guided.is_lazy and max(1, len(member.terms)) < guided.problem.language.terms:
+            for row in left[found[left] == NEGATIVE].tolist():
+                if _spare_term_fits(guided, member, rows.cells(row)):
+                    found[row] = DOUBT
+                    advance(1)
+            left = left[found[left] != DOUBT]
+        while len(left):
+            some = left[:_IN_VIEW]
+            inquiry = _Inquiry(guided, rows.take(some), found[some], credit)
+            guided.ask(inquiry.pursue, rows.take(some[inquiry.batch]))
+            found[some[bits.unpack(inquiry.doubted, len(some))]] = DOUBT
+            left = np.append(some[bits.unpack(inquiry.open, len(some))], left[_IN_VIEW:])
+            credit = inquiry.credit
+            advance(len(some) - inquiry.open.bit_count())
+    return found[kind]
+
+
+def _settled_by_examples(guided: GuidedSolver, rows: Rows) -> bits.Flags:
+    """Flag the rows that are examples without gaps, if every member gets those right."""
+    problem = guided.problem
+    if problem.tolerate or len(rows) * _BATCH < len(problem.labels):
+        return np.zeros(len(rows), np.bool_)
+    kinds = identities(problem, rows + problem.examples)
+    return (kinds[: len(rows)] >= 0) & np.isin(kinds[: len(rows)], kinds[len(rows) :])
+
+
+def _spare_term_fits(guided: GuidedSolver, member: Hypothesis, cells: Sequence[float]) -> bool:
+    """Tell whether a member still fits with one more term, the tightest around a row.
+
+    The solver would need nearly all the negatives to find such a term.
+    """
+    problem, coverage = guided.problem, guided.coverage
+    completions = (
+        a.completions(cell)[:1] for a, cell in zip(problem.attributes, cells, strict=True)
+    )
+    term = guided.order.conjunction(
+        guided.order.tightest({at: f for at, f in enumerate(completions) if f})
+    )
+    if len(term) > (problem.language.max or len(term)):
+        return False
+    touched = coverage.covered(term, MAY) & ~guided.positive
+    return not (touched and coverage.covered(Disjunction((*member.terms, term)), MUST, touched))
+
+
+class _Inquiry:
+    """Settles a batch of some rows, and any others on the way. `guesses` are one member's answers.
+
+    Boxes are paid for from `credit`, in questions, and earn one for each row that they settle.
+    """
+
+    def __init__(self, guided: GuidedSolver, rows: Rows, guesses: Verdicts, credit: int) -> None:
+        self.guided, self.coverage, self.credit = guided, Coverage(guided.problem, rows), credit
+        self.positive, self.open, self.doubted = bits.pack(guesses > 0), self.coverage.everything, 0
+        self.batch = np.random.default_rng(0).permutation(len(rows))[:_BATCH].tolist()
+
+    def pursue(self, encoding: Encoding) -> None:
+        solver, rows = encoding.solver, self.coverage.rows
+        for row in self.batch:
+            if not self.open >> row & 1:
+                continue
+            positive, cells = bool(self.positive >> row & 1), rows.cells(row)
+            self.credit += 1
+            if solver.once((encoding.excludes if positive else encoding.includes)(cells)):
+                self._hear(self.guided.checked(encoding))
+            elif self.credit > 0 and self.open.bit_count() > _MANY * len(cells):
+                inside = self.open & self._inside(encoding, self._widest(encoding, cells, positive))
+                self.open ^= inside
+                self.credit += inside.bit_count()
+            self.open &= ~(1 << row)
+
+    def _hear(self, member: Hypothesis) -> None:
+        missed = self.positive & ~self.coverage.covered(member, MUST)
+        self.doubted |= missed | self.coverage.covered(member, MAY) & ~self.positive
+        self.open &= ~self.doubted
+
+    def _widest(self, encoding: Encoding, cells: Sequence[float], positive: bool) -> Box:
+        """Widen the box of a row whose verdict is proven, for as long as the proof holds."""
+        grids = encoding.grids * encoding.problem.language.count
+        points = (grid.point(cell) for grid, cell in zip(grids, cells, strict=True))
+        box = {column: (point, point) for column, point in enumerate(points) if point is not None}
+
+        def holds(wider: Box) -> bool:
+            self.credit -= 1
+            return not encoding.solver.once(_breach(encoding, wider, positive))
+
+        def furthest(column: int, ends: list[int], other: int) -> int:
+            def fails(end: int) -> bool:
+                return not holds(box | {column: (min(end, other), max(end, other))})
+
+            if len(ends) == 1 or not fails(ends[-1]):
+                return ends[-1]
+            return ends[bisect_left(ends, True, 1, len(ends) - 1, key=fails) - 1]
+
+        for column in [*box]:
+            if holds(wider := {c: span for c, span in box.items() if c != column}):
+                box = wider
+        for column, (point, _) in [*box.items()]:
+            landmarks = grids[column].landmarks
+            low = furthest(column, [point, *(p for p in landmarks[::-1] if p < point)], point)
+            box[column] = low, furthest(column, [point, *(p for p in landmarks if p > point)], low)
+        return box
+
+    def _inside(self, encoding: Encoding, box: Box) -> int:
+        rows = self.coverage.rows
+        flags = np.ones(len(rows), np.bool_)
+        for column, span in box.items():
+            flags &= encoding.grids[column % encoding.width].within(rows.columns[column], *span)
+        return bits.pack(flags)
+
+
+def _breach(encoding: Encoding, box: Box, positive: bool) -> int:
+    """Return a literal that can hold if a hypothesis gives some of a box the other verdict."""
+    solver = encoding.solver
+
+    def gate(term: int, part: int) -> int:
+        needs = [encoding.on[term]]
+        for at, (grid, slot) in enumerate(zip(encoding.grids, encoding.slots[term], strict=True)):
+            span = box.get(part * encoding.width + at)
+            if positive:
+                needs += [x for end in span for x in grid.admits(slot, end)] if span else slot.free
+            elif span:
+                needs += grid.reaches(slot, *span)
+        return solver.some(-need for need in needs) if positive else solver.every(needs)
+
+    ways = (solver.some, solver.every) if positive else (solver.every, solver.some)
+    return translate(encoding.formula, gate, *ways)

@@ -1,0 +1,159 @@
+"""The protocol that every way to a version space follows."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice, product
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from induce import bits, limits
+from induce.errors import LimitError
+from induce.logic.conditions import derive, possible
+from induce.logic.coverage import MAY, MUST, Coverage
+from induce.logic.notation import extent
+from induce.logic.order import End, Order
+from induce.model.answers import DOUBT, NEGATIVE, POSITIVE, Votes
+from induce.model.hypotheses import Hypothesis, Json
+from induce.model.problem import Problem
+from induce.model.rows import Indices, Rows
+
+Verdicts = NDArray[np.integer[Any]]
+
+
+class Listing(NamedTuple):
+    """Some hypotheses, and whether they are all that there are."""
+
+    members: list[Hypothesis]
+    complete: bool
+
+
+class Count(NamedTuple):
+    """The number of concepts in a space. `size` is None if it is infinite, vast or unknown."""
+
+    size: int | None = None
+    log2: float | None = None
+    exact: bool = True
+    log2_interval: tuple[float, float] | None = None  # 95% confidence, for an estimate
+
+    @classmethod
+    def of(cls, size: int) -> "Count":
+        return cls(
+            size if size < 10**limits.SIZE_DIGITS else None, math.log2(size) if size else None
+        )
+
+
+class Space(ABC):
+    """The hypotheses of a problem's language that fit its examples.
+
+    Everything but `fits` and `suspects` may take it that some hypothesis does.
+    """
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.order = problem, Order(problem)
+
+    @abstractmethod
+    def consistent(self) -> bool:
+        """Tell whether any hypothesis fits."""
+
+    @abstractmethod
+    def converged(self) -> bool:
+        """Tell whether all that fit are one concept."""
+
+    @abstractmethod
+    def verdicts(self, rows: Rows) -> Verdicts:
+        """Return each row's exact verdict."""
+
+    @abstractmethod
+    def boundary(self, end: End, limit: int) -> Listing:
+        """List the most specific members, S, or the most general, G."""
+
+    @abstractmethod
+    def count(self) -> Count:
+        """Count the members."""
+
+    @abstractmethod
+    def votes(self, rows: Rows) -> Votes:
+        """Return the share of the members that cover each row, however its gaps are filled."""
+
+    def member(self) -> Hypothesis:
+        """Return one member."""
+        return self.boundary("general", 1).members[0]
+
+    def sample(self) -> list[Hypothesis]:
+        """Return members drawn about evenly, or none if this space cannot draw them."""
+        return []
+
+    def shortest(self, limit: int) -> Listing:
+        """List members with few conditions; `complete` says that none has fewer than the first."""
+        members, complete = self.boundary("general", limits.LISTED)
+        return Listing(members[:limit], complete)
+
+    def doubtful(self, acceptable: Callable[[Rows], bool]) -> Rows | None:
+        """Search exactly for an acceptable instance in doubt, of values that can be asked about."""
+        problem, choices = self.problem, []
+        for at, attribute in enumerate(problem.given):
+            whole = attribute.kind == "integer"
+            low, high = extent(problem, at) if whole else (0, len(attribute.values) - 1)
+            choices.append(range(int(low), int(high) + 1))
+        choices *= problem.language.count
+        finite = not problem.has_reals and math.prod(map(len, choices)) <= limits.ENUMERATED
+        instances = product(*choices) if finite else iter(())
+        while some := [*islice(instances, 500)]:
+            rows = allowed(problem, some)
+            for row in np.flatnonzero(self.verdicts(rows) == DOUBT).tolist():
+                if acceptable(rows.take([row])):
+                    return rows.take([row])
+        if not finite:
+            raise LimitError(
+                "there are too many instances to search them all for one in doubt",
+                help="give some to choose from with `--from TABLE`",
+            )
+        return None
+
+    def suspects(self) -> Indices:
+        """Return examples, few if possible, that no hypothesis of a collapsed space fits."""
+        return np.arange(len(self.problem.labels))
+
+    def boundary_json(self, listing: Listing) -> Json:
+        return [member.as_json() for member in listing.members]
+
+    def _listing(self, members: Iterable[Hypothesis], limit: int, complete: bool = True) -> Listing:
+        ranked = self.order.ranked(members)
+        return Listing(ranked[:limit], complete and len(ranked) <= limit)
+
+
+def allowed(problem: Problem, instances: Sequence[Sequence[float]]) -> Rows:
+    """Return those of some instances that the background allows, with its conditions."""
+    rows = Rows.of(problem.given * problem.language.count, instances)
+    return derive(problem, rows.take(possible(problem, rows)))
+
+
+def verdicts_from(positive: int, covered: int, count: int) -> Verdicts:
+    """Turn the rows that every member covers, and those that some member may, into verdicts."""
+    verdicts = np.full(count, NEGATIVE, np.int8)
+    verdicts[bits.unpack(covered, count)] = DOUBT
+    verdicts[bits.unpack(positive, count)] = POSITIVE
+    return verdicts
+
+
+def verdicts_between(
+    coverage: Coverage, specific: Iterable[Hypothesis], general: Iterable[Hypothesis]
+) -> Verdicts:
+    """Positive if all of S covers a row, negative if none of G does (Mitchell 1997, 2.6.3)."""
+    positive, covered = coverage.everything, 0
+    for member in specific:
+        positive &= coverage.covered(member, MUST)
+    for member in general:
+        covered |= coverage.covered(member, MAY)
+    return verdicts_from(positive, covered, len(coverage.rows))
+
+
+def share_covering(coverage: Coverage, members: list[Hypothesis]) -> NDArray[np.float64]:
+    """Return the share of some members that cover each row."""
+    tally = np.zeros(len(coverage.rows))
+    for member in members:
+        tally += coverage.flags(member, MUST)
+    return tally / len(members)

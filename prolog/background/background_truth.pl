@@ -1,0 +1,58 @@
+:- module(background_truth,
+          [ induce_value/3,             % +Instance, +Attribute, ?Value
+            induce_truth/6              % :Test, +Whole, +Instance, +Gaps, +Budget, -Truth
+          ]).
+:- use_module(library(lists), [member/2]).
+:- meta_predicate induce_truth(1, +, +, +, +, -).
+
+/** <module> Conditions on instances with gaps
+
+A standalone background includes the rest of this file as it stands.
+*/
+
+%!  induce_value(+Instance, +Attribute, ?Value) is semidet.
+%
+%   @throws unknown(Attribute) if Instance leaves Attribute out.
+
+induce_value(Instance, Attribute, Value) :-
+    (   memberchk(Attribute=Found, Instance)
+    ->  (   number(Value), number(Found)
+        ->  Value =:= Found
+        ;   Value = Found
+        )
+    ;   throw(unknown(Attribute))
+    ).
+
+%!  induce_truth(:Test, +Whole, +Instance, +Gaps, +Budget, -Truth) is det.
+%
+%   Truth is `true` or `false` if Test gives that for every way of filling the gaps
+%   that it reads, and else `unknown`, as it is past Budget completions. Gaps lists
+%   Attribute-Values, where Values is `many` if they cannot be listed. Unless Whole
+%   is empty, Test gets just those attributes, in that order and all filled.
+
+induce_truth(Test, Whole, Instance, Gaps, Budget, Truth) :-
+    catch(induce_test(Test, Whole, Instance, Truth), unknown(Attribute), true),
+    (   nonvar(Truth)
+    ->  true
+    ;   memberchk(Attribute-[Value|Values], Gaps),
+        length([Value|Values], Count),
+        Count =< Budget,
+        Share is Budget // Count,
+        induce_truth(Test, Whole, [Attribute=Value|Instance], Gaps, Share, First),
+        First \== unknown,
+        forall(member(Other, Values),
+               ( induce_truth(Test, Whole, [Attribute=Other|Instance], Gaps, Share, Next),
+                 Next == First ))
+    ->  Truth = First
+    ;   Truth = unknown
+    ).
+
+induce_test(Test, Whole, Instance, Truth) :-
+    (   Whole == []
+    ->  Given = Instance
+    ;   findall(A=V, ( member(A, Whole), induce_value(Instance, A, V) ), Given)
+    ),
+    (   call(Test, Given)
+    ->  Truth = true
+    ;   Truth = false
+    ).
