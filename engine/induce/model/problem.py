@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from induce.errors import Place
-from induce.model.attributes import Attribute
+from induce.model.attributes import Attribute, Value
 from induce.model.rows import Rows
 
 Family = Literal["conjunctive", "dnf", "objects", "unbiased", "clauses", "custom"]
@@ -93,6 +93,11 @@ class Problem:
     query_atoms: tuple[Snippet, ...] = ()
     lines: NDArray[np.integer[Any]] | None = None  # each example's line in its file, 0 if none
     origin: Origin = field(default_factory=Origin)
+    # Where the examples are runs: how each failed, as a kind or a message, or "".
+    messages: NDArray[np.object_] | None = None
+    # A run is invalid if, for one of these, every attribute named has one of the values listed.
+    forbidden: tuple[Mapping[str, tuple[Value, ...]], ...] = ()
+    skipped: Rows = field(default_factory=Rows)  # runs that turned out to be invalid
 
     @cached_property
     def positive(self) -> NDArray[np.bool_]:
@@ -130,15 +135,20 @@ class Problem:
             labels=self.labels[which],
             atoms=tuple(self.atoms[i] for i in which) if self.atoms else (),
             lines=None if self.lines is None else self.lines[which],
+            messages=None if self.messages is None else self.messages[which],
         )
 
-    def plus(self, rows: Rows, label: int) -> "Problem":
+    def plus(self, rows: Rows, label: int, message: str = "") -> "Problem":
         """Return the problem with more examples, all of one class, in the same domains."""
+        messages = self.messages
+        if messages is None and message:
+            messages = np.full(len(self.labels), "", object)
         return replace(
             self,
             examples=self.examples + rows,
             labels=np.append(self.labels, np.full(len(rows), label)),
             lines=None if self.lines is None else np.append(self.lines, np.zeros(len(rows), int)),
+            messages=None if messages is None else np.append(messages, [message] * len(rows)),
         )
 
     def against_rest(self, label: int) -> "Problem":
