@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from induce import limits
 
 ROOT = Path(__file__).parents[1]
 SOURCE = ROOT / "engine" / "induce"
+UNITS = {"": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30}
 
 
 def layers():
@@ -41,9 +43,17 @@ def test_only_the_bridge_touches_pyswip():
     assert users == ["bridge.py"]
 
 
-@pytest.mark.parametrize("name", [name for name in vars(limits) if name.isupper()])
+def stated_limits():
+    """Read each figure that is followed by a name, as in `128 MiB<!--CONCEPT_BYTES-->`."""
+    page, stated = (ROOT / "docs" / "limits.md").read_text(), defaultdict(set)
+    figure = r"(\d[\d,]*(?:\.\d+)?)(?:\^(\d+))?(?: ([KMG]iB))? ?<!-- ?(\w+) ?-->"
+    for base, power, unit, name in re.findall(figure, page):
+        stated[name].add(float(base.replace(",", "")) ** int(power or 1) * UNITS[unit])
+    return stated
+
+
+@pytest.mark.parametrize("name", sorted({*filter(str.isupper, vars(limits)), *stated_limits()}))
 def test_a_limit_is_stated(name):
-    value, page = getattr(limits, name), (ROOT / "docs" / "limits.md").read_text()
-    spellings = [f"{value:,}", f"{value / 2**20:g} MiB", f"{value / 2**30:g} GiB"]
-    spellings += [f"{base}^{n}" for base in (2, 10) for n in range(64) if base**n == value]
-    assert any(re.search(rf"(?<![\d,^]){re.escape(s)}(?!,?\d)", page) for s in spellings)
+    assert stated_limits()[name] == {getattr(limits, name)}, (
+        f"docs/limits.md should give its figure, and then <!--{name}-->"
+    )
