@@ -62,7 +62,7 @@ def test_columns_without_names_match_in_order(classify, text):
         ("os,db,tsl\nmac,pg,on\n", [], "no column for attribute `tls`"),
         ("mac,pg\n", [], "2 columns without names, for 3 attributes"),
         ("7,mac,pg,on\n", [], "4 columns without names"),
-        (CLEAN, ["-o", "runs.csv"], "is what was learned from"),
+        (CLEAN, ["-o", "runs.csv"], "which is an input"),
         (CLEAN, ["-o", "out.xlsx"], "`.csv`"),
         (CLEAN, ["-o", "out.json"], "with `--json`"),
     ],

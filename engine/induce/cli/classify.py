@@ -1,7 +1,6 @@
 """`induce classify`: a table, with an answer added to every row."""
 
 import json
-import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Sequence
@@ -11,7 +10,7 @@ import numpy as np
 
 from induce.cli import options as shared
 from induce.errors import InduceError
-from induce.files import replacing
+from induce.files import check_output, replacing
 from induce.learners.result import Result
 from induce.model.answers import VERDICTS, Answers, Shares
 from induce.model.instances import instance_json
@@ -34,8 +33,10 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     result = shared.learned(options)
+    inputs = (*result.problem.inputs, options.table)
     if options.output:
-        _check_output(options.output, result.problem, options.json)
+        check_output(options.output, inputs)
+        _check_name(options.output, options.json)
     instances = open_instances(result.problem, options.table, options.header, options.encoding)
     for text in (*instances.notices, *_cautions(result)):
         shared.notice(text)
@@ -49,16 +50,13 @@ def run(options: Namespace) -> None:
         header += [_unused(name, header) for name in added]
         blocks = csv_blocks(header, [*instances.table.columns, *added.values()])
     if options.output:
-        with replacing(options.output) as stream:
+        with replacing(options.output, inputs) as stream:
             stream.writelines(blocks)
     else:
         sys.stdout.buffer.writelines(blocks)
 
 
-def _check_output(path: str, problem: Problem, as_json: bool) -> None:
-    sources = filter(None, (problem.origin.path, problem.origin.examples_path))
-    if os.path.isfile(path) and any(os.path.samefile(path, source) for source in sources):
-        raise InduceError(f"`{path}` is what was learned from", help="name another file after `-o`")
+def _check_name(path: str, as_json: bool) -> None:
     others = (".tsv", ".concept", ".csv" if as_json else ".json")
     if not is_delimited(path) or path.lower().endswith(others):
         raise InduceError(

@@ -10,6 +10,7 @@ from induce.comparison.running import FOLDS, USUAL, compare
 from induce.documents.report import heading
 from induce.documents.style import Style
 from induce.errors import InduceError, one_of
+from induce.files import check_output
 from induce.pictures.picture import FORMATS, need_matplotlib
 
 _PICTURES = [f".{kind}" for kind in FORMATS]
@@ -42,9 +43,10 @@ def sizes(text: str) -> list[int]:
 
 
 def run(options: Namespace) -> None:
-    if options.plot:
-        _check_plot(Path(options.plot))
     problem, style = shared.read_problem(options), Style.of_output()
+    if options.plot:
+        check_output(options.plot, problem.inputs)
+        _check_plot(Path(options.plot))
     comparison = compare(
         problem,
         options.learners,

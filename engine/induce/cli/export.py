@@ -1,14 +1,12 @@
 """`induce export`."""
 
-import os
 import sys
 from argparse import ArgumentParser, Namespace
 
 from induce.cli import options as shared
-from induce.errors import InduceError
 from induce.export import sql_text
 from induce.export.formats import FORMATS, export_text
-from induce.files import replacing
+from induce.files import check_output, replacing
 from induce.model.problem import Problem
 from induce.registry import learn
 
@@ -25,10 +23,8 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     problem, path = shared.read_problem(options), options.output
-    sources = {problem.origin.path, problem.origin.examples_path}
-    sources |= {snippet.place.file for snippet in problem.background}
-    if path and os.path.isfile(path) and any(s and os.path.samefile(path, s) for s in sources):
-        raise InduceError(f"`{path}` is what was learned from", help="name another file after `-o`")
+    if path:
+        check_output(path, problem.inputs)
     result = None if options.to == "concept" else learn(problem, **shared.learning_options(options))
     if getattr(result, "status", None) == "collapsed":
         shared.notice("no hypothesis fits, so every verdict is doubt; `induce learn` shows why")
@@ -36,7 +32,7 @@ def run(options: Namespace) -> int:
     if options.to == "sql":
         _mention_nulls(problem, content.decode())
     if path:
-        with replacing(path) as stream:
+        with replacing(path, problem.inputs) as stream:
             stream.write(content)
     else:
         sys.stdout.buffer.write(content)

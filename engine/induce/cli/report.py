@@ -10,6 +10,7 @@ from induce import pictures
 from induce.cli import options as shared
 from induce.documents.style import plural
 from induce.errors import InduceError, printable
+from induce.files import check_output
 from induce.pictures.picture import FORMATS, need_matplotlib
 from induce.registry import learn
 
@@ -34,7 +35,8 @@ def run(options: Namespace) -> int:
     need_matplotlib()
     problem = shared.read_problem(options)
     if options.output:
-        _check_output(options.output, options.file, problem.origin.examples_path)
+        check_output(options.output, problem.inputs)
+        _check_name(options.output)
     result = learn(problem, **shared.learning_options(options))
     page = pictures.page(result)
     if to_output:
@@ -47,11 +49,10 @@ def run(options: Namespace) -> int:
     return result.interrupted
 
 
-def _check_output(output: str, *inputs: str | None) -> None:
+def _check_name(output: str) -> None:
     """Keep a slip of the hand from replacing data with a page."""
-    read = os.path.exists(output) and any(p and os.path.samefile(output, p) for p in inputs)
     suffix = Path(output).suffix.lower()
-    if read or (os.path.isfile(output) and suffix not in ("", ".htm", ".html")):
+    if os.path.isfile(output) and suffix not in ("", ".htm", ".html"):
         raise InduceError(f"the page would replace `{output}`", help="name an `.html` file")
     if suffix[1:] in FORMATS:
         raise InduceError(

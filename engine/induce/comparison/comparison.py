@@ -79,7 +79,7 @@ class Comparison:
         need_matplotlib()
         from induce.comparison.plots import draw
 
-        return Picture(self.title, partial(draw, self))
+        return Picture(self.title, partial(draw, self)).of(self.problem)
 
     def plot(self) -> "Figure":
         """Return the picture as a matplotlib figure."""

@@ -64,7 +64,7 @@ def append_example(
         content = text.encode(codec)
     except UnicodeError:
         raise InduceError(f"`{values}` cannot be written in {encoding}") from None
-    with files.replacing(path) as stream:
+    with files.replacing(path, ()) as stream:
         stream.write(content)
 
 

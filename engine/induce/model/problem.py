@@ -111,6 +111,13 @@ class Problem:
         return tuple(a for a in self.attributes if a.kind != "condition")
 
     @property
+    def inputs(self) -> tuple[str, ...]:
+        """The files that the problem was read from, which no output may replace."""
+        snippets = (*self.background, *self.atoms, *self.query_atoms, *self.modes)
+        paths = (self.origin.path, self.origin.examples_path, *(s.place.file for s in snippets))
+        return tuple(filter(None, dict.fromkeys(paths)))
+
+    @property
     def has_reals(self) -> bool:
         """Whether some attribute is real, so that instances and hypotheses cannot be counted."""
         return any(a.kind == "real" for a in self.attributes)

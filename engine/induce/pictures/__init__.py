@@ -19,7 +19,7 @@ def lattice(result: "VersionSpace") -> Picture:
     _expect(result, "space", "a lattice")
     from induce.pictures import lattices
 
-    return lattices.lattice(result)
+    return lattices.lattice(result).of(result.problem)
 
 
 def plane(result: "Result") -> Picture:
@@ -27,7 +27,7 @@ def plane(result: "Result") -> Picture:
     _expect(result, "", "a plane")
     from induce.pictures import planes
 
-    return planes.plane(result)
+    return planes.plane(result).of(result.problem)
 
 
 def coverage(result: "RuleList") -> Picture:
@@ -35,7 +35,7 @@ def coverage(result: "RuleList") -> Picture:
     _expect(result, "rules", "a figure of coverage")
     from induce.pictures import bars
 
-    return bars.coverage(result)
+    return bars.coverage(result).of(result.problem)
 
 
 def trace(result: "Result") -> list[Picture]:
@@ -48,7 +48,7 @@ def trace(result: "Result") -> list[Picture]:
 
     found, cut = slides(result)
     found[-1].titled.caption += cut and f" {cut}"
-    return [slide.titled for slide in found]
+    return [slide.titled.of(result.problem) for slide in found]
 
 
 def page(result: "Result") -> "Page":

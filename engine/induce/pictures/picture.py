@@ -17,6 +17,8 @@ from induce.pictures.text import clip
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from induce.model.problem import Problem
+
 # Each format, with the metadata that would differ from run to run.
 FORMATS: dict[str, dict[str, Any]] = {
     "svg": dict.fromkeys(["Creator", "Date", "Format", "Type"]),
@@ -37,6 +39,12 @@ class Picture:
         need_matplotlib()
         self.caption, self._draw = caption, draw
         self._rendered: dict[str, bytes] = {}
+        self._inputs: tuple[str, ...] = ()
+
+    def of(self, problem: "Problem") -> "Picture":
+        """Say which problem the figure shows, so that `save` spares its files. Return self."""
+        self._inputs = problem.inputs
+        return self
 
     def figure(self) -> "Figure":
         """Return a new matplotlib figure, to change as you like."""
@@ -76,7 +84,7 @@ class Picture:
             endings = one_of(f".{kind}" for kind in FORMATS)
             raise InduceError(f"cannot save a figure as `{path}`", note=f"expected {endings}")
         content = self._render(kind)
-        with replacing(Path(path)) as stream:
+        with replacing(path, self._inputs) as stream:
             stream.write(content)
 
     def _render(self, kind: str) -> bytes:

@@ -8,7 +8,6 @@ from hashlib import sha256
 from html import escape
 from importlib.resources import files
 from itertools import islice, takewhile
-from pathlib import Path
 
 from induce import limits
 from induce.documents.questions import question_text, settled_lines, split_text
@@ -59,7 +58,7 @@ class Page:
         self.html = self._document({name: part for name, part in sections.items() if part[1]})
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        with replacing(Path(path)) as stream:
+        with replacing(path, self.problem.inputs) as stream:
             stream.write(self.html.encode())
 
     def _repr_html_(self) -> str:
@@ -103,7 +102,7 @@ class Page:
         return f"<!doctype html>\n{tag('html', head, body, lang='en')}\n"
 
     def _figure(self, name: str, picture: Picture) -> Html:
-        self.figures[name] = picture
+        self.figures[name] = picture.of(self.problem)
         svg = picture.svg()
         width, height = (float(n) for n in re.findall(r'"([\d.]+)pt"', svg[:1000])[:2])
         source = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
@@ -196,7 +195,8 @@ class Page:
             step, name = slide.step, f"step-{slide.step.example:02}"
             title, *lines = trace_lines(self.problem, [step], MARKING, SHOWN, boundaries)
             figure = self._figure(name, slide.picture)
-            self.figures[name] = slide.titled  # away from the page, it has to say which step it is
+            # Away from the page, it has to say which step it is.
+            self.figures[name] = slide.titled.of(self.problem)
             steps.append(tag("li", tag("h3", inline(title)), figure, prose(lines)))
         yield tag(
             "div",

@@ -48,7 +48,7 @@ def append_row(problem: Problem, row: Rows, label: int) -> None:
         content = (old + ("" if old.endswith(("\r", "\n")) else end) + line + end).encode(encoding)
     except (OSError, UnicodeError) as error:
         raise InduceError(f"cannot add a row to `{path}`", note=str(error)) from None
-    with replacing(path) as stream:
+    with replacing(path, ()) as stream:
         stream.write(content)
 
 
