@@ -61,7 +61,9 @@ class Origin:
     bias: Mapping[str, Any] = field(default_factory=dict)  # `language` and `tolerate`, if given
     summary: str = ""  # how a table was read
     notices: tuple[str, ...] = ()
-    records: tuple[str, ...] = ()  # attributes that look like ids, times or notes
+    columns: tuple[str, ...] = ()  # of the table, in order, with those that are left out
+    # Attributes that record what happened in a run and cannot be set: durations, logs and so on.
+    records: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
