@@ -25,7 +25,7 @@ import numpy as np
 
 import induce
 from induce.logic import coverage
-from induce.model.attributes import Attribute
+from induce.model.kinds import Nominal, Real
 from induce.model.rows import Rows
 
 WEKA = "/usr/share/java/weka.jar"
@@ -68,7 +68,7 @@ def jrip(scratch, jar):
 
 
 def arff_lines(problem):
-    label = Attribute("class", values=problem.classes)
+    label = Nominal("class", values=problem.classes)
     yield "@relation folds"
     columns = []
     for i, (attribute, column) in enumerate(
@@ -144,10 +144,10 @@ def large_table(kind, noise, rows=1_000_000):
     """Three faults among 30 columns of numbers or of words, with a share of the labels flipped."""
     chance = np.random.default_rng(0)
     if kind == "numbers":
-        attributes = [Attribute(f"x{i}", "real") for i in range(30)]
+        attributes = [Real(f"x{i}") for i in range(30)]
         columns = [chance.integers(0, 10_000, rows) / 2000 for _ in attributes]
     else:
-        attributes = [Attribute(f"x{i}", values=tuple("abcde")) for i in range(30)]
+        attributes = [Nominal(f"x{i}", values=tuple("abcde")) for i in range(30)]
         columns = [chance.integers(0, 5, rows, np.int8) for _ in attributes]
     x = columns
     labels = (
@@ -188,14 +188,14 @@ def shaped_table(shape, scale):
     """A planted concept with 3% of its labels drawn at random."""
     chance = np.random.default_rng(0)
     rows, width = {"wide": (500, 400 * scale)}.get(shape, (8_000 * scale, 10))
-    attributes = [Attribute(f"x{i}", "real") for i in range(width)]
+    attributes = [Real(f"x{i}") for i in range(width)]
     x = [chance.integers(0, 10_000, rows) / 10_000 for _ in attributes]
     labels = ((x[0] < 0.2) & (x[1] > 0.3) | (x[2] > 0.7) & (x[3] < 0.4)).astype(np.int16)
     classes = {}
     if shape == "gaps":
         x = [np.where(chance.random(rows) < 0.3, np.nan, column) for column in x]
     elif shape == "values":
-        attributes[0] = Attribute("code", values=tuple(f"v{i}" for i in range(200 * scale)))
+        attributes[0] = Nominal("code", values=tuple(f"v{i}" for i in range(200 * scale)))
         x[0] = chance.integers(0, 200 * scale, rows, np.int32)
         labels = (x[0] % 2).astype(np.int16)
     elif shape == "classes":

@@ -5,23 +5,24 @@ import math
 import numpy as np
 from hypothesis import strategies as st
 
-from induce.model.attributes import Attribute
 from induce.model.hypotheses import Is, Not, OneOf
-from induce.model.problem import Language, Problem
+from induce.model.kinds import Derived, Integer, Nominal, Ordered, Real
+from induce.model.languages import Conjunctive
+from induce.model.problem import Problem
 from induce.model.rows import Rows
 
 GROUPS = (("tall", ("van", "suv")), ("low", ("sedan", "coupe")))
 KINDS = [
-    Attribute("flag", values=("on", "off")),
-    Attribute("colour", values=("red", "green", "blue")),
-    Attribute("os", values=("mac", "bsd"), open=True),
-    Attribute("body", values=("van", "suv", "sedan", "coupe"), groups=GROUPS),
-    Attribute("trim", "ordered", ("base", "comfort", "sport", "luxury")),
-    Attribute("doors", "integer", low=0, high=3),
-    Attribute("seats", "integer"),
-    Attribute("share", "real", low=0, high=3),
-    Attribute("mass", "real"),
-    Attribute.condition("cheap"),
+    Nominal("flag", values=("on", "off")),
+    Nominal("colour", values=("red", "green", "blue")),
+    Nominal("os", values=("mac", "bsd"), open=True),
+    Nominal("body", values=("van", "suv", "sedan", "coupe"), groups=GROUPS),
+    Ordered("trim", ("base", "comfort", "sport", "luxury")),
+    Integer("doors", low=0, high=3),
+    Integer("seats"),
+    Real("share", low=0, high=3),
+    Real("mass"),
+    Derived("cheap"),
 ]
 
 
@@ -44,7 +45,7 @@ def problems(draw, most_rows=12, classes=2):
         ]
         for _ in range(size)
     ]
-    language = Language(sets=draw(st.booleans()), max=draw(st.sampled_from([None, None, 1, 2])))
+    language = Conjunctive(sets=draw(st.booleans()), max=draw(st.sampled_from([None, None, 1, 2])))
     names = {"classes": tuple("cab"), "several": True} if classes == 3 else {}
     labels = [random.randrange(classes) for _ in rows]
     return problem_of(attributes, rows, labels, language=language, **names)

@@ -8,9 +8,10 @@ from hypothesis import given, settings
 
 import induce
 from induce import limits
-from induce.model.attributes import UNSEEN, Attribute
+from induce.model.attributes import UNSEEN
 from induce.model.hypotheses import ANYTHING, NOTHING, length
-from induce.model.problem import Language
+from induce.model.kinds import Nominal, Real
+from induce.model.languages import Dnf
 from induce.rules import best_fit as module
 from induce.rules.best_fit import best_fit
 from rule_problems import admits, problem_of, problems, values
@@ -111,7 +112,7 @@ def noisy_rectangle(size, attributes, flipped):
     points = np.random.default_rng(1).random((size, attributes)).round(3)
     labels = (abs(points[:, :2] - 0.5) < 0.3).all(axis=1)
     labels[:flipped] ^= True
-    return problem_of([Attribute(f"x{i}", "real") for i in range(attributes)], points, labels)
+    return problem_of([Real(f"x{i}") for i in range(attributes)], points, labels)
 
 
 def test_a_noisy_rectangle_is_found_exactly():
@@ -130,13 +131,13 @@ def test_past_the_budget_the_answer_is_marked(monkeypatch):
 
 
 def test_the_empty_concept_can_be_best():
-    flag = Attribute("flag", values=("on", "off"))
+    flag = Nominal("flag", values=("on", "off"))
     result = best_fit(problem_of([flag], [["on"]] * 3, [1, 0, 0]))
     assert (result.hypothesis, result.errors) == (NOTHING, 1)
 
 
 def test_other_languages_are_sent_to_rules():
-    problem = replace(noisy_rectangle(5, 2, 0), language=Language("dnf", terms=2))
+    problem = replace(noisy_rectangle(5, 2, 0), language=Dnf(terms=2))
     with pytest.raises(induce.InduceError, match="use the learner `rules`"):
         best_fit(problem)
 

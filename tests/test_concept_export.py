@@ -11,9 +11,11 @@ from hypothesis import strategies as st
 import induce
 from induce.errors import InduceError
 from induce.export.concept import append_example, concept_text
-from induce.model.attributes import Attribute
 from induce.model.instances import encode
-from induce.model.problem import Language, Problem, Snippet
+from induce.model.kinds import KINDS, Nominal
+from induce.model.languages import Conjunctive, Dnf
+from induce.model.languages.objects import UnorderedObjects
+from induce.model.problem import Problem, Snippet
 from induce.model.rows import Rows
 from induce.read.concept import load_concept, parse_concept
 from test_concept_language import CLAUSES, rows
@@ -34,15 +36,15 @@ def attribute_and_cells(draw, name):
         numbers = real if kind == "real" else st.integers(1 - 2**53, 2**53 - 1).map(float)
         low, *inner, high = sorted(draw(st.sets(numbers, min_size=2, max_size=4)))
         ends = {"low": low, "high": high} if draw(st.booleans()) else {}
-        return Attribute(name, kind, **ends), [low, *inner, high, np.nan]
+        return KINDS[kind](name, **ends), [low, *inner, high, np.nan]
     if kind == "taxonomy":
         outer, same, inner, *values = draw(distinct(6, 7))
         groups = ((outer, (*values[:2],)), (same, (*values[:2],)), (inner, (values[1],)))
-        attribute = Attribute(name, "nominal", tuple(values), groups, draw(st.booleans()))
+        attribute = Nominal(name, tuple(values), groups, draw(st.booleans()))
     else:
         is_open = kind == "nominal" and draw(st.booleans())
         values = draw(distinct(1 + (kind == "ordered") - is_open, 4))
-        attribute = Attribute(name, kind, values, open=is_open)
+        attribute = KINDS[kind](name, values, open=is_open)
     return attribute, range(-1, len(values))
 
 
@@ -50,7 +52,7 @@ def attribute_and_cells(draw, name):
 def problems(draw):
     pairs = [draw(attribute_and_cells(name)) for name in draw(distinct(1, 3))]
     attributes, choices = zip(*pairs, strict=True)
-    languages = [Language(max=1), Language("dnf", True, terms=2), Language("objects", count=2)]
+    languages = [Conjunctive(max=1), Dnf(True, terms=2), UnorderedObjects(count=2)]
     language = draw(st.sampled_from(languages))
     cells = st.lists(st.tuples(*map(st.sampled_from, choices * language.count)), max_size=3)
     examples, queries = (Rows.of(attributes * language.count, draw(cells)) for _ in range(2))

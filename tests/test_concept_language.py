@@ -9,7 +9,8 @@ import pytest
 from induce.errors import InduceError
 from induce.export.concept import concept_text
 from induce.model.instances import encode, instance_json, instance_text
-from induce.model.problem import Language
+from induce.model.languages import Dnf
+from induce.model.languages.clauses import Clauses
 from induce.read.concept import load_concept, parse_concept, parse_instance, with_language
 
 CAR = """\
@@ -141,7 +142,7 @@ def test_classes_and_their_languages():
     problem = problem_of("a: x, y", text + "examples {\nhard: x\nSoft : y\n}")
     assert (problem.multiclass, problem.classes) == (True, ("soft", "hard"))
     assert (problem.labels.tolist(), problem.tolerate) == ([1, 0], 1)
-    assert problem.class_languages == {"hard": Language("dnf", sets=True, terms=2)}
+    assert problem.class_languages == {"hard": Dnf(sets=True, terms=2)}
     assert len(problem.queries.columns) == 1
 
 
@@ -175,7 +176,7 @@ queries { east(t3) }
 
 def test_prolog_stays_unread_and_keeps_its_place():
     problem = parse_concept(CLAUSES)
-    assert problem.language == Language("clauses")
+    assert problem.language == Clauses()
     assert problem.modes[1][:2] == ("wheels", (("+", "car"), ("=", "count"), ("-", "axle")))
     assert problem.abducibles == (("rain", 0), ("broken", 1))
     assert problem.labels.tolist() == [1, 0]
@@ -236,7 +237,7 @@ def test_a_bad_instance_is_explained(text, message):
 
 def test_another_language_gets_the_checks_of_a_file():
     problem = parse_concept(CAR)
-    assert with_language(problem, "dnf max=1 terms=3").language == Language("dnf", max=1, terms=3)
+    assert with_language(problem, "dnf max=1 terms=3").language == Dnf(max=1, terms=3)
     for text in ("objects count=2", "clauses"):
         with pytest.raises(InduceError, match="does not suit these examples"):
             with_language(problem, text)

@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 import induce
 from induce import limits
 from induce.files import folder
-from induce.model.attributes import Attribute
 from induce.model.hypotheses import Not, OneOf, Range
-from induce.model.problem import Language
+from induce.model.kinds import Nominal, Real
+from induce.model.languages import Conjunctive
 from induce.model.rows import Rows
 from induce.rules.candidates import Candidates
 from induce.rules.effort import Effort
@@ -45,7 +45,7 @@ def numbers(size, width, concept, flipped=0):
     points = np.random.default_rng(0).random((size, width)).round(4)
     labels = concept(*points.T)
     labels[:flipped] ^= True
-    attributes = [Attribute(f"x{i}", "real") for i in range(width)]
+    attributes = [Real(f"x{i}") for i in range(width)]
     return replace(problem_of(attributes, [], labels), examples=Rows(tuple(points.T.copy())))
 
 
@@ -69,7 +69,7 @@ def test_the_printed_rules_are_the_model_and_keep_to_the_language(problem, penal
 @settings(max_examples=120)
 @given(any_problems, st.booleans())
 def test_no_penalty_fits_all_that_can_be_fitted(problem, negation):
-    problem = replace(problem, language=Language(sets=problem.language.sets))
+    problem = replace(problem, language=Conjunctive(sets=problem.language.sets))
     kinds = {}
     for row, label in zip(values(problem), problem.labels, strict=True):
         # Without `not`, nothing tells a false condition from an unknown one.
@@ -98,7 +98,7 @@ def test_counts_by_array_agree_with_the_sets(problem, rows):
 
 
 def test_two_faults_are_found_through_noise():
-    settings = [Attribute(f"a{i}", values=("x", "y", "z")) for i in range(6)]
+    settings = [Nominal(f"a{i}", values=("x", "y", "z")) for i in range(6)]
     rows = list(product("xyz", repeat=6))
     labels = np.array([r[:2] == ("x", "y") or (r[2] == "z" and r[3] != "x") for r in rows])
     labels[::31] ^= True
@@ -117,7 +117,7 @@ def test_a_higher_penalty_gives_fewer_conditions_and_more_errors():
 
 def test_thresholds_are_short_and_between_the_values():
     rows = [[1.2345], [2.71828], [7.389], [9.8696]]
-    result = rules(problem_of([Attribute("x", "real")], rows, [0, 0, 1, 1]))
+    result = rules(problem_of([Real("x")], rows, [0, 0, 1, 1]))
     assert constraints(result) in ([Range(high=5)], [Range(low=5, low_open=True)])
 
 
@@ -141,7 +141,7 @@ def test_a_rare_fault_that_the_sample_misses_is_found(monkeypatch):
 
 
 def test_one_of_very_many_values_is_found():
-    host = Attribute("host", values=tuple(f"h{i}" for i in range(600)), open=True)
+    host = Nominal("host", values=tuple(f"h{i}" for i in range(600)), open=True)
     rows = [[name] for name in host.values * 4]
     result = rules(problem_of([host], rows, [row == ["h599"] for row in rows]))
     assert [rule.conjunction for rule in result.rules] == [{"host": "h599"}]
@@ -150,7 +150,7 @@ def test_one_of_very_many_values_is_found():
 @pytest.mark.parametrize("sample", [3_000, 50_000])
 def test_a_lookup_of_very_many_values_is_learned_whole(monkeypatch, sample):
     monkeypatch.setattr(limits, "RULES_SAMPLE", sample)
-    code = Attribute("code", values=tuple(f"v{i}" for i in range(400)), open=True)
+    code = Nominal("code", values=tuple(f"v{i}" for i in range(400)), open=True)
     rows = [[name] for name in code.values * 15]
     result = rules(problem_of([code], rows, [int(name[1:]) % 2 for (name,) in rows]))
     assert (result.errors, result.conditions) == (0, 200)
@@ -158,7 +158,7 @@ def test_a_lookup_of_very_many_values_is_learned_whole(monkeypatch, sample):
 
 def test_very_many_values_that_say_nothing_get_no_rules():
     chance = np.random.default_rng(0)
-    code = Attribute("code", values=tuple(f"v{i}" for i in range(400)), open=True)
+    code = Nominal("code", values=tuple(f"v{i}" for i in range(400)), open=True)
     rows = [[name] for name in code.values * 10]
     assert rules(problem_of([code], rows, chance.random(len(rows)) < 0.4)).rules == ()
 
@@ -179,10 +179,10 @@ def test_a_group_stands_for_its_values():
 
 
 def test_each_class_keeps_to_its_own_max():
-    flags = [Attribute(name, values=("0", "1")) for name in "pqr"]
+    flags = [Nominal(name, values=("0", "1")) for name in "pqr"]
     rows = list(product("01", repeat=3)) * 5
     labels = [row.count("1") % 3 for row in rows]
-    limited = {"a": Language(max=1), "b": Language(max=1)}
+    limited = {"a": Conjunctive(max=1), "b": Conjunctive(max=1)}
     problem = problem_of(flags, rows, labels, classes=tuple("abc"), multiclass=True)
     assert max(len(r.conjunction) for r in rules(problem, 0).rules if r.label < 2) > 1
     result = rules(replace(problem, class_languages=limited), 0)

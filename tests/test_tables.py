@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import induce
 from induce import InduceError, LimitError, limits
-from induce.model.attributes import Attribute
+from induce.model.kinds import Integer, Nominal, Real
 from induce.read.table import load_table
 from induce.read.tables import bulk, delimited
 
@@ -188,8 +188,8 @@ def test_only_a_column_that_numbers_the_rows_is_left_out(load, name, cells, kept
 
 def test_declarations_decide_and_come_first(load):
     declared = [
-        Attribute("TLS", values=("On", "Off")),
-        Attribute("os", values=("mac", "bsd"), open=True),
+        Nominal("TLS", values=("On", "Off")),
+        Nominal("os", values=("mac", "bsd"), open=True),
     ]
     problem = load(CLEAN, declared=declared)
     assert list(values(problem)) == ["TLS", "os", "db"]
@@ -216,11 +216,11 @@ def test_declarations_decide_and_come_first(load):
         (CLEAN, {"label": "reslt"}, None, "did you mean `result`?"),
         (CLEAN, {"positive": "yess"}, None, "did you mean `yes`?"),
         (CLEAN, {"ignore": ["os", "db", 3]}, None, "no column to learn from"),
-        (CLEAN, {"declared": [Attribute("os", values=("linux", "macs"))]}, 3, "mean `macs`?"),
-        (CLEAN, {"declared": [Attribute("cpu", "real")]}, None, "no column for attribute `cpu`"),
+        (CLEAN, {"declared": [Nominal("os", values=("linux", "macs"))]}, 3, "mean `macs`?"),
+        (CLEAN, {"declared": [Real("cpu")]}, None, "no column for attribute `cpu`"),
         (
             one_column([1, 7, 3]),
-            {"declared": [Attribute("x", "integer", low=0, high=5)]},
+            {"declared": [Integer("x", low=0, high=5)]},
             3,
             "0..5",
         ),
@@ -278,8 +278,8 @@ def test_large_files_are_read_as_small_ones_are(load, seed, end):
 def test_the_order_of_rows_changes_nothing(load, rows):
     problem = load("\n".join(["id,tls,size,kind", *rows]))
     assert problem.attributes == (
-        Attribute("tls", values=("off", "on", "x"), open=True),
-        Attribute("size", "real"),
+        Nominal("tls", values=("off", "on", "x"), open=True),
+        Real("size"),
     )
     assert (problem.classes, problem.attributes[1].spell(2.5)) == (("cat", "dog", "eel"), "2.5")
 

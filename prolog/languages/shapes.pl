@@ -13,8 +13,8 @@ meets(T, O) says that conjunction T covers object O; both count from 0.
 %
 %   Formula is covers/3 for hypotheses of Shape, as nested or/1 and and/1 of lists.
 
-cover_formula(conjunctive, meets(0, 0)).
-cover_formula(dnf(Count), or(Ways)) :-
+cover_formula(all(1), meets(0, 0)).
+cover_formula(or(Count), or(Ways)) :-
     positions(Count, Terms),
     findall(meets(Term, 0), member(Term, Terms), Ways).
 cover_formula(objects(Count), or(Ways)) :-

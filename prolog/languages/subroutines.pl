@@ -22,7 +22,7 @@ They make the algorithm independent of the language (Mitchell 1982). A
 *language* is language(Shape, Max, Domains): Shape is as in `shapes.pl`, and
 Max is the most attributes that one conjunction may constrain.
 
-A dnf(K) hypothesis here has exactly K terms, some of which may be `bottom`.
+An or(K) hypothesis here has exactly K terms, some of which may be `bottom`.
 */
 
 %!  equal_hypotheses(+Language, +H1, +H2) is semidet.
@@ -70,8 +70,8 @@ initialize_g(language(Shape, _, Domains), G) :-
     maplist(=(any), Constraints),
     copies(Shape, all(Constraints), G).
 
-copies(conjunctive, Term, Term).
-copies(dnf(Count), Term, or(Terms)) :- length(Terms, Count), maplist(=(Term), Terms).
+copies(all(1), Term, Term).
+copies(or(Count), Term, or(Terms)) :- length(Terms, Count), maplist(=(Term), Terms).
 copies(objects(Count), Term, objects(Terms)) :- length(Terms, Count), maplist(=(Term), Terms).
 
 %!  generalize_to(+Language, +Hypothesis, +Instance, -General) is nondet.

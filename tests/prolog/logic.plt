@@ -6,7 +6,7 @@
 
 sky(nominal([sunny, cloudy, rainy], [])).
 shape(nominal([square, triangle, circle], [polygon-[square, triangle]])).
-sky_and_shape(language(conjunctive, 2, [Sky, Shape])) :- sky(Sky), shape(Shape).
+sky_and_shape(language(all(1), 2, [Sky, Shape])) :- sky(Sky), shape(Shape).
 
 :- begin_tests(coverage).
 test(any_leaves_an_attribute_free) :-
@@ -71,6 +71,6 @@ test(a_gap_must_match_only_a_free_attribute, fail) :-
     sky_and_shape(L), match(L, must, all([eq(rainy), any]), [_, circle]).
 test(the_order_of_terms_does_not_count) :-
     sky(Sky),
-    equal_hypotheses(language(dnf(2), 1, [Sky]), or([all([eq(sunny)]), bottom]),
+    equal_hypotheses(language(or(2), 1, [Sky]), or([all([eq(sunny)]), bottom]),
                      or([bottom, all([eq(sunny)])])).
 :- end_tests(subroutines).

@@ -1,12 +1,12 @@
 """A collapse in words: the conflict, its cause, and what to try."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from induce.documents.style import Style
 from induce.documents.words import command, numbered
 from induce.learners.version_space import assumption
 from induce.model.instances import instance_text
+from induce.model.languages import Dnf
 from induce.model.problem import Problem
 from induce.version_space.conflicts import Collapse
 
@@ -52,13 +52,13 @@ def remedies(collapse: Collapse) -> Iterator[tuple[str, str]]:
     """Yield commands to try, each with its purpose."""
     problem, language = collapse.problem, collapse.problem.language
     if collapse.terms:
-        wider = replace(language, family="dnf", terms=collapse.terms)
+        wider = Dnf(language.sets, language.max, collapse.terms)
         yield (
             command(problem, "learn", language=wider),
             f"{collapse.terms} conjunctions are the fewest that fit",
         )
     if collapse.blend:
-        wider = replace(language, family="dnf", terms=collapse.blend)
+        wider = Dnf(language.sets, language.max, collapse.blend)
         more = " more" * bool(problem.tolerate)
         yield (
             command(problem, "learn", language=wider, tolerate=problem.tolerate + 1),
@@ -69,7 +69,7 @@ def remedies(collapse: Collapse) -> Iterator[tuple[str, str]]:
             f"{spare} wrong label{'s are' if spare > 1 else ' is'} the fewest that would explain it"
         )
         yield command(problem, "learn", tolerate=spare), purpose
-    if language.family == "conjunctive":
+    if language.single:
         yield (
             command(problem, "learn", learner="best-fit"),
             "the conjunction with the fewest errors",

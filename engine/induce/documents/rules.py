@@ -31,6 +31,6 @@ def lines(result: RuleList, style: Style, limit: int) -> Iterator[str]:
         f" ({result.errors / total:.1%}), with a penalty of {result.penalty:g} for each condition."
     )
     languages = (problem.language, *problem.class_languages.values())
-    if problem.tolerate or any(language.family == "dnf" for language in languages):
+    if problem.tolerate or any(language.optional_terms for language in languages):
         yield "`terms` and `tolerate` do not bind a list of rules; `--penalty` sets its size."
     yield style("The answers are predictions: expect more errors on new instances.", "faint")

@@ -25,7 +25,7 @@ def lines(result: VersionSpace, style: Style, limit: int) -> Iterator[str]:
     yield from (style(note, "faint") for note in notes(result))
     if result.status == "converged":
         yield from _listed("The concept", result.boundary("general", limit), style)
-    elif problem.language.family == "dnf":
+    elif problem.language.optional_terms:
         members, proven = result.explanations
         title = "The shortest explanations" + " found (there may be shorter)" * (not proven)
         yield from _listed(title, Listing(members[:limit], True), style)
@@ -71,11 +71,11 @@ def size_text(result: VersionSpace) -> str:
 def notes(result: VersionSpace) -> Iterator[str]:
     """Say what the size and the votes are measured over, where that is not plain."""
     problem = result.problem
-    if result.status == "converged" or problem.language.family in ("custom", "unbiased"):
+    if result.status == "converged" or not problem.language.of_conjunctions:
         return
     if result.voters == "boundaries":
         yield "Only the members of S and G vote."
-    elif problem.language.family == "dnf":
+    elif problem.language.optional_terms:
         yield "A vote is the share of the formulas that fit."
     elif reals := _ranges(problem, "real"):
         yield f"A vote is a share of volume, within {reals}."

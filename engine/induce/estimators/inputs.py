@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_array, column_or_1d
 
 from induce.errors import InduceError, LimitError, one_of
 from induce.model.attributes import Attribute
+from induce.model.kinds import Nominal
 from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
 from induce.read.frames import distinct_values
@@ -110,7 +111,7 @@ def named_classes(classes: Array, positive: object) -> Labels:
             help=f"leave it out to learn them all, or fit on `y == {positive!r}`",
         )
     try:
-        return labels_of(Attribute("y", values=names, open=True), codes, positive, merge=False)
+        return labels_of(Nominal("y", values=names, open=True), codes, positive, merge=False)
     except InduceError:
         if len(names) > 1:
             raise
@@ -123,7 +124,7 @@ def named_classes(classes: Array, positive: object) -> Labels:
 def joined(old: Problem, new: Problem) -> Problem:
     """Put together the examples of two batches. The second was read in the first's domains."""
     attributes: Sequence[Attribute] = [
-        replace(a, kind="real") if a.kind == "integer" and (column % 1 > 0).any() else a
+        a.over_reals() if a.unseen(column).any() else a
         for a, column in zip(new.attributes, new.examples.columns, strict=True)
     ]
     examples: Rows = old.examples + new.examples

@@ -204,7 +204,7 @@ def _rows(problem: Problem, rows: Rows, typed: Mapping[tuple[int, int], str]) ->
     columns = [_words(a, column) for a, column in zip(layout, rows.columns, strict=False)]
     for (row, column), text in typed.items():
         columns[column][row] = _word(text)
-    opening, closing = ("(", ")") if problem.language.family == "objects" else ("", "")
+    opening, closing = ("(", ")") if problem.language.nested else ("", "")
     for i, words in enumerate(columns):
         before = opening if i % count == 0 else ""
         after = closing if (i + 1) % count == 0 else ","

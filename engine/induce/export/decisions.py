@@ -172,7 +172,7 @@ def _only(result: Result) -> Hypothesis | None:
     if isinstance(result, VersionSpace):
         if result.collapse:
             return NOTHING
-        opaque = result.problem.language.family in ("custom", "unbiased")
+        opaque = not result.problem.language.of_conjunctions
         if result.status == "converged" and not opaque:
             return result.space.member()
     return None
@@ -198,6 +198,6 @@ def _ways_out(problem: Problem) -> str:
         ways.append(f"`{flags}`{more} reads the numbers as words, which a table can list")
     elif any(a.kind == "integer" and not a.cells for a in problem.attributes):
         ways.append("an integer with a declared range, or read as words, can be listed")
-    if problem.language.family not in ("custom", "unbiased"):
+    if problem.language.of_conjunctions:
         ways.append("`--learner simplest` exports the shortest explanation")
     return "; ".join([*ways, _ONE_HYPOTHESIS])

@@ -12,7 +12,7 @@ from induce import limits
 from induce.bits import Flags
 from induce.errors import InduceError
 from induce.logic.coverage import Missing
-from induce.model.attributes import UNKNOWN, Attribute
+from induce.model.attributes import Attribute
 from induce.model.hypotheses import Hypothesis
 from induce.model.rows import Rows
 
@@ -83,7 +83,7 @@ class Grid:
         stride = count
         for column, a in self.attributes.items():
             stride //= self.sizes[column]
-            cells = np.array([*a.cells, *[math.nan if a.numeric else UNKNOWN] * self.gaps], a.dtype)
+            cells = np.array([*a.cells, *[a.missing] * self.gaps], a.dtype)
             columns.append(cells[np.arange(count) // stride % len(cells)])
         return Rows(tuple(columns))
 

@@ -16,7 +16,8 @@ from induce.logic import bridge, notation
 from induce.logic.terms import Term
 from induce.model.answers import DOUBT, VERDICTS
 from induce.model.attributes import Attribute
-from induce.model.hypotheses import Conjunction, Disjunction, Hypothesis, Objects
+from induce.model.hypotheses import Combination, Conjunction, Disjunction, Hypothesis
+from induce.model.kinds import Nominal
 from induce.model.problem import Problem
 
 _BATCH = 2_000
@@ -98,11 +99,11 @@ def _names(problem: Problem, test: Test) -> Iterator[str]:
 
 
 def _attributes(problem: Problem, read: set[str]) -> Iterator[Term]:
-    if problem.language.family == "objects":
-        yield ("objects", problem.language.count)
+    if problem.language.nested:
+        yield problem.language.shape
     for a in problem.attributes:
         any_word = a.open and a.name not in read  # its values, maybe a million, do not matter
-        domain = notation.domain_term(Attribute(a.name, open=True) if any_word else a)
+        domain = (Nominal(a.name, open=True) if any_word else a).domain_term()
         yield ("attribute", a.name, domain)
 
 
@@ -161,12 +162,14 @@ def _short(hypothesis: Hypothesis) -> Term:
     if isinstance(hypothesis, Conjunction):
         return [("=", a.name, notation.constraint_term(a, c)) for a, c in hypothesis.conditions]
     terms = [_short(term) for term in hypothesis.terms]
-    return ("objects" if isinstance(hypothesis, Objects) else "or", terms)
+    return ((hypothesis if isinstance(hypothesis, Combination) else Disjunction).functor, terms)
 
 
 def _value(attribute: Attribute, cell: Cell) -> Term:
     if cell is None:
         return ("unknown", "value")
-    if attribute.numeric and cell == int(cell) and abs(cell) < limits.INTEGER:
-        return int(cell)
-    return cell if attribute.numeric else notation.value_term(attribute, cell)
+    return (
+        attribute.value_term(cell)
+        if attribute.values or attribute.open
+        else attribute.argument(cell)
+    )

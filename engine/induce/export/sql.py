@@ -29,8 +29,9 @@ from induce.logic.coverage import (
 )
 from induce.model.answers import DOUBT, VERDICTS
 from induce.model.attributes import UNKNOWN, Attribute
-from induce.model.hypotheses import Conjunction, Constraint, Hypothesis, Objects, Range
-from induce.model.problem import Language, Problem
+from induce.model.hypotheses import Conjunction, Constraint, Hypothesis, Opaque, Range
+from induce.model.languages import Conjunctive
+from induce.model.problem import Problem
 from induce.model.rows import Rows
 
 _OPERATORS: dict[object, tuple[str, str]] = {  # each with its negation
@@ -87,9 +88,9 @@ class _Writer:
         """Yield for each column a test for values that must get no verdict, and what they get."""
         seen: dict[bytes, str] = {}
         for column, attribute in enumerate(self.layout):
-            bounded = attribute.low is not None if attribute.numeric else not attribute.open
+            bounded = attribute.bounded
             whole = attribute.kind == "integer" and (bounded or not fractions)
-            if attribute.kind != "condition" and (bounded or whole or column in self.read):
+            if attribute.given and (bounded or whole or column in self.read):
                 name = self._name(column)
                 if (twin := seen.setdefault(name.encode().lower(), name)) != name:
                     raise InduceError(f"SQLite cannot tell column `{twin}` from `{name}`")
@@ -100,13 +101,13 @@ class _Writer:
                 yield test, sql.text(f"invalid {name}")
 
     def _name(self, column: int) -> str:
-        number = f"_{column // self.width + 1}" * (self.problem.language.family == "objects")
+        number = f"_{column // self.width + 1}" * (self.problem.language.nested)
         return self.layout[column].name + number
 
     def _covers(self, hypothesis: Hypothesis, gaps: Missing, truth: bool) -> Sql:
-        if not hypothesis.terms:
+        if isinstance(hypothesis, Opaque) or not hypothesis.terms:
             return sql.joined(not truth, [])
-        shape = ("objects" if isinstance(hypothesis, Objects) else "dnf", len(hypothesis.terms))
+        shape = hypothesis.functor, len(hypothesis.terms)
         ways: list[dict[int, Constraint]] = translate(
             cover_formula(shape),
             lambda term, part: [self._placed(hypothesis.terms[term], part)],
@@ -155,7 +156,7 @@ class _Writer:
 
     def _among(self, column: int, cells: Iterable[Cell], truth: bool) -> Sql:
         attribute, cells = self.layout[column], set(cells)
-        if attribute.kind == "condition":
+        if not attribute.given:
             return self._condition(column, frozenset(cells), truth)
         name, known = sql.name(self._name(column)), sorted(x for x in cells if x is not None)
         if attribute.numeric:
@@ -179,7 +180,7 @@ class _Writer:
         """Write a background condition as the values that decide it."""
         from induce.logic.decide import Reading, decide
 
-        single, name = replace(self.problem, language=Language()), self.layout[column].name
+        single, name = replace(self.problem, language=Conjunctive()), self.layout[column].name
         first, read = column - column % self.width, Reading(single, name).columns
         grid = Grid({first + at: single.attributes[at] for at in read}, gaps=True)
         if grid.obstacle:

@@ -14,7 +14,7 @@ from induce.learners.classes import OneAgainstRest
 from induce.learners.result import Result
 from induce.logic.conditions import derive
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE, Shares, Votes
-from induce.model.problem import Language
+from induce.model.languages import Language
 from induce.model.rows import Indices, Rows
 
 T = TypeVar("T")

@@ -78,7 +78,7 @@ def reasons(problem: Problem, hypothesis: Hypothesis, row: Rows) -> tuple[Step, 
             if holds and not covering:
                 continue
             outcome = "holds" if holds else "may hold" if may else "fails"
-            if attribute.kind == "condition":
+            if not attribute.given:
                 proof = derivation(problem, attribute.name, row) if holds else ()
                 steps.append(Step(f"{text} {outcome}", proof))
                 continue

@@ -42,7 +42,7 @@ def simplest(problem: Problem) -> SingleHypothesis:
 
 
 def _refuse_opaque(problem: Problem, learner: str) -> None:
-    if problem.language.family in ("unbiased", "custom"):
+    if not problem.language.of_conjunctions:
         raise InduceError(
             f"`{learner}` needs a language of conditions, not `{problem.language}`",
             help="use the learner `version-space`, whose S is the most specific hypothesis",

@@ -93,7 +93,7 @@ class VersionSpace(Result):
     @cached_property
     def count(self) -> Count:
         if self.collapse:
-            return Count() if self.problem.language.family == "dnf" else Count.of(0)
+            return Count() if self.problem.language.optional_terms else Count.of(0)
         try:
             return self.space.count()
         except LimitError:
@@ -160,7 +160,7 @@ class VersionSpace(Result):
         }
         if count.log2_interval:
             found["log2_size_interval"] = list(count.log2_interval)
-        if self.problem.language.family == "dnf":
+        if self.problem.language.optional_terms:
             found["explanations"] = [member.as_json() for member in self.explanations.members]
         if self.problem.tolerate:
             found["mislabelled"] = self.mislabelled
@@ -204,7 +204,7 @@ class VersionSpace(Result):
         if self.voters == "all":
             return self.space.votes(rows)
         specific, general = self.boundary("specific"), self.boundary("general")
-        if self.problem.language.family in ("custom", "unbiased"):
+        if not self.problem.language.of_conjunctions:
             raise InduceError(f"S and G cannot vote in `language {self.problem.language}`")
         if not (specific.complete and general.complete):
             raise LimitError("S and G are too large to vote", help="let all members vote")
@@ -222,16 +222,4 @@ class VersionSpace(Result):
 
 def assumption(problem: Problem) -> str:
     """Say in one plain line what the verdicts rest on."""
-    language = problem.language
-    what = {
-        "conjunctive": "one conjunction",
-        "dnf": f"a disjunction of at most {language.terms} conjunction{'s' * (language.terms > 1)}",
-        "objects": f"one conjunction for each of {language.count} objects",
-        "unbiased": "some set of instances",
-    }.get(language.family, "one hypothesis of the custom language")
-    if language.max is not None:
-        what += f" of at most {language.max} condition{'s' * (language.max != 1)}"
-    if language.sets:
-        what += " over sets of values"
-    spare = f", but for at most {problem.tolerate} wrong label{'s' * (problem.tolerate > 1)}"
-    return f"assuming {what} explains the data{spare if problem.tolerate else ''}"
+    return problem.language.assumption(problem.tolerate)

@@ -11,6 +11,7 @@ from induce.learning_theory import counting
 from induce.logic.conditions import derive, possible
 from induce.logic.coverage import MUST, Coverage
 from induce.logic.order import Order
+from induce.model.languages import Conjunctive
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.version_space.candidate_elimination import subroutines
@@ -33,8 +34,8 @@ def concepts(problem: Problem, rows: Rows) -> tuple[set[int], bool]:
     language = problem.language
     if language.family == "custom":
         return _by_generalising(problem, rows)
-    if language.family == "dnf":
-        problem = replace(problem, language=replace(language, family="conjunctive", terms=1))
+    if language.optional_terms:
+        problem = replace(problem, language=Conjunctive(language.sets, language.max))
     if (counting.Tally(problem).semantic().value or np.inf) > limits.THEORY_HYPOTHESES:
         return set(), False
     coverage = Coverage(problem, rows)

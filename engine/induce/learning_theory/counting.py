@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from induce.learning_theory.amounts import Amount
 from induce.logic.order import Order
 from induce.model.attributes import Attribute
-from induce.model.problem import Language, Problem
+from induce.model.languages import Language
+from induce.model.problem import Problem
 
 _TERMS_SUMMED = 100_000  # attributes times `max`, past which a bound stands for the count
 
@@ -42,7 +43,7 @@ class Tally:
 
     def __init__(self, problem: Problem) -> None:
         self.problem, language = problem, problem.language
-        self._size = max(language.terms, language.count)
+        self._size = language.conjunctions
         named = [
             at
             for at, attribute in enumerate(problem.attributes)
@@ -72,7 +73,7 @@ class Tally:
         exact = terms.exact and language.terms == 1
         if terms.value is None:  # so many that a repeated term makes no difference
             return Amount(None, size * terms.log2 - math.log2(math.factorial(size)), exact)
-        if language.family == "dnf":  # the term that covers everything stands alone
+        if language.optional_terms:  # the term that covers everything stands alone
             return Amount.of(1 + sum(math.comb(terms.value - 1, n) for n in range(size + 1)), exact)
         return Amount.of(_multisets(terms.value, size) + 1, exact)
 

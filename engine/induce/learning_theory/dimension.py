@@ -9,7 +9,7 @@ import numpy as np
 from induce import bits, limits
 from induce.learning_theory.counting import Tally, has_intervals, has_sets, values
 from induce.model.attributes import Attribute
-from induce.model.problem import Language
+from induce.model.languages import Language
 
 
 class Bounds(NamedTuple):

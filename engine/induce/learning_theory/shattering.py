@@ -57,7 +57,7 @@ def _labellings(problem: Problem, count: int) -> Iterator[Flags]:
     language = problem.language
     if language.family == "unbiased" or not count:
         return
-    if language.family == "conjunctive" and language.max is None:
+    if language.single and language.max is None:
         # The intersections of the conjunctions that leave out one point each give the rest.
         yield from (np.arange(count) != point for point in range(count))
         return

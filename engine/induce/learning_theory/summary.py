@@ -17,7 +17,8 @@ from induce.learning_theory.shattering import Shattering, shattering
 from induce.learning_theory.words import lines
 from induce.logic.conditions import IMPOSSIBLE, derive, possible
 from induce.model.instances import Instance, encode
-from induce.model.problem import Language, Problem
+from induce.model.languages import Conjunctive, Language
+from induce.model.problem import Problem
 from induce.model.rows import Rows
 
 EPSILON, DELTA = 0.1, 0.05
@@ -124,7 +125,7 @@ class Theory:
         yield "finite", samples.finite(whole.semantic.log2, self.epsilon, self.delta)
         # If each class keeps to its share of the error and the risk, all of them together do.
         epsilon, delta = self.epsilon / len(self.parts), self.delta / len(self.parts)
-        plain = all(part.language == Language() for part in self.parts.values())
+        plain = all(part.language == Conjunctive() for part in self.parts.values())
         if plain and attributes and all(map(counting.has_intervals, attributes)):
             yield "rectangle", samples.rectangle(len(attributes), epsilon, delta)
         if epsilon and delta and whole.vc and (high := whole.vc.high) and high < 2**1000:

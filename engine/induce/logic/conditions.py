@@ -6,8 +6,9 @@ import numpy as np
 
 from induce.bits import Flags
 from induce.errors import InduceError, Place
-from induce.model.attributes import Attribute, Column
+from induce.model.attributes import Column
 from induce.model.explanations import Step
+from induce.model.kinds import Derived
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 
@@ -45,7 +46,7 @@ def prepare(problem: Problem) -> Problem:
 
     prepared = replace(
         problem,
-        attributes=problem.given + tuple(map(Attribute.condition, names)),
+        attributes=problem.given + tuple(map(Derived, names)),
         examples=extended(problem.examples, "example"),
         queries=extended(problem.queries, "query"),
     )

@@ -18,7 +18,7 @@ from induce.bits import Flags
 from induce.logic import bridge, notation
 from induce.logic.terms import Encoded, Term
 from induce.model.attributes import Attribute, Column
-from induce.model.hypotheses import Conjunction, Constraint, Hypothesis, Objects, Range
+from induce.model.hypotheses import Combination, Conjunction, Constraint, Hypothesis, Range
 from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
 
@@ -160,7 +160,7 @@ class Coverage:
         among = self.everything if among is None else among
         if isinstance(hypothesis, Conjunction):
             return self._meets(hypothesis, 0, gaps) & among
-        if not hypothesis.terms:
+        if not isinstance(hypothesis, Combination) or not hypothesis.terms:
             return 0
         covered = self._by_terms(hypothesis, gaps) & among
         # Terms may cover all the completions between them, although no one term does.
@@ -183,13 +183,13 @@ class Coverage:
             rows &= self.admitted(offset + positions[attribute.name], constraint, gaps)
         return rows
 
-    def _by_terms(self, hypothesis: Hypothesis, gaps: Missing) -> int:
+    def _by_terms(self, hypothesis: Combination, gaps: Missing) -> int:
         terms = hypothesis.terms
-        shape = ("objects" if isinstance(hypothesis, Objects) else "dnf", len(terms))
+        shape = hypothesis.functor, len(terms)
         return translate(cover_formula(shape), lambda t, part: self._meets(terms[t], part, gaps))
 
     def _jointly(self, hypothesis: Hypothesis, unsure: int) -> int:
-        attributes, objects = self.problem.attributes, isinstance(hypothesis, Objects)
+        attributes, language = self.problem.attributes, self.problem.language
         flags = bits.unpack(unsure, len(self.rows))
         # Only the attributes that the hypothesis speaks of tell two rows apart.
         names = {name for term in hypothesis.terms for name in term}
@@ -202,7 +202,7 @@ class Coverage:
             "must_cover_each",
             [notation.domain_text(a) for a in spoken],
             notation.hypothesis_term(spoken, hypothesis),
-            [notation.instance_term(spoken, rows.cells(i), objects) for i in first],
+            [notation.instance_term(language, spoken, rows.cells(i)) for i in first],
         )
         flags[flags.copy()] = (np.array(verdicts) == "true")[kind]
         return bits.pack(flags)

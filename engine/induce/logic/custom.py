@@ -11,7 +11,6 @@ from induce.logic.coverage import MAY, MUST, Missing
 from induce.logic.order import End
 from induce.logic.subroutines import Cells, Pairs, Subroutines
 from induce.logic.terms import Term, encode
-from induce.model.attributes import Attribute
 from induce.model.hypotheses import Hypothesis, Opaque
 from induce.model.instances import instance_text
 from induce.model.problem import Problem
@@ -107,7 +106,7 @@ class Custom(Subroutines):
                 f"the gaps of {self._text(instance)} can be filled in too many ways",
                 note=f"`language custom` tries up to {limits.CUSTOM_COMPLETIONS:,} completions",
             )
-        choices = [("-", a.name, [_value(a, cell) for cell in cells]) for a, cells in pairs]
+        choices = [("-", a.name, [a.argument(cell) for cell in cells]) for a, cells in pairs]
         return self.background.run(
             "custom", predicate, *arguments, choices, about=lambda _: self._text(instance)
         )
@@ -118,8 +117,3 @@ class Custom(Subroutines):
 
 def has_variable(term: Term) -> bool:
     return term is None or (isinstance(term, list | tuple) and any(map(has_variable, term)))
-
-
-def _value(attribute: Attribute, cell: float) -> Term:
-    whole = attribute.numeric and cell == int(cell) and abs(cell) < limits.INTEGER
-    return int(cell) if whole else attribute.decode(cell)

@@ -6,57 +6,30 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from induce import limits
-from induce.errors import LimitError
 from induce.logic.terms import Encoded, Term, encode
-from induce.model.attributes import UNKNOWN, Attribute
+from induce.model.attributes import Attribute
 from induce.model.hypotheses import (
     NOTHING,
+    Combination,
     Conjunction,
     Constraint,
-    Disjunction,
     Hypothesis,
     Is,
     Not,
-    Objects,
     OneOf,
     Range,
 )
-from induce.model.problem import Language, Problem
-
-UNSEEN = ("other", "value")
+from induce.model.languages import Language
+from induce.model.problem import Problem
 
 _texts: WeakKeyDictionary[Attribute, dict[bool, Encoded]] = WeakKeyDictionary()
 
 
-def domain_term(
-    attribute: Attribute, sets: bool = False, extent: tuple[float, float] = (0, 0)
-) -> Term:
-    """Return an attribute's domain. `extent` is the examples' range, for a number without one."""
-    if attribute.numeric:
-        if attribute.low is None or attribute.high is None:
-            return (attribute.kind, *(("past", attribute.number(end)) for end in extent))
-        ends = attribute.low, attribute.high
-        return (attribute.kind, *(("at", attribute.number(end)) for end in ends))
-    if attribute.kind == "condition":
-        return "condition"
-    values = [*attribute.values, *[UNSEEN] * attribute.open]
-    if attribute.kind == "nominal" and not sets:
-        groups = sorted(attribute.groups, key=lambda group: len(group[1]))
-        return ("nominal", values, [("-", name, list(leaves)) for name, leaves in groups])
-    if len(attribute.values) > limits.ORDERED_VALUES:
-        raise LimitError(
-            f"attribute `{attribute.name}` has {len(attribute.values):,} values",
-            note=f"sets and orders take at most {limits.ORDERED_VALUES:,}",
-        )
-    return ("ordered" if attribute.kind == "ordered" else "sets", values)
-
-
 def domain_text(attribute: Attribute, sets: bool = False) -> Encoded:
-    """Return `domain_term` encoded, once for as long as the attribute lives."""
+    """Return an attribute's domain encoded, once for as long as the attribute lives."""
     texts = _texts.setdefault(attribute, {})
     if sets not in texts:
-        texts[sets] = encode(domain_term(attribute, sets))
+        texts[sets] = encode(attribute.domain_term(sets))
     return texts[sets]
 
 
@@ -71,27 +44,15 @@ def extent(problem: Problem, position: int) -> tuple[float, float]:
     return (low, high) if low <= high else (0.0, 0.0)
 
 
-def shape_term(language: Language) -> Term:
-    """Return how a language puts conjunctions together."""
-    shapes = {"dnf": ("dnf", language.terms), "objects": ("objects", language.count)}
-    return shapes.get(language.family, "conjunctive")
-
-
-def value_term(attribute: Attribute, cell: float) -> Term:
-    if attribute.numeric:
-        return attribute.decode(cell)
-    if cell == UNKNOWN:
-        return None
-    return attribute.values[int(cell)] if cell < len(attribute.values) else UNSEEN
-
-
-def instance_term(attributes: Sequence[Attribute], cells: Sequence[float], objects: bool) -> Term:
-    """Return a row as a list of values, or as `objects` of such lists."""
-    parts = [
-        [value_term(a, cell) for a, cell in zip(attributes, cells[start:], strict=False)]
-        for start in range(0, len(cells), len(attributes))
+def instance_term(
+    language: Language, attributes: Sequence[Attribute], cells: Sequence[float]
+) -> Term:
+    """Return a row, which has a cell for each of `attributes` in each of its objects."""
+    objects = [
+        [a.value_term(cell) for a, cell in zip(attributes, cells[start:], strict=False)]
+        for start in range(0, len(cells), len(attributes) or 1)
     ]
-    return ("objects", parts) if objects else parts[0]
+    return language.instance_term(objects or [[]] * language.count)
 
 
 def constraint_term(attribute: Attribute, constraint: Constraint | None) -> Term:
@@ -135,10 +96,9 @@ def hypothesis_term(attributes: Sequence[Attribute], hypothesis: Hypothesis) -> 
     if isinstance(hypothesis, Conjunction):
         chosen = {a.name: constraint for a, constraint in hypothesis.conditions}
         return ("all", [constraint_term(a, chosen.get(a.name)) for a in attributes])
-    terms = [hypothesis_term(attributes, term) for term in hypothesis.terms]
-    if not terms:
+    if not isinstance(hypothesis, Combination) or not hypothesis.terms:
         return "bottom"
-    return ("objects" if isinstance(hypothesis, Objects) else "or", terms)
+    return (hypothesis.functor, [hypothesis_term(attributes, term) for term in hypothesis.terms])
 
 
 def conjunction_from(attributes: Sequence[Attribute], constraints: Sequence[Term]) -> Conjunction:
@@ -152,7 +112,5 @@ def hypothesis_from(attributes: Sequence[Attribute], term: Term) -> Hypothesis:
             return conjunction_from(attributes, constraints)
         case (functor, parts):
             terms = (conjunction_from(attributes, p[1]) for p in parts if p != "bottom")
-            if functor == "objects":
-                return Objects(tuple(sorted(terms, key=str)))
-            return Disjunction(tuple(sorted(set(terms), key=str)))
+            return next(c for c in Combination.__subclasses__() if c.functor == functor).of(terms)
     return NOTHING

@@ -22,7 +22,7 @@ class Order:
     def domains(self) -> list[Encoded]:
         sets = self.problem.language.sets
         return [
-            encode(notation.domain_term(a, extent=notation.extent(self.problem, at)))
+            encode(a.domain_term(extent=notation.extent(self.problem, at)))
             if a.numeric
             else notation.domain_text(a, sets)
             for at, a in enumerate(self.attributes)
@@ -94,7 +94,7 @@ class Order:
         return notation.constraint_term(self.attributes[at], constraint)
 
     def _value(self, at: int, cell: float) -> Term:
-        return notation.value_term(self.attributes[at], cell)
+        return self.attributes[at].value_term(cell)
 
 
 def _constraints(terms: list[Term]) -> list[Constraint | None]:

@@ -5,6 +5,7 @@ Hypotheses stay Prolog terms here. An instance is a row's cells.
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import partial
 
 from induce import limits
 from induce.logic import bridge, notation
@@ -50,9 +51,9 @@ class BuiltIn(Subroutines):
 
     def __init__(self, order: Order) -> None:
         self.attributes, language = order.attributes, order.problem.language
-        self.objects = language.family == "objects"
+        self._instance_term = partial(notation.instance_term, language, self.attributes)
         most = len(self.attributes) if language.max is None else language.max
-        self.language = encode(("language", notation.shape_term(language), most, order.domains))
+        self.language = encode(("language", language.shape, most, order.domains))
 
     def initialize(self, end: End) -> list[Term]:
         return self._solutions("initialize_s" if end == "specific" else "initialize_g")
@@ -77,7 +78,7 @@ class BuiltIn(Subroutines):
         return notation.hypothesis_from(self.attributes, bridge.call("coverage", "=", term))
 
     def _instance(self, cells: Cells) -> Term:
-        return encode(notation.instance_term(self.attributes, cells, self.objects))
+        return encode(self._instance_term(cells))
 
     def _holds(self, questions: list[Term]) -> list[bool]:
         flags = bridge.call("subroutines", "holds_each", self.language, questions)

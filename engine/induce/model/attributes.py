@@ -1,29 +1,26 @@
-"""Attributes, their domains, and how their values are held in arrays.
+"""What every kind of attribute offers. The kinds themselves are in `model/kinds`.
 
-A column of a nominal, ordered or condition attribute holds *codes*: a value's position in
-`values`, `len(values)` for the unseen value of an open domain, and -1 for unknown.
-A column of an integer or real attribute holds float64, with NaN for unknown.
+A *value* is what a user writes, and a *cell* is how an array holds it: a code (see
+`kinds/nominal.py`) or a number on a line (see `kinds/numbers.py`).
 """
 
-import math
 import re
 import unicodedata
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from induce import limits
-from induce.errors import InduceError, LimitError, did_you_mean, one_of
-
-Kind = Literal["nominal", "ordered", "integer", "real", "condition"]
 Column = NDArray[Any]
 Value = str | int | float | None
+Term = Any  # a Prolog term, as `logic/terms.py` describes it
+Extent = tuple[float, float]
 
-UNKNOWN = -1
+UNKNOWN = -1  # the code of a missing value
 UNSEEN = "(another value)"  # how the unseen value of an open domain is shown
 NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 
@@ -43,10 +40,9 @@ _SHORT_WORDS = frozenset({"no", "on", "ok", "up", "in", "go", "hi", "lo", "ja", 
 
 @dataclass(frozen=True)
 class Attribute:
-    """One property of an instance. A `condition` is decided by the background, not given."""
+    """One property of an instance. A subclass says how its values are read, held and written."""
 
     name: str
-    kind: Kind = "nominal"
     values: tuple[str, ...] = ()
     groups: tuple[tuple[str, tuple[str, ...]], ...] = ()  # a taxonomy: each group, all its values
     open: bool = False  # there is one more value, not seen yet
@@ -55,75 +51,59 @@ class Attribute:
     # How the file spells a number, or None. It must pickle.
     spelling: Callable[[float], str | None] | None = field(default=None, compare=False, repr=False)
 
+    kind: ClassVar[str]  # its name in messages and in a `.concept` file
+    domain: ClassVar[str]  # the class of `domains` that has its constraints
+    missing: ClassVar[float]  # the cell of a missing value
+    numeric: ClassVar[bool] = False  # cells are numbers on a line, and not codes
+    dense: ClassVar[bool] = False  # between any two cells lies another
+    given: ClassVar[bool] = True  # the user gives its values, and not the background
+
     def __hash__(self) -> int:
         return hash(self.name)
 
-    @classmethod
-    def condition(cls, name: str) -> "Attribute":
-        """Return the attribute that says whether a background predicate holds."""
-        return cls(name, "condition", ("false", "true"))
-
     @property
-    def numeric(self) -> bool:
-        return self.kind in ("integer", "real")
-
-    @property
-    def cardinality(self) -> int:
-        """The number of codes of an attribute that is not numeric, the unseen value included."""
-        return len(self.values) + self.open
-
-    @property
+    @abstractmethod
     def dtype(self) -> np.dtype[Any]:
         """The type of this attribute's columns."""
-        return np.dtype(np.float64) if self.numeric else np.min_scalar_type(-self.cardinality - 1)
-
-    @cached_property
-    def codes(self) -> dict[str, int]:
-        return {value: code for code, value in enumerate(self.values)}
 
     @property
+    @abstractmethod
     def cells(self) -> range:
         """Every known cell, or none if there are infinitely many."""
-        if not self.numeric:
-            return range(self.cardinality)
-        if self.kind == "real" or self.low is None or self.high is None:
-            return range(0)
-        return range(int(self.low), int(self.high) + 1)
 
-    @property
-    def whole_by_chance(self) -> bool:
-        """Whether it is an integer with no range, which may still be asked about 2.5."""
-        return self.kind == "integer" and self.low is None
-
-    def completions(self, cell: float) -> Sequence[float]:
-        """Return what a cell may stand for: itself or, if it is unknown, all of `cells`."""
-        return self.cells if self.decode(cell) is None else [cell]
-
+    @abstractmethod
     def unknown(self, column: Column) -> NDArray[np.bool_]:
-        """Flag the unknown cells of a column."""
-        flags: NDArray[np.bool_] = np.isnan(column) if self.numeric else column == UNKNOWN
-        return flags
+        """Flag the cells of a column whose value is missing."""
+
+    @abstractmethod
+    def parse(self, text: str) -> float:
+        """Return the cell for a text that is trimmed and not empty, or raise `InduceError`."""
+
+    @abstractmethod
+    def decode(self, cell: float) -> Value:
+        """Return the value in a cell, or None if it is missing."""
+
+    @abstractmethod
+    def domain_term(self, sets: bool = False, extent: Extent = (0, 0)) -> Term:
+        """Return the domain as `prolog/coverage.pl` takes it.
+
+        `sets` is the language's option, and `extent` the least and the greatest example.
+        """
+
+    @abstractmethod
+    def value_term(self, cell: float) -> Term:
+        """Return a cell as `prolog/coverage.pl` takes it. A missing value is a variable."""
+
+    @abstractmethod
+    def spanning(self, column: Column) -> list[float]:
+        """Return a few cells such that a constraint that admits them admits all that are known."""
 
     def encode(self, value: object) -> float:
-        """Return the cell for a value as a user gave it. None, NaN, "" and "?" are unknown."""
+        """Return the cell for a value as a user gave it. None, NaN, "" and "?" are missing."""
         if isinstance(value, str) and value in self.codes:
             return self.codes[value]
         text = "" if value is None or value != value else str(value).strip()
-        if text in ("", "?"):
-            return math.nan if self.numeric else UNKNOWN
-        return self._number(text) if self.numeric else self._code(text)
-
-    def decode(self, cell: float) -> Value:
-        """Return the value in a cell, or None if it is unknown."""
-        if self.numeric:
-            return None if math.isnan(cell) else self.number(cell)
-        if cell == UNKNOWN:
-            return None
-        return self.values[int(cell)] if cell < len(self.values) else UNSEEN
-
-    def number(self, cell: float) -> int | float:
-        """Return a cell of a numeric attribute as the Python number that it stands for."""
-        return int(cell) if self.kind == "integer" and cell == int(cell) else float(cell)
+        return self.missing if text in ("", "?") else self.parse(text)
 
     def spell(self, value: Value) -> str:
         """Write a value as the file spells it, and never rounded."""
@@ -131,52 +111,54 @@ class Attribute:
             return "?" if value is None else value
         return (self.spelling and self.spelling(value)) or repr(value).removesuffix(".0")
 
+    def number(self, cell: float) -> int | float:
+        """Return a number on the attribute's line as the Python number that it stands for."""
+        return int(cell) if not self.dense and cell == int(cell) else float(cell)
+
+    def json(self, value: Value) -> Value:
+        """Return a value, or the end of an interval, as JSON shows it."""
+        return value if value is None or isinstance(value, str) else self.number(value)
+
+    def argument(self, cell: float) -> Term:
+        """Return a known cell as the rules of a user's background see it."""
+        return self.decode(cell)
+
+    def unseen(self, column: Column) -> NDArray[np.bool_]:
+        """Flag the cells that hold a value which the domain does not list."""
+        return np.zeros(len(column), np.bool_)
+
+    def including(self, value: object) -> "Attribute":
+        """Return the attribute with a domain that lists a value, if it can and does not yet."""
+        return self
+
+    def completions(self, cell: float) -> Sequence[float]:
+        """Return what a cell may stand for: itself or, if it is missing, all of `cells`."""
+        return self.cells if self.decode(cell) is None else [cell]
+
+    @property
+    def size(self) -> int | None:
+        """The number of values, the unseen one included. None stands for infinity."""
+        return len(self.cells) or None
+
+    @property
+    def bounded(self) -> bool:
+        """Whether some values are refused: there is a closed list of them, or a range."""
+        return self.low is not None if self.numeric else not self.open
+
+    @property
+    def cardinality(self) -> int:
+        """The number of codes, the unseen value included."""
+        return len(self.values) + self.open
+
     @cached_property
-    def _loose_codes(self) -> dict[str | float, int]:
-        """Codes by folded spelling and by number, where those tell one value from the rest."""
-        found: dict[str | float, list[int]] = {}
-        for code, value in enumerate(self.values):
-            found.setdefault(_loose(value), []).append(code)
-        return {key: codes[0] for key, codes in found.items() if len(codes) == 1}
+    def codes(self) -> dict[str, int]:
+        return {value: code for code, value in enumerate(self.values)}
 
-    def _code(self, text: str) -> int:
-        code = self.codes.get(text, self._loose_codes.get(_loose(text)))
-        if code is not None:
-            return code
-        group = text in dict(self.groups)
-        if self.open and not group:
-            return len(self.values)
-        raise InduceError(
-            f"`{text}` is {'a group, ' if group else ''}not a value of attribute `{self.name}`",
-            note=f"expected {one_of(dict(self.groups).get(text, self.values))}",
-            help="" if group else did_you_mean(text, self.values),
-        )
+    @property
+    def whole_by_chance(self) -> bool:
+        """Whether its examples are whole numbers, and yet it may be asked about 2.5."""
+        return False
 
-    def _number(self, text: str) -> float:
-        if text.casefold() in ("none", "na", "null", "nan", "n/a"):
-            return math.nan
-        number = float(text) + 0.0 if NUMBER.fullmatch(text) else math.nan
-        whole = self.kind == "integer"
-        # A column of whole numbers with no declared range may still be asked about 2.5.
-        if not math.isfinite(number) or (whole and self.low is not None and number % 1):
-            raise InduceError(
-                f"`{text}` is not a value of attribute `{self.name}`",
-                note="expected a whole number" if whole else "expected a number",
-            )
-        if whole and abs(number) >= limits.INTEGER:
-            raise LimitError(
-                f"`{text}` is too large for integer attribute `{self.name}`",
-                help="integers stay below 2^53; make the attribute nominal or real",
-            )
-        if self.low is not None and self.high is not None and not self.low <= number <= self.high:
-            low, high = (self.spell(self.number(end)) for end in (self.low, self.high))
-            raise InduceError(
-                f"`{text}` is outside the range of attribute `{self.name}`",
-                note=f"expected {low}..{high}",
-            )
-        return number
-
-
-def _loose(text: str) -> str:
-    """Fold a spelling further: a whole number is the same with or without its `.0`."""
-    return folded(text.removesuffix(".0") if NUMBER.fullmatch(text) else text)
+    def over_reals(self) -> "Attribute":
+        """Return the attribute that also has the fractions, if it is whole only by chance."""
+        return self

@@ -2,9 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar, Self
 
 from induce.model.attributes import Attribute
 
@@ -51,6 +51,8 @@ class Conjunction(Mapping[str, Json]):
 
     conditions: tuple[Condition, ...] = ()
 
+    functor: ClassVar[str] = "all"
+
     @property
     def terms(self) -> tuple["Conjunction", ...]:
         return (self,)
@@ -79,11 +81,19 @@ class Conjunction(Mapping[str, Json]):
         return " and ".join(condition_text(*c) for c in self.conditions) or "anything"
 
 
-@dataclass(frozen=True, slots=True, repr=False)
-class Disjunction:
-    """A `dnf` hypothesis. With no terms it is the empty concept of every language."""
+@dataclass(frozen=True, repr=False)
+class Combination:
+    """Several conjunctions in no order. The `functor` of a subclass names its coverage formula."""
 
     terms: tuple[Conjunction, ...]
+
+    functor: ClassVar[str]
+    connective: ClassVar[str]  # the word that stands between two of its conjunctions
+
+    @classmethod
+    def of(cls, terms: Iterable[Conjunction]) -> Self:
+        """Return the one spelling of some conjunctions."""
+        return cls(tuple(sorted(terms, key=str)))
 
     def as_json(self) -> Json:
         return [term.as_json() for term in self.terms] or None
@@ -91,17 +101,24 @@ class Disjunction:
     def __repr__(self) -> str:
         several = len(self.terms) > 1
         parts = (f"({term})" if several and len(term) > 1 else f"{term}" for term in self.terms)
-        return " or ".join(parts) or "nothing"
+        return f" {self.connective} ".join(parts) or "nothing"
 
 
-@dataclass(frozen=True, slots=True, repr=False)
-class Objects:
-    """One conjunction for each object, in no order."""
+class Disjunction(Combination):
+    """A `dnf` hypothesis. With no terms it is the empty concept of every language."""
 
-    terms: tuple[Conjunction, ...]
+    functor = connective = "or"
 
-    def as_json(self) -> Json:
-        return [term.as_json() for term in self.terms]
+    @classmethod
+    def of(cls, terms: Iterable[Conjunction]) -> Self:
+        return super().of(set(terms))
+
+
+class Objects(Combination):
+    """One conjunction for each object."""
+
+    functor = "objects"
+    connective = "with"
 
     def __repr__(self) -> str:
         return " ".join(f"({term})" for term in self.terms)
@@ -125,7 +142,7 @@ class Opaque:
         return self.text
 
 
-Hypothesis = Conjunction | Disjunction | Objects | Opaque
+Hypothesis = Conjunction | Combination | Opaque
 
 ANYTHING = Conjunction()
 NOTHING = Disjunction(())
@@ -150,7 +167,7 @@ def condition_text(attribute: Attribute, constraint: Constraint) -> str:
     negated = isinstance(constraint, Not)
     named = constraint.constraint if isinstance(constraint, Not) else constraint
     names = (named.name,) if isinstance(named, Is) else named.names
-    if attribute.kind == "condition":
+    if not attribute.given:
         return name if (names == ("true",)) != negated else f"not {name}"
     if len(names) == 1:
         return f"{name} {'!=' if negated else '='} {quoted(names[0])}"
@@ -177,8 +194,6 @@ def _constraint_json(attribute: Attribute, constraint: Constraint) -> Json:
             return {"not": _constraint_json(attribute, inner)}
     ends = {"min": constraint.low, "max": constraint.high}
     strict = {"min_open": constraint.low_open, "max_open": constraint.high_open}
-    return {
-        key: end if isinstance(end, str) else attribute.number(end)
-        for key, end in ends.items()
-        if end is not None
-    } | {key: True for key, is_open in strict.items() if is_open}
+    return {key: attribute.json(end) for key, end in ends.items() if end is not None} | {
+        key: True for key, is_open in strict.items() if is_open
+    }

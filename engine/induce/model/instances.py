@@ -31,12 +31,7 @@ def widened(problem: Problem, instance: Instance) -> Problem:
     """Return the problem with the new values of `instance` added to its open domains."""
     attributes, width = list(problem.attributes), len(problem.given)
     for column, value in enumerate(_values(problem, instance)):
-        old = attributes[column % width]
-        cell = old.encode(value)
-        if old.open and cell == len(old.values):
-            attributes[column % width] = replace(old, values=(*old.values, str(value).strip()))
-        elif old.kind == "integer" and cell % 1 > 0:
-            attributes[column % width] = replace(old, kind="real")
+        attributes[column % width] = attributes[column % width].including(value)
 
     def moved(rows: Rows) -> Rows:
         columns = []
@@ -60,14 +55,13 @@ def fractional(problem: Problem, rows: Rows) -> Flags:
     flags = np.zeros(len(rows), np.bool_)
     for attribute, column in zip(problem.layout, rows.columns, strict=True):
         if attribute.whole_by_chance:
-            flags |= column > np.floor(column)
+            flags |= attribute.unseen(column)
     return flags
 
 
 def with_reals(problem: Problem) -> Problem:
     """Return the problem with reals in the place of the integers that have no range."""
-    attributes = (replace(a, kind="real") if a.whole_by_chance else a for a in problem.attributes)
-    return replace(problem, attributes=tuple(attributes))
+    return replace(problem, attributes=tuple(a.over_reals() for a in problem.attributes))
 
 
 def identities(problem: Problem, rows: Rows) -> Indices:
@@ -85,10 +79,10 @@ def identities(problem: Problem, rows: Rows) -> Indices:
 def instance_json(problem: Problem, rows: Rows, row: int) -> Json:
     """Return a row by attribute name, unknown values left out; for objects, a list of those."""
     objects = [
-        {a.name: value for a, value in part if value is not None}
+        {a.name: a.json(value) for a, value in part if value is not None}
         for part in _objects(problem, rows, row)
     ]
-    return objects if problem.language.family == "objects" else objects[0]
+    return problem.language.join(objects)
 
 
 def instance_text(problem: Problem, rows: Rows, row: int, named: bool = False) -> str:
@@ -101,7 +95,7 @@ def instance_text(problem: Problem, rows: Rows, row: int, named: bool = False) -
         )
         for part in _objects(problem, rows, row)
     ]
-    return f"({') ('.join(objects)})" if problem.language.family == "objects" else objects[0]
+    return problem.language.instance_text(objects)
 
 
 def _objects(problem: Problem, rows: Rows, row: int) -> list[list[tuple[Attribute, Any]]]:
@@ -113,12 +107,8 @@ def _objects(problem: Problem, rows: Rows, row: int) -> list[list[tuple[Attribut
 
 
 def _values(problem: Problem, instance: Instance) -> list[Any]:
-    if problem.language.family != "objects":
-        return _object_values(problem.given, instance)
-    count = problem.language.count
-    if not isinstance(instance, list | tuple) or len(instance) != count:
-        raise InduceError(f"an instance of this problem is a list of {count} objects")
-    return [value for part in instance for value in _object_values(problem.given, part)]
+    parts = problem.language.split(instance)
+    return [value for part in parts for value in _object_values(problem.given, part)]
 
 
 def _object_values(attributes: Sequence[Attribute], instance: Instance) -> list[Any]:

@@ -3,37 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from induce.errors import Place
 from induce.model.attributes import Attribute, Value
+from induce.model.languages import Conjunctive, Language
 from induce.model.rows import Rows
-
-Family = Literal["conjunctive", "dnf", "objects", "unbiased", "clauses", "custom"]
-
-
-@dataclass(frozen=True)
-class Language:
-    """A `language` statement. `count` is the number of objects in an instance."""
-
-    family: Family = "conjunctive"
-    sets: bool = False
-    max: int | None = None
-    terms: int = 1
-    count: int = 1
-
-    def __str__(self) -> str:
-        words = [
-            self.family,
-            f"terms={self.terms}" if self.family == "dnf" else "",
-            f"count={self.count}" if self.family == "objects" else "",
-            "sets" if self.sets else "",
-            "" if self.max is None else f"max={self.max}",
-        ]
-        return " ".join(filter(None, words))
 
 
 class Snippet(NamedTuple):
@@ -70,7 +48,7 @@ class Origin:
 class Problem:
     """Attributes, labelled examples and a bias.
 
-    `labels` holds positions in `classes`. Unless the problem has `several` classes there are two,
+    `labels` holds positions in `classes`. Unless the problem is `multiclass` there are two,
     the negative one first. Attributes of kind `condition` come last. In `language clauses` there
     are no attributes, and `atoms` takes the place of `examples`.
     """
@@ -81,7 +59,7 @@ class Problem:
     labels: NDArray[np.integer[Any]]
     classes: tuple[str, ...] = ("negative", "positive")
     multiclass: bool = False
-    language: Language = Language()
+    language: Language = field(default_factory=Conjunctive)
     class_languages: Mapping[str, Language] = field(default_factory=dict)
     tolerate: int = 0
     queries: Rows = field(default_factory=Rows)
@@ -93,6 +71,7 @@ class Problem:
     modes: tuple[Mode, ...] = ()
     atoms: tuple[Snippet, ...] = ()
     query_atoms: tuple[Snippet, ...] = ()
+    weights: NDArray[np.float64] | None = None  # of the examples, if they do not all count alike
     lines: NDArray[np.integer[Any]] | None = None  # each example's line in its file, 0 if none
     origin: Origin = field(default_factory=Origin)
     # Where the examples are runs: how each failed, as a kind or a message, or "".
@@ -110,7 +89,7 @@ class Problem:
     @cached_property
     def given(self) -> tuple[Attribute, ...]:
         """The attributes whose values the user gives: all but the background's conditions."""
-        return tuple(a for a in self.attributes if a.kind != "condition")
+        return tuple(a for a in self.attributes if a.given)
 
     @property
     def inputs(self) -> tuple[str, ...]:
@@ -122,7 +101,7 @@ class Problem:
     @property
     def has_reals(self) -> bool:
         """Whether some attribute is real, so that instances and hypotheses cannot be counted."""
-        return any(a.kind == "real" for a in self.attributes)
+        return any(a.dense for a in self.attributes)
 
     @cached_property
     def positions(self) -> dict[str, int]:
@@ -143,6 +122,7 @@ class Problem:
             examples=self.examples.take(which),
             labels=self.labels[which],
             atoms=tuple(self.atoms[i] for i in which) if self.atoms else (),
+            weights=None if self.weights is None else self.weights[which],
             lines=None if self.lines is None else self.lines[which],
             messages=None if self.messages is None else self.messages[which],
         )
@@ -156,6 +136,7 @@ class Problem:
             self,
             examples=self.examples + rows,
             labels=np.append(self.labels, np.full(len(rows), label)),
+            weights=None if self.weights is None else np.append(self.weights, np.ones(len(rows))),
             lines=None if self.lines is None else np.append(self.lines, np.zeros(len(rows), int)),
             messages=None if messages is None else np.append(messages, [message] * len(rows)),
         )

@@ -8,7 +8,13 @@ from matplotlib.patches import FancyArrowPatch, FancyBboxPatch
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
-from induce.model.hypotheses import Condition, Conjunction, Hypothesis, Objects, condition_text
+from induce.model.hypotheses import (
+    Combination,
+    Condition,
+    Conjunction,
+    Hypothesis,
+    condition_text,
+)
 from induce.pictures import theme
 from induce.pictures.text import measure, wrap
 
@@ -44,7 +50,7 @@ class Box(NamedTuple):
 def _parts(hypothesis: Hypothesis, without: Collection[Condition]) -> Iterator[str]:
     for number, term in enumerate(hypothesis.terms):
         if number:
-            yield "— with —" if isinstance(hypothesis, Objects) else "— or —"
+            yield f"— {hypothesis.connective} —" if isinstance(hypothesis, Combination) else ""
         texts = [condition_text(*c) for c in term.conditions if c not in without]
         yield from texts or ["(no more)" if without else str(Conjunction())]
 

@@ -111,11 +111,11 @@ def _outlines(result: Result) -> Iterator[Outline]:
         return
     if isinstance(result, SingleHypothesis) and result.hypotheses:
         yield Outline("the hypothesis", result.hypotheses[:_OUTLINES], solid)
-    elif isinstance(result, VersionSpace) and result.problem.language.family == "dnf":
+    elif isinstance(result, VersionSpace) and result.problem.language.optional_terms:
         members, complete = result.boundary("specific", 2)  # several would be a tangle
         if complete and len(members) == 1 and members[0].terms:
             yield Outline("S, most specific", members, solid)
-    elif isinstance(result, VersionSpace) and result.problem.language.family == "conjunctive":
+    elif isinstance(result, VersionSpace) and result.problem.language.single:
         dashed = {"color": theme.GENERAL, "linewidth": 1.2, "linestyle": (0, (4, 2))}
         for name, (members, complete), style in (
             ("S, most specific", result.boundary("specific", _OUTLINES), solid),

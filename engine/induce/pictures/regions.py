@@ -40,9 +40,7 @@ class Regions(NamedTuple):
 
 def is_planar(problem: Problem) -> bool:
     given = problem.given
-    return (
-        len(given) == 2 and all(a.numeric for a in given) and problem.language.family != "objects"
-    )
+    return len(given) == 2 and all(a.numeric for a in given) and not problem.language.nested
 
 
 def window(problem: Problem) -> Window:

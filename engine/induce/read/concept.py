@@ -61,7 +61,7 @@ def parse_instance(problem: Problem, text: str) -> Instance:
         _by_name(source, problem) if _is_named(source, problem) else _in_order(source, problem)
     )
     source.check()
-    return objects if problem.language.family == "objects" else objects[0]
+    return objects if problem.language.nested else objects[0]
 
 
 def _with_quoted_names(problem: Problem, text: str) -> str:

@@ -15,7 +15,8 @@ import numpy as np
 
 from induce import limits
 from induce.errors import InduceError
-from induce.model.attributes import UNKNOWN, Attribute, Column
+from induce.model.attributes import Attribute, Column
+from induce.model.kinds import Nominal
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.read.tables.cells import (
@@ -98,7 +99,7 @@ def frame_rows(problem: Problem, X: Any, only: Collection[int] | None = None) ->
             table = Table(None, [attribute.name], [_cells(attribute.name, columns[position])])
             found.append(Reader(table, 0, []).encoded(attribute))
         else:
-            found.append(np.full(count, np.nan if attribute.numeric else UNKNOWN, attribute.dtype))
+            found.append(np.full(count, attribute.missing, attribute.dtype))
     return Rows(tuple(found))
 
 
@@ -108,7 +109,7 @@ def _labels(y: Any, positive: object, classes: Sequence[object] | None) -> Label
     reader = Reader(Table(None, ["label"], [_cells("label", y)]), 0, [])
     if classes is None:
         return labels_of(*reader.nominal(), positive, merge=False)
-    label, codes = reader.declared(Attribute("label", values=tuple(map(as_text, classes))))
+    label, codes = reader.declared(Nominal("label", values=tuple(map(as_text, classes))))
     if positive is None:
         return Labels(codes, label.values, multiclass=True)
     return labels_of(label, codes, positive, merge=False)

@@ -9,6 +9,7 @@ import numpy as np
 
 from induce.errors import InduceError, ignoring, one_of
 from induce.model.attributes import UNKNOWN, Attribute
+from induce.model.kinds import Nominal
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.read.tables.appending import append_row, check_appendable
@@ -126,7 +127,7 @@ def _useful(
 def _labels(reader: Reader, positive: object, classes: Sequence[str] | None) -> Labels:
     own = reader.table.declared.get(reader.position)
     if classes:
-        label, codes = reader.declared(Attribute(reader.name, values=tuple(classes)))
+        label, codes = reader.declared(Nominal(reader.name, values=tuple(classes)))
         if positive is None:
             return Labels(codes, tuple(classes), multiclass=True)
     else:

@@ -57,7 +57,7 @@ def is_member(problem: Problem, term: Term) -> bool:
     hypothesis = _read(problem, rest or term)
     if language.family != "unbiased":
         order = Order(problem)
-        if rest or len(hypothesis.terms) > max(language.terms, language.count):
+        if rest or len(hypothesis.terms) > language.conjunctions:
             return False
         if not all(_allowed(order, conjunction) for conjunction in hypothesis.terms):
             return False
@@ -69,7 +69,7 @@ def is_member(problem: Problem, term: Term) -> bool:
 def members(problem: Problem) -> Iterator[Hypothesis]:
     """Yield the members of the version space, short ones first."""
     help = "give a hypothesis to test, or ask for `s_boundary/1` and `g_boundary/1`"
-    if problem.language.family in ("custom", "unbiased"):
+    if not problem.language.of_conjunctions:
         raise InduceError(f"the members of `language {problem.language}` have no list", help=help)
     if endless := [a.name for a in problem.attributes if not a.cells]:
         raise InduceError(
@@ -116,7 +116,7 @@ def _read(problem: Problem, term: Term) -> Hypothesis:
 
 
 def _admits_some(attribute: Attribute, constraint: Constraint) -> bool:
-    terms = notation.domain_term(attribute), notation.constraint_term(attribute, constraint)
+    terms = attribute.domain_term(), notation.constraint_term(attribute, constraint)
     return bool(bridge.call("rulings", "truth", ("may_admit", *terms)) == "true")
 
 

@@ -42,7 +42,7 @@ def instance_term(instance: Json) -> Term:
 def instance_from(problem: Problem, term: Term) -> Instance:
     if problem.language.family == "clauses":
         return shown(term)
-    if problem.language.family != "objects":
+    if not problem.language.nested:
         return _object_from(problem, term)
     if not isinstance(term, list) or not all(isinstance(part, list) for part in term):
         raise InduceError(f"an instance is a list of {problem.language.count} objects, each a list")
@@ -107,7 +107,7 @@ def hypothesis_term(hypothesis: Hypothesis) -> Term:
             return ("only", instance_term(instances))
     terms = [*map(hypothesis_term, hypothesis.terms)]
     if isinstance(hypothesis, Objects):
-        return ("objects", terms)
+        return (Objects.functor, terms)
     return ("or", terms) if terms else "nothing"
 
 
@@ -135,9 +135,9 @@ def hypothesis_from(problem: Problem, term: Term) -> Hypothesis:
     count = problem.language.count
     if term in ("nothing", ("or", [])):
         return NOTHING
-    if problem.language.family == "objects":
+    if problem.language.nested:
         match term:
-            case ("objects", list(parts)) if isinstance(term, tuple) and len(parts) == count:
+            case (Objects.functor, list(parts)) if isinstance(term, tuple) and len(parts) == count:
                 return Objects(tuple(_conjunction_from(problem, part) for part in parts))
         raise InduceError(f"a hypothesis is `nothing` or objects(List), with {count} conjunctions")
     match term:

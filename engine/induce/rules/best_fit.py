@@ -28,7 +28,7 @@ Cost = tuple[int, int]  # errors, conditions
 
 def best_fit(problem: Problem) -> SingleHypothesis:
     """Return a hypothesis of least cost or, past the work budget, the best found and its gap."""
-    if problem.language.family != "conjunctive":
+    if not problem.language.single:
         raise InduceError(
             f"`best-fit` finds one conjunction, and cannot learn in `language {problem.language}`",
             help="use the learner `rules`, which finds a list of conjunctions",

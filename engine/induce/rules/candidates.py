@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from induce import bits
 from induce.logic.coverage import MUST, admitted, looked_up
-from induce.model.attributes import Kind
 from induce.model.hypotheses import Conjunction
 from induce.model.problem import Problem
 from induce.rules.conditions import Cut, Test, beside, merged, on_words, tables, thresholds
@@ -40,7 +39,7 @@ class Candidates:
     def __init__(
         self,
         problem: Problem,
-        negated: Collection[Kind],
+        negated: Collection[str],
         effort: Effort,
         focus: bits.Flags | None = None,
     ) -> None:

@@ -109,8 +109,8 @@ class Ladders:
             lower, upper = (first, last) if first.low is not None else (last, first)
             return Range(lower.low, upper.high, lower.low_open, upper.high_open)
         codes = _admitted_by_all(attribute, constraints, np.arange(attribute.cardinality))
-        domain = notation.domain_term(attribute, self.problem.language.sets)
-        values = [notation.value_term(attribute, code) for code in codes.tolist()]
+        domain = attribute.domain_term(self.problem.language.sets)
+        values = [attribute.value_term(code) for code in codes.tolist()]
         joined = notation.constraint_from(bridge.call("constraints", "tightest", domain, values))
         assert joined is not None
         return joined
@@ -141,7 +141,7 @@ class Ladders:
             self.effort.spend(20_000 * len(values))
             if self.effort.exhausted:
                 return
-            terms = bridge.call("constraints", "named_constraints", notation.domain_term(attribute))
+            terms = bridge.call("constraints", "named_constraints", attribute.domain_term())
             useless = (
                 set() if gaps else set(values) - {attribute.decode(c) for c in np.unique(cells)}
             )

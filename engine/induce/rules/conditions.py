@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from induce.bits import Flags
-from induce.logic import bridge, notation
+from induce.logic import bridge
 from induce.logic.coverage import MUST, end_ruling, rulings
-from induce.model.attributes import Attribute, Column, Kind
+from induce.model.attributes import Attribute, Column
 from induce.model.hypotheses import Constraint, Is, Not, OneOf, Range
 from induce.model.problem import Problem
 
@@ -73,15 +73,15 @@ def groups(attribute: Attribute) -> list[Is]:
     """Ask Prolog for the groups of a taxonomy that are concepts of their own."""
     if not attribute.groups:
         return []
-    terms = bridge.call("constraints", "named_constraints", notation.domain_term(attribute))
+    terms = bridge.call("constraints", "named_constraints", attribute.domain_term())
     return [Is(term[1]) for term in terms if term[0] == "group"]
 
 
-def on_words(problem: Problem, position: int, negated: Collection[Kind]) -> Iterator[Constraint]:
+def on_words(problem: Problem, position: int, negated: Collection[str]) -> Iterator[Constraint]:
     """Yield the constraints to try on an attribute that is not numeric, the plainest first."""
     attribute = problem.attributes[position]
     negation = attribute.kind in negated
-    if attribute.kind == "condition":
+    if not attribute.given:
         yield Is("true")
         if negation:
             yield Not(Is("true"))

@@ -53,7 +53,7 @@ def _visible(pool: Candidates) -> Rows:
     for attribute, column in zip(
         pool.problem.attributes, pool.problem.examples.columns, strict=True
     ):
-        if attribute.kind == "condition" and "condition" not in pool.negated:
+        if not attribute.given and "condition" not in pool.negated:
             column = np.where(column == attribute.codes["true"], column, UNKNOWN)
         elif not attribute.numeric and attribute.cardinality == 1:
             column = np.full_like(column, UNKNOWN)

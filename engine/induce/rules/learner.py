@@ -6,7 +6,6 @@ from numbers import Real
 from induce import limits
 from induce.errors import InduceError
 from induce.model.answers import NEGATIVE
-from induce.model.attributes import Kind
 from induce.model.problem import Problem
 from induce.progress import progress
 from induce.rules.candidates import Candidates
@@ -33,7 +32,7 @@ def rules(problem: Problem, penalty: float | None = None, negation: bool = True)
     _check(problem, penalty)
     size, exact = len(problem.labels), penalty is not None and penalty < 1
     stride = -(-size // limits.RULES_SAMPLE)
-    negated: list[Kind] = ["nominal", "condition"] if negation else []
+    negated: list[str] = ["nominal", "condition"] if negation else []
     # Rows of one class then share machine words, which halves the words that a count must read.
     order = shuffled(problem) if exact or stride > 1 else problem.labels.argsort(kind="stable")
     # A list that nearly fits is shorter as a good list with exceptions than if it is built so.
@@ -57,7 +56,7 @@ def rules(problem: Problem, penalty: float | None = None, negation: bool = True)
 def _check(problem: Problem, penalty: float | None) -> None:
     if penalty is not None and not (isinstance(penalty, Real) and 0 <= penalty < 2**53):
         raise InduceError(f"`penalty` takes a number of errors, 0 or more, not `{penalty}`")
-    if problem.language.family == "objects":
+    if problem.language.nested:
         raise InduceError(
             "`rules` cannot learn in `language objects`", help="use the learner `version-space`"
         )

@@ -140,7 +140,7 @@ class RuleList(Result):
         holds = bool(admitted(attribute, constraint, column, MUST)[0])
         text = f"{condition_text(*condition)} {'holds' if holds else 'fails'}"
         value = attribute.decode(column.item(0))
-        if attribute.kind == "condition" and value is not None:
+        if not attribute.given and value is not None:
             proof = derivation(self.problem, attribute.name, row) if value == "true" else ()
             return holds, Step(text, proof)
         if value is not None and constraint == Is(str(value)):

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from induce.model.answers import NEGATIVE, POSITIVE
-from induce.model.attributes import Kind
 from induce.model.hypotheses import Conjunction
 from induce.model.problem import Problem
 from induce.rules.candidates import Candidates
@@ -18,7 +17,7 @@ _TIE = 0.05  # the penalty: enough to prefer the shorter of two equals
 def greedy_conjunctions(problem: Problem, effort: Effort) -> Iterator[Conjunction]:
     """Yield conjunctions of the problem's language that are ever better on its known values."""
     yield Conjunction()
-    negated: list[Kind] = ["nominal"] if problem.language.sets else []
+    negated: list[str] = ["nominal"] if problem.language.sets else []
     ordered = problem.take(problem.labels.argsort(kind="stable"))
     search = Search(Candidates(ordered, negated, effort), _TIE)
     pool, stakes = search.pool, (search.classes[POSITIVE], search.classes[NEGATIVE])

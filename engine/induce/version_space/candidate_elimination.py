@@ -208,7 +208,7 @@ class CandidateElimination(Space):
 def concepts(order: Order, language: Subroutines, terms: Boundaries) -> dict[End, list[Hypothesis]]:
     """Return S and G. The loop compares formulas term by term, which may keep more than these."""
     members = {end: order.ranked({*map(language.hypothesis, terms[end])}) for end in terms}
-    if order.problem.language.family not in ("dnf", "objects"):
+    if not order.problem.language.combination:
         return members
     return {end: order.ranked(order.extremes(end, some)) for end, some in members.items()}
 

@@ -102,7 +102,7 @@ def _numbers(
     if scale.whole and scale.high - scale.low < _VALUES:
         return [*range(int(scale.low), int(scale.high) + 1)]
     marks = {scale.low, scale.high}
-    if problem.language.family == "conjunctive":
+    if problem.language.single:
         for attribute, span in (c for member in ends() for t in member.terms for c in t.conditions):
             if attribute == scale.attribute and isinstance(span, Range):
                 marks |= {scale.place(span.low, scale.low), scale.place(span.high, scale.high)}

@@ -11,6 +11,7 @@ from induce import limits
 from induce.errors import LimitError
 from induce.model.hypotheses import Hypothesis
 from induce.model.instances import identities
+from induce.model.languages import Dnf
 from induce.model.problem import Problem
 from induce.version_space.default import open_space
 
@@ -75,7 +76,7 @@ class Collapse:
     def forced(self) -> Hypothesis | None:
         """If there is one, the most specific conjunction that covers the conflict's positives."""
         problem = self.problem.take(self.conflict)
-        if problem.tolerate or problem.language.family != "conjunctive":
+        if problem.tolerate or not problem.language.single:
             return None
         members, complete = open_space(problem.take(problem.positive)).boundary("specific", 1)
         return members[0] if complete and problem.positive.any() else None
@@ -106,7 +107,7 @@ class Collapse:
     def terms(self) -> int | None:
         """The least number of `dnf` terms that works, if a short search finds it."""
         problem, language = self.problem, self.problem.language
-        if self.contradictory or language.family not in ("conjunctive", "dnf"):
+        if self.contradictory or not language.flat:
             return None
         return _least(language.terms, lambda n: _with_terms(problem, n))
 
@@ -115,14 +116,14 @@ class Collapse:
         """Fewer `terms` than that, yet more than now, that work with one more wrong label."""
         problem = replace(self.problem, tolerate=self.problem.tolerate + 1)
         most = self.terms or problem.language.terms + 3 * self.contradictory
-        if self.repairs or problem.language.family not in ("conjunctive", "dnf"):
+        if self.repairs or not problem.language.flat:
             return None
         tried = range(problem.language.terms + 1, most)
         return next((n for n in tried if _fits_quickly(_with_terms(problem, n))), None)
 
 
 def _with_terms(problem: Problem, terms: int) -> Problem:
-    return replace(problem, language=replace(problem.language, family="dnf", terms=terms))
+    return replace(problem, language=Dnf(problem.language.sets, problem.language.max, terms))
 
 
 def _least(start: int, relaxed: Callable[[int], Problem]) -> int | None:

@@ -18,7 +18,7 @@ def open_space(problem: Problem, budget: int = limits.SOLVER_STEPS) -> Space:
         from induce.version_space.candidate_elimination import CandidateElimination
 
         return CandidateElimination(problem, None)
-    if language.family == "conjunctive" and not problem.tolerate:
+    if language.single and not problem.tolerate:
         order = Order(problem)
         found = floors(order)
         if len(found) == len(problem.attributes):

@@ -15,7 +15,6 @@ from induce.model.hypotheses import NOTHING, Conjunction, Hypothesis
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.progress import progress
-from induce.version_space.sat.encoding import assembled
 from induce.version_space.space import (
     Count,
     Listing,
@@ -43,7 +42,7 @@ def consistent(order: Order, stop_early: bool = False) -> Iterator[Hypothesis]:
 
 def _hypotheses(order: Order, lazily: bool) -> Iterator[Hypothesis]:
     language = order.problem.language
-    if language.family not in ("conjunctive", "dnf", "objects"):
+    if not language.of_conjunctions:
         raise InduceError(
             f"the hypotheses of `language {language.family}` cannot be listed one by one",
             help="use the learner `version-space`",
@@ -63,19 +62,19 @@ def _hypotheses(order: Order, lazily: bool) -> Iterator[Hypothesis]:
         for chosen in combinations(filter(None, choices), size)
         for conditions in product(*chosen)
     )
-    if language.family != "dnf":
+    if not language.optional_terms:
         yield NOTHING
-    if language.family == "conjunctive":
+    if language.single:
         yield from conjunctions
         return
-    terms: list[Conjunction | None] = [None] * (language.family == "dnf")
+    terms: list[Conjunction | None] = [None] * (language.optional_terms)
     for conjunction in conjunctions:
         terms.append(conjunction)
         _afford(len(terms))
-    size = max(language.terms, language.count)
+    size = language.conjunctions
     _afford(0 if lazily else math.comb(len(terms) + size - 1, size))
     for some in combinations_with_replacement(terms, size):
-        yield assembled(language.family, [term for term in some if term is not None])
+        yield language.assemble([term for term in some if term is not None])
 
 
 def _most_constraints(attribute: Attribute, sets: bool) -> float:
@@ -114,7 +113,7 @@ class ListThenEliminate(Space):
         return self._listing(self.order.extremes(end, self._distinct), limit)
 
     def count(self) -> Count:
-        return Count() if self.problem.language.family == "dnf" else Count.of(len(self.members))
+        return Count() if self.problem.language.optional_terms else Count.of(len(self.members))
 
     def votes(self, rows: Rows) -> Votes:
         return Votes.exact(share_covering(Coverage(self.problem, rows), self.members))

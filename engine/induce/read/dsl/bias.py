@@ -1,24 +1,19 @@
 """The `language` statement, and what each language asks of the rest of a problem."""
 
 from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
 from lark import Token
 
 from induce import limits
 from induce.errors import InduceError, LimitError, did_you_mean, one_of
 from induce.model.attributes import Attribute
-from induce.model.problem import Family, Language, Problem
+from induce.model.kinds import Nominal
+from induce.model.languages import LANGUAGES, Language
+from induce.model.problem import Problem
 from induce.read.dsl.source import Node, Source
 
-_OPTIONS = {
-    "conjunctive": ("sets", "max"),
-    "dnf": ("terms", "sets", "max"),
-    "objects": ("count",),
-    "unbiased": (),
-    "clauses": ("max",),
-    "custom": (),
-}
+_OPTIONS = {family: language.options for family, language in LANGUAGES.items()}
 _REQUIRED = {"terms": limits.TERMS, "count": limits.OBJECTS}
 
 
@@ -46,7 +41,7 @@ def read_language(source: Source, bias: Node) -> Language:
         if name in _OPTIONS[family] and name not in settings:
             help = f"write `{family} {name}=2`, for example"
             raise source.error(word, f"language `{family}` needs `{name}`", help=help)
-    return Language(cast(Family, family), **settings)
+    return LANGUAGES[family](**settings)
 
 
 def _setting(source: Source, family: str, word: Token, number: Token | None = None) -> int:
@@ -73,13 +68,6 @@ def _setting(source: Source, family: str, word: Token, number: Token | None = No
     return count
 
 
-def example_shape(language: Language) -> str:
-    """Say what an example is in a language."""
-    if language.family == "objects":
-        return f"{language.count} object{'s' * (language.count > 1)} in parentheses"
-    return "a Prolog atom" if language.family == "clauses" else "one row of values"
-
-
 def class_label(classes: Attribute, name: str) -> int:
     """Return the position of a class among the values of `classes`."""
     try:
@@ -96,13 +84,13 @@ def biased(source: Source, problem: Problem, bias: Node) -> Problem:
     """Return the problem with a language for all of it, or for one class, if that suits it."""
     language, word, target = read_language(source, bias), bias.children[0], class_of(bias)
     family = language.family
-    if example_shape(language) != example_shape(problem.language):
+    if language.example != problem.language.example:
         raise source.error(
             word,
             f"language `{language}` does not suit these examples",
-            f"it needs {example_shape(language)}; each is {example_shape(problem.language)}",
+            f"it needs {language.example}; each is {problem.language.example}",
         )
-    if problem.condition_places and family not in ("conjunctive", "dnf"):
+    if problem.condition_places and not language.flat:
         message = f"language `{family}` cannot use `conditions`"
         raise source.error(word, message, help="they go with `conjunctive` and `dnf`")
     if family == "custom" and not problem.background:
@@ -114,7 +102,7 @@ def biased(source: Source, problem: Problem, bias: Node) -> Problem:
         help = "declare them, as in `classes soft, hard, none`, or leave out `for`"
         raise source.error(target, "`for` needs a problem with several classes", help=help)
     try:
-        label = class_label(Attribute("class", values=problem.classes), source.word(target))
+        label = class_label(Nominal("class", values=problem.classes), source.word(target))
     except InduceError as error:
         raise error.at(source.place(target)) from None
     languages = {**problem.class_languages, problem.classes[label]: language}

@@ -10,7 +10,8 @@ from lark import Token
 
 from induce import limits
 from induce.errors import LimitError
-from induce.model.attributes import Attribute, Kind
+from induce.model.attributes import Attribute
+from induce.model.kinds import KINDS, Nominal, Ordered
 from induce.read.dsl.numbers import Spellings
 from induce.read.dsl.source import Node, Source
 
@@ -62,8 +63,7 @@ def _named(source: Source, name: str, domain: Node) -> Attribute:
         raise source.error(first, "a range needs its kind of number", help=help)
     if first.startswith("[") and "]" not in first and values and values[-1].endswith("]"):
         raise source.error(first, "a list of values takes no brackets", help="delete `[` and `]`")
-    kind: Kind = "ordered" if ordered else "nominal"
-    return Attribute(name, kind, tuple(values), tuple(groups), is_open)
+    return (Ordered if ordered else Nominal)(name, tuple(values), tuple(groups), is_open)
 
 
 def _member(source: Source, token: Token) -> str:
@@ -78,7 +78,7 @@ def _member(source: Source, token: Token) -> str:
 
 def _numeric(source: Source, name: str, domain: Node) -> Attribute:
     word, *ends = domain.children
-    attribute = Attribute(name, "real" if word.lower() == "real" else "integer")
+    attribute = KINDS[word.lower()](name)
     if not ends:
         return attribute
     texts = [end.replace("−", "-") for end in ends]

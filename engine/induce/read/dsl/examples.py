@@ -1,6 +1,5 @@
 """Adds a file's own examples and queries to a problem."""
 
-import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -14,7 +13,8 @@ from numpy.typing import NDArray
 
 from induce import limits
 from induce.errors import InduceError, LimitError, one_of
-from induce.model.attributes import NUMBER, UNKNOWN, Attribute, Column, folded
+from induce.model.attributes import NUMBER, Attribute, Column, folded
+from induce.model.kinds import Nominal
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.read.dsl.bias import class_label
@@ -93,7 +93,7 @@ def _unseen(attribute: Attribute, words: Words, column: Column) -> Iterator[tupl
 def cell(attribute: Attribute, word: str) -> float:
     """Return the cell for a word as it is typed: only a bare `?` is unknown."""
     if word == "?":
-        return math.nan if attribute.numeric else UNKNOWN
+        return attribute.missing
     text = unquoted(word)
     if text.strip() in ("", "?") and text not in attribute.codes:
         if attribute.open:
@@ -140,7 +140,7 @@ def _column(attribute: Attribute, cells: Cells, column: int) -> Column:
 
 
 def _labels(problem: Problem, cells: Cells) -> Column:
-    classes = Attribute("class", values=problem.classes)
+    classes = Nominal("class", values=problem.classes)
 
     def label(word: str) -> int:
         if problem.multiclass:

@@ -91,7 +91,7 @@ class Cells:
         pieces = self._shape().split(text)
         labels, rows, others = pieces[1::4], pieces[2::4], pieces[3::4]
         rows = [row or "" for row in rows]
-        if self.problem.language.family == "objects":
+        if self.problem.language.nested:
             rows = re.sub(r"\)[^(\n]*+\(", ",", "\n".join(rows)).split("\n")
             rows = [row[1:-1] for row in rows]
         commas = len(self.problem.layout) - 1
@@ -111,7 +111,7 @@ class Cells:
     def _shape(self) -> re.Pattern[str]:
         """Match any line: its label and values if it has the usual shape, else all of it."""
         row = r"(\S.*)"
-        if self.problem.language.family == "objects":
+        if self.problem.language.nested:
             commas, more = len(self.problem.attributes) - 1, self.problem.language.count - 1
             part = rf"\([^,()\n]++(?:,[^,()\n]*+){{{commas}}}\)"
             row = rf"({part}(?:{_GAP},?{_GAP}{part}){{{more}}}){_GAP}$"
@@ -159,7 +159,7 @@ def row_objects(source: Source, problem: Problem, row: Node) -> list[list[Token]
     first = source.place(parts[0][0])
     bracketed = first.source[: first.column - 1].rstrip().endswith("(")
     wanted = problem.language.count
-    if problem.language.family != "objects":
+    if not problem.language.nested:
         if bracketed:
             help = "leave them out"
             if len(parts) > 1:

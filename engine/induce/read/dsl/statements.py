@@ -10,7 +10,8 @@ import numpy as np
 from lark import Token
 
 from induce.errors import InduceError, Place
-from induce.model.problem import Language, Mode, Origin, Problem, Snippet
+from induce.model.languages import Conjunctive, Language
+from induce.model.problem import Mode, Origin, Problem, Snippet
 from induce.model.rows import Rows
 from induce.read.dsl import paths
 from induce.read.dsl.bias import biased, class_of, read_language
@@ -120,7 +121,7 @@ class Reader:
         """Check every `language` statement, and return the one that is for no single class."""
         general = [bias for bias in self._parts("language") if class_of(bias) is None]
         self._once(general, "`language`")
-        language = Language()
+        language: Language = Conjunctive()
         for bias in self._parts("language"):
             with self.source.reporting():
                 read = read_language(self.source, bias)
@@ -183,7 +184,7 @@ class Reader:
         elif not (problem.attributes or self.statements["examples_from"] or only_abduces):
             help = "declare them, as in `attributes { sky: sunny, rainy }`, or read a table"
             refuse("concept", f"concept `{problem.name}` has no attributes", help)
-        if family == "objects":
+        if problem.language.nested:
             refuse("examples_from", "objects cannot come from a table", "write them in `examples`")
         if not problem.background:
             for kind in ("conditions", "abducibles"):

@@ -12,6 +12,7 @@ from induce import limits
 from induce.errors import InduceError, LimitError
 from induce.model.attributes import NUMBER, UNKNOWN, Attribute, Column, folded
 from induce.model.hypotheses import quoted
+from induce.model.kinds import Integer, Nominal, Real
 from induce.read.tables import numbers
 from induce.read.tables.cells import GAPS, Cells, Numbers, Table, Words, code_type
 
@@ -90,7 +91,7 @@ class Reader:
 
     def numeric(self) -> Read:
         """Read the column as numbers, with no declared range."""
-        column = self.encoded(Attribute(self.name, "real"))
+        column = self.encoded(Real(self.name))
         if isinstance(self.cells, Numbers):
             texts = self.cells.texts
             return self._numeric(column, None if texts is None else numbers.Spelling(column, texts))
@@ -171,7 +172,7 @@ class Reader:
             not self.from_file and isinstance(cells, Numbers) and cells.values.dtype.kind == "f"
         )
         whole = not floats and _whole(column[:100]) and _whole(column)
-        return Attribute(self.name, "integer" if whole else "real", spelling=spelling), column
+        return (Integer if whole else Real)(self.name, spelling=spelling), column
 
     def _nominal(self, words: Words, order: Callable[[str], Any] | None = None) -> Read:
         if len(words.texts) > limits.VALUES + len(GAPS):
@@ -186,7 +187,7 @@ class Reader:
         known.sort(key=texts.__getitem__ if order is None else lambda i: order(texts[i]))
         codes = np.full(len(texts), UNKNOWN, code_type(len(known) + 1))
         codes[known] = np.arange(len(known))
-        attribute = Attribute(self.name, values=tuple(map(texts.__getitem__, known)), open=True)
+        attribute = Nominal(self.name, values=tuple(map(texts.__getitem__, known)), open=True)
         in_order = codes.dtype == words.codes.dtype and known == list(range(len(texts)))
         return attribute, words.codes if in_order else codes.take(words.codes)
 

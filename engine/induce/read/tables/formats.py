@@ -15,6 +15,7 @@ from induce import limits
 from induce.errors import InduceError, LimitError, Place
 from induce.extras import needing
 from induce.model.attributes import Attribute
+from induce.model.kinds import Nominal
 from induce.read.tables.cells import Cells, Table, as_text, check_size
 from induce.read.tables.delimited import decoded, read_delimited
 from induce.read.tables.header import Hints
@@ -180,7 +181,7 @@ def _arff(path: str, stream: BinaryIO, encoding: str | None, hints: Hints) -> Ta
     declared: dict[int, Attribute | Literal["numeric"]] = {}
     for i, (name, kind) in enumerate(attributes):
         if isinstance(kind, list):
-            declared[i] = Attribute(name, values=tuple(dict.fromkeys(filter(None, kind))))
+            declared[i] = Nominal(name, values=tuple(dict.fromkeys(filter(None, kind))))
         elif kind != "STRING":
             declared[i] = "numeric"
     return replace(table, declared=declared)

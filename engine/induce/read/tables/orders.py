@@ -5,6 +5,7 @@ from typing import Any
 from induce import limits
 from induce.errors import InduceError, LimitError
 from induce.model.attributes import Attribute
+from induce.model.kinds import Ordered
 from induce.read.tables.cells import GAPS, as_text
 
 
@@ -31,4 +32,4 @@ def declared_order(name: str, column: Any) -> Attribute | None:
             )
     if len(values) > limits.VALUES:
         raise LimitError(f"column `{name}` has more than {limits.VALUES:,} values, the limit")
-    return Attribute(name, "ordered", tuple(values)) if values else None
+    return Ordered(name, tuple(values)) if values else None

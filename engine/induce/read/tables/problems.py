@@ -120,7 +120,7 @@ def problem_of(
 
 def check_tabular(problem: Problem) -> None:
     """Refuse a problem whose instances are not rows of a table."""
-    if problem.language.family in ("objects", "clauses"):
+    if problem.language.nested or problem.language.family == "clauses":
         raise InduceError(
             f"the instances of `language {problem.language.family}` are not rows of a table",
             help="put them in the file's `queries` block, and run `induce learn`",

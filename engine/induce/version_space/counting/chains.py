@@ -71,7 +71,7 @@ def dials(order: Order, rows: Rows, floors: Floors) -> list[ConstraintChain]:
     named = [
         at
         for at, attribute in enumerate(problem.attributes)
-        if attribute.kind == "condition" or (attribute.kind == "nominal" and not sets)
+        if not attribute.given or (attribute.kind == "nominal" and not sets)
     ]
     unfloored = [at for at in named if at not in floors]
     _afford(sum(problem.attributes[at].cardinality ** 2 for at in unfloored) // 8)

@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 from induce import limits
 from induce.bits import Flags
 from induce.errors import LimitError
-from induce.logic import notation
 from induce.logic.coverage import cover_formula, translate
 from induce.logic.order import Order
 from induce.model.answers import Votes
@@ -56,7 +55,7 @@ def _count(order: Order, query: Rows) -> tuple[float, float]:
     total = layers[0].admits.shape[1] if layers else len(objects)
     barred = np.arange(total) >= len(objects)
     strict = problem.tolerate == 0
-    if language.family == "dnf" and strict:  # no term may cover a negative that has no gaps
+    if language.optional_terms and strict:  # no term may cover a negative that has no gaps
         whole = np.bincount(owner, minlength=len(positive))[owner] == 1
         barred[: len(rows)] = whole & ~positive[owner] & (owner < len(problem.labels))
     diagram = Diagram(layers, Rules(barred & False, barred, 0, language.max), budget=_WORDS)
@@ -65,7 +64,7 @@ def _count(order: Order, query: Rows) -> tuple[float, float]:
     meets, weights = meets.reshape(len(meets), language.count, len(rows)), diagram.reach()
     real = problem.has_reals
     empty = int(not real and int(problem.positive.sum()) <= problem.tolerate)
-    if language.family == "dnf":
+    if language.optional_terms:
         meets, weights = (
             np.vstack([meets, np.zeros((1, 1, len(rows)), bool)]),
             np.append(weights, int(not real)),  # the empty term has no volume
@@ -75,13 +74,13 @@ def _count(order: Order, query: Rows) -> tuple[float, float]:
         useful = np.asarray(meets[:, :, positive[owner]].any(axis=1)).all(axis=1)
         meets, weights = meets[useful], weights[useful]
 
-    size = max(language.terms, language.count)
+    size = language.conjunctions
     if math.comb(len(meets) + size - 1, size) * (1 + len(rows) // 32) > limits.FORMULAS:
         raise LimitError(_TOO_MANY)
     picks: NDArray[Any] = np.fromiter(
         combinations_with_replacement(range(len(meets)), size), np.dtype((np.intp, (size,)))
     )
-    formula = cover_formula(notation.shape_term(language))
+    formula = cover_formula(language.shape)
     covered = translate(formula, lambda term, part: meets[picks[:, term], part])
     if len(rows):
         covered = np.logical_and.reduceat(covered, np.searchsorted(owner, range(len(positive))), 1)

@@ -12,12 +12,10 @@ from operator import and_
 
 import numpy as np
 
-from induce.logic import notation
 from induce.logic.coverage import MAY, MUST, Coverage, cover_formula, rulings, translate
 from induce.model.answers import Votes
 from induce.model.hypotheses import NOTHING, Constraint, Hypothesis, Range
 from induce.model.rows import Rows
-from induce.version_space.sat.encoding import assembled
 from induce.version_space.sat.guided import GuidedSolver
 from induce.version_space.scales import Scale
 from induce.version_space.space import share_covering
@@ -34,7 +32,7 @@ class Sampler:
     def __init__(self, guided: GuidedSolver, starts: list[Hypothesis]) -> None:
         self.guided, self.problem, self._random = guided, guided.problem, random.Random(0)
         self._moves = [self._mover(at) for at in range(len(self.problem.attributes))]
-        self._formula = cover_formula(notation.shape_term(self.problem.language))
+        self._formula = cover_formula(self.problem.language.shape)
         self.chains = [self._walk(start) for start in starts]
         self.members = [member for chain in self.chains for member in chain]
 
@@ -58,14 +56,14 @@ class Sampler:
         problem, guided = self.problem, self.guided
         if not start.terms:
             return [NOTHING] * _DRAWS
-        size = max(problem.language.terms, problem.language.count)
+        size = problem.language.conjunctions
         terms = [[dict(t.conditions).get(a) for a in problem.attributes] for t in start.terms]
         terms, drawn = (terms * size)[:size], [start]
         steps = min(_STEPS, 10 + 4 * size * len(problem.attributes))
         for _ in range(2 * _DRAWS):
             moved = self._stroll(terms, max(4, steps // (1 + len(problem.labels) // 5_000)))
             conjunctions = [guided.order.conjunction(dict(enumerate(term))) for term in moved]
-            member = assembled(problem.language.family, conjunctions)
+            member = problem.language.assemble(conjunctions)
             # A stroll does not see terms cover the completions of a negative between them.
             if (
                 guided.coverage.misclassified(member, guided.positive).bit_count()

@@ -8,10 +8,9 @@ from itertools import permutations
 
 import numpy as np
 
-from induce.logic import notation
 from induce.logic.coverage import cover_formula, translate
 from induce.logic.order import End, Order
-from induce.model.hypotheses import NOTHING, Conjunction, Disjunction, Hypothesis, Objects
+from induce.model.hypotheses import Hypothesis
 from induce.model.rows import Indices, Rows
 from induce.version_space.sat.solver import TRUE, Budget, Solver
 from induce.version_space.sat.variables import Slot, grid
@@ -38,9 +37,9 @@ class Encoding:
         problem = self.problem = order.problem
         language, self.width = problem.language, len(problem.attributes)
         self.order, self.chosen, self.solver = order, chosen, Solver(budget)
-        self.formula = cover_formula(notation.shape_term(language))
+        self.formula = cover_formula(language.shape)
         solver, examples = self.solver, problem.examples.take(chosen)
-        count = max(language.terms, language.count)
+        count = language.conjunctions
         budget.spend(_CELL * count * len(problem.layout) * (len(chosen) + 30))
         rows = examples + queries if queries else examples
         # Ends may cut a gap into this many parts, and it matters only to unknown values.
@@ -49,7 +48,7 @@ class Encoding:
             grid(order, at, [*rows.columns[at :: self.width]], 2 * count + 1 if gaps else 1)
             for at in range(self.width)
         ]
-        self.on = solver.fresh(count) if language.family == "dnf" else [solver.variable()] * count
+        self.on = solver.fresh(count) if language.optional_terms else [solver.variable()] * count
         self.slots = [[each.slot(solver, on) for each in self.grids] for on in self.on]
         self.conditions = [
             [self._condition(on, slot) for slot in slots]
@@ -127,7 +126,7 @@ class Encoding:
             for on, slots in zip(self.on, self.slots, strict=True)
             if self.solver.holds(on)
         ]
-        return assembled(self.problem.language.family, terms)
+        return self.problem.language.assemble(terms)
 
     def extremes(self, end: End, within: Sequence[Sequence[int]] = ((),)) -> Iterator[bool]:
         """Put the solver at each model whose conjunctions cannot go further toward an end.
@@ -179,12 +178,3 @@ class Encoding:
     ) -> Iterator[tuple[int, Slot, int | None]]:
         for column, slot in enumerate(self.slots[term], part * self.width):
             yield column, slot, self.grids[column % self.width].point(cells[column])
-
-
-def assembled(family: str, terms: list[Conjunction]) -> Hypothesis:
-    """Put the conjunctions that are not empty together as a hypothesis of a language."""
-    if not terms:
-        return NOTHING
-    if family == "objects":
-        return Objects(tuple(sorted(terms, key=str)))
-    return Disjunction(tuple(sorted(set(terms), key=str))) if family == "dnf" else terms[0]

@@ -53,7 +53,7 @@ def _polished(guided: GuidedSolver, encoding: Encoding, assumptions: list[int]) 
     """Drop needless terms from the last model, then widen the others as far as they go."""
     solver = encoding.solver
     terms = [[wide for slot in slots for wide in slot.wide] for slots in encoding.slots]
-    if encoding.problem.language.family == "dnf":
+    if encoding.problem.language.optional_terms:
         for on in encoding.on:
             held = [wide for term in terms for wide in term if solver.holds(wide)]
             others = set(held).difference(terms[encoding.on.index(on)])

@@ -39,7 +39,7 @@ class SatVersionSpace(Space):
     ) -> None:
         super().__init__(problem)
         self.guided = GuidedSolver(self.order, seed, budget)
-        self.single = problem.language.family == "conjunctive"
+        self.single = problem.language.single
         self._countable = True  # until a count has run past its budget
 
     def consistent(self) -> bool:
@@ -101,7 +101,7 @@ class SatVersionSpace(Space):
         if self.converged():
             return self._listing(self.shortest(1).members, limit)
         sizes = (16 if a.numeric else a.cardinality for a in self.problem.attributes)
-        if self.problem.language.family == "dnf" and math.prod(sizes) > _SMALL:
+        if self.problem.language.optional_terms and math.prod(sizes) > _SMALL:
             return Listing([], False)
         # Terms that cannot move one by one may still move together, so compare them all.
         found, complete = self._extremes(end, _SHAPES)
@@ -135,7 +135,7 @@ class SatVersionSpace(Space):
         return shortest(self.guided, limit)
 
     def count(self) -> Count:
-        if self.problem.language.family == "dnf" or self.problem.has_reals:
+        if self.problem.language.optional_terms or self.problem.has_reals:
             return Count()
         try:
             return self._counter.count() if self.single else Count.of(count_formulas(self.order))

@@ -102,7 +102,7 @@ class _Named(Grid):
         if follows_rows(self.attribute):
             language = order.problem.language
             kept = np.isin(self.cells, np.concatenate(columns))
-            others, enough = np.flatnonzero(~kept), 2 * max(language.terms, language.count) + 1
+            others, enough = np.flatnonzero(~kept), 2 * language.conjunctions + 1
             kept[others[:enough]] = True
             self.stand_ins = {*others[:enough].tolist()} if len(others) > enough else set()
         self.cells = [*np.flatnonzero(kept).tolist()]

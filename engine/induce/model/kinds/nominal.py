@@ -1,0 +1,107 @@
+"""Words in no order, perhaps grouped by a taxonomy.
+
+A cell is a *code*: the value's position in `values`, `len(values)` for the unseen value of an open
+domain, and -1 for a missing value.
+"""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from induce import limits
+from induce.errors import InduceError, LimitError, did_you_mean, one_of
+from induce.model.attributes import (
+    NUMBER,
+    UNKNOWN,
+    UNSEEN,
+    Attribute,
+    Column,
+    Extent,
+    Term,
+    Value,
+    folded,
+)
+
+UNSEEN_TERM = ("other", "value")
+
+
+class Nominal(Attribute):
+    kind = domain = "nominal"
+    missing = UNKNOWN
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return np.min_scalar_type(-self.cardinality - 1)
+
+    @property
+    def cells(self) -> range:
+        return range(self.cardinality)
+
+    def unknown(self, column: Column) -> NDArray[np.bool_]:
+        return np.asarray(column == UNKNOWN)
+
+    def unseen(self, column: Column) -> NDArray[np.bool_]:
+        return np.asarray(column == len(self.values))
+
+    def parse(self, text: str) -> float:
+        code = self.codes.get(text, self._loose_codes.get(_loose(text)))
+        if code is not None:
+            return code
+        group = text in dict(self.groups)
+        if self.open and not group:
+            return len(self.values)
+        raise InduceError(
+            f"`{text}` is {'a group, ' if group else ''}not a value of attribute `{self.name}`",
+            note=f"expected {one_of(dict(self.groups).get(text, self.values))}",
+            help="" if group else did_you_mean(text, self.values),
+        )
+
+    def decode(self, cell: float) -> Value:
+        if cell == UNKNOWN:
+            return None
+        return self.values[int(cell)] if cell < len(self.values) else UNSEEN
+
+    def including(self, value: object) -> Attribute:
+        if self.encode(value) != len(self.values):
+            return self
+        return replace(self, values=(*self.values, str(value).strip()))
+
+    def domain_term(self, sets: bool = False, extent: Extent = (0, 0)) -> Term:
+        if sets:
+            return ("sets", self._few_values())
+        groups = sorted(self.groups, key=lambda group: len(group[1]))
+        values = [*self.values, *[UNSEEN_TERM] * self.open]
+        return ("nominal", values, [("-", name, list(leaves)) for name, leaves in groups])
+
+    def value_term(self, cell: float) -> Term:
+        return UNSEEN_TERM if cell == len(self.values) else self.decode(cell)
+
+    def spanning(self, column: Column) -> list[float]:
+        seen = np.zeros(self.cardinality + 1, np.bool_)
+        seen[column] = True
+        return list(seen[:-1].nonzero()[0].tolist())
+
+    def _few_values(self) -> list[Term]:
+        """Return the values for a domain whose constraints outnumber them by far."""
+        if len(self.values) > limits.ORDERED_VALUES:
+            raise LimitError(
+                f"attribute `{self.name}` has {len(self.values):,} values",
+                note=f"sets and orders take at most {limits.ORDERED_VALUES:,}",
+            )
+        return [*self.values, *[UNSEEN_TERM] * self.open]
+
+    @cached_property
+    def _loose_codes(self) -> dict[str, int]:
+        """Codes by folded spelling, where that tells one value from the rest."""
+        found: dict[str, list[int]] = {}
+        for code, value in enumerate(self.values):
+            found.setdefault(_loose(value), []).append(code)
+        return {key: codes[0] for key, codes in found.items() if len(codes) == 1}
+
+
+def _loose(text: str) -> str:
+    """Fold a spelling further: a whole number is the same with or without its `.0`."""
+    return folded(text.removesuffix(".0") if NUMBER.fullmatch(text) else text)

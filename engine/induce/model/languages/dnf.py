@@ -1,0 +1,15 @@
+"""Disjunctive normal form with a bounded number of terms."""
+
+from induce.model.hypotheses import Disjunction
+from induce.model.languages.base import Language
+
+
+class Dnf(Language):
+    family = "dnf"
+    options = ("terms", "sets", "max")
+    combination = Disjunction
+    optional_terms = True
+
+    @property
+    def description(self) -> str:
+        return f"a disjunction of at most {self.terms} conjunction{'s' * (self.terms > 1)}"
