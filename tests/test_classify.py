@@ -165,7 +165,7 @@ def test_a_row_is_added_in_the_tables_own_ways(encoding):
     problem = induce.load("runs.csv", **options)
     append_row(problem, encode(problem, [["-O2", 2.25]]), 1)
     append_row(problem, encode(problem, [["ö", None]]), 0)
-    new = old + "\r\n4;FAIL;'-O2;2,25;\r\n5;pass;ö;?;\r\n"
+    new = old + "\r\n4;FAIL;-O2;2,25;\r\n5;pass;ö;?;\r\n"
     assert Path("runs.csv").read_bytes() == new.encode(encoding or "utf-8-sig")
     assert values(induce.load("runs.csv", **options)) == {
         "flag": ["-O2", "ö", "ö", "-O2", "ö"],

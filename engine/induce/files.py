@@ -1,5 +1,6 @@
 """Where the package's own files are, and how users' files are written."""
 
+import codecs
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -88,6 +89,14 @@ def insert(stream: BinaryIO, offset: int, content: bytes) -> None:
         stream.write(tail)
         stream.truncate()
         raise OSError("there is no room for it")
+
+
+def exact_codec(content: bytes, encoding: str | None) -> str:
+    """Return the codec that keeps a file's byte order, and adds or drops no mark for it."""
+    name = codecs.lookup(encoding or "utf-8").name.removesuffix("-sig")
+    if name in ("utf-16", "utf-32"):
+        return name + ("-be" if content.startswith("\ufeff".encode(f"{name}-be")) else "-le")
+    return name
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from induce.documents.questions import question_text, settled_lines, split_text
 from induce.documents.report import heading, report
 from induce.documents.style import Style, plural
 from induce.errors import InduceError, LimitError, ignoring, one_of
+from induce.files import check_output
 from induce.learners.questions import propose
 from induce.model.problem import Problem
 from induce.model.rows import Rows
@@ -94,6 +95,8 @@ def _saver(problem: Problem, options: Namespace) -> Callable[[Problem, Rows, int
         raise InduceError("`ask` needs attributes, and `language clauses` has none")
     if problem.origin.table is None:
         from induce.export.concept import append_example
+
+        check_output(options.file, ())
 
         return lambda now, row, label: append_example(
             options.file, now, row, label, options.encoding

@@ -1,6 +1,5 @@
 """Writes a problem as a `.concept` file, and adds examples to such a file."""
 
-import codecs
 import json
 import os
 import re
@@ -56,16 +55,16 @@ def append_example(
     if problem.origin.examples_path != problem.origin.path:
         _check_same_reading(path, problem, encoding)
     (values,) = _rows(problem, row, {})
-    content = paths.read_bytes(path)
-    paths.decoded(path, content, encoding)  # explains a wrong encoding
-    codec = _exact_codec(content, encoding)
-    text = _with_line(path, content.decode(codec), f"{_label(problem, label)} {values}")
-    try:
-        content = text.encode(codec)
-    except UnicodeError:
-        raise InduceError(f"`{values}` cannot be written in {encoding}") from None
-    with files.replacing(path, ()) as stream:
-        stream.write(content)
+    with files.locked(path, "r+b") as stream:
+        content = stream.read()
+        paths.decoded(path, content, encoding)  # explains a wrong encoding
+        codec = files.exact_codec(content, encoding)
+        text = content.decode(codec)
+        at, added = _insertion(path, text, f"{_label(problem, label)} {values}")
+        try:
+            files.insert(stream, len(text[:at].encode(codec)), added.encode(codec))
+        except UnicodeError:
+            raise InduceError(f"`{values}` cannot be written in {encoding}") from None
 
 
 def _check_same_reading(path: str, problem: Problem, encoding: str | None) -> None:
@@ -81,31 +80,23 @@ def _check_same_reading(path: str, problem: Problem, encoding: str | None) -> No
         )
 
 
-def _exact_codec(content: bytes, encoding: str | None) -> str:
-    """Return the codec that leaves a byte order mark in the text, and so writes it back as is."""
-    name = codecs.lookup(encoding or "utf-8").name.removesuffix("-sig")
-    if name in ("utf-16", "utf-32"):
-        return name + ("-be" if content.startswith("\ufeff".encode(f"{name}-be")) else "-le")
-    return name
-
-
-def _with_line(path: str, text: str, example: str) -> str:
+def _insertion(path: str, text: str, example: str) -> tuple[int, str]:
+    """Return where in a file's text a new example goes, and what to put there."""
     blocks = [
         s.children[0] for s in parse_file(Source(path, text)).children if s.data == "examples"
     ]
     pieces = re.split(r"(\r\n|\r|\n)", text)  # each line, then its end
     end = pieces[1] if len(pieces) > 1 else "\n"
     if not blocks:
-        return text + end * bool(pieces[-1]) + end.join(["", *_block("examples", [example]), ""])
+        block = end.join(["", *_block("examples", [example]), ""])
+        return len(text), end * bool(pieces[-1]) + block
     at, column = 2 * (blocks[-1].end_line - 1), blocks[-1].end_column - 2
-    before, brace = pieces[at][:column], pieces[at][column:]
-    if before.strip():
-        pieces[at] = f"{before}{end}  {example}{end}{brace}"
-    else:
-        above = pieces[at - 2]
-        indent = above.removesuffix(above.lstrip()) if "{" not in above and above.strip() else "  "
-        pieces[at] = f"{indent}{example}{end}{pieces[at]}"
-    return "".join(pieces)
+    start = sum(map(len, pieces[:at]))
+    if pieces[at][:column].strip():
+        return start + column, f"{end}  {example}{end}"
+    above = pieces[at - 2]
+    indent = above.removesuffix(above.lstrip()) if "{" not in above and above.strip() else "  "
+    return start, f"{indent}{example}{end}"
 
 
 def _word(text: str, terminal: str = "VALUE") -> str:

@@ -2,10 +2,9 @@
 
 import os
 import re
-from pathlib import Path
 
+from induce import files
 from induce.errors import InduceError
-from induce.files import replacing
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.read.tables.cells import Table, listed, tidy
@@ -13,43 +12,59 @@ from induce.read.tables.formats import is_delimited, read_table
 from induce.read.tables.header import hints_from
 from induce.read.tables.numbering import numbering
 from induce.read.tables.problems import label_position
-from induce.read.tables.writing import field
+from induce.read.tables.writing import field, quoted_field
 
 
 def check_appendable(problem: Problem) -> None:
     """Raise an error unless answers can be added to the problem's table."""
-    _reopened(problem)
+    files.check_output(_reopened(problem)[0], ())
 
 
-def append_row(problem: Problem, row: Rows, label: int) -> None:
-    """Add one example, in the table's own dialect, encoding, column order and spelling."""
-    path, table, target = _reopened(problem)
-    cells = {target: problem.classes[label]}
-    for attribute, cell in zip(problem.given, row.cells(0), strict=False):
-        if attribute.open and cell == len(attribute.values):
-            raise InduceError(f"cannot save a value of `{attribute.name}` that has no name")
-        text = attribute.spell(attribute.decode(cell))
-        if table.decimal_comma and re.fullmatch(r"[-+]?\d*\.\d*([eE][-+]?\d+)?", text):
-            in_table = {
-                tidy(t) for t in table.columns[table.position(attribute.name)].words().texts
-            }
-            text = text if text in in_table and not attribute.numeric else text.replace(".", ",")
-        cells[table.position(attribute.name)] = text
-    for i in set(range(len(table.columns))) - set(cells):
-        numbers = numbering(table, i)
-        cells[i] = (
-            f"{numbers.prefix}{numbers.last + 1}" if numbers else "?" * (table.separator == " ")
+def append_row(problem: Problem, row: Rows, label: int, kind: str = "") -> None:
+    """Add one example, in the table's own dialect, encoding, column order and spelling.
+
+    A `kind` of failure takes the place of the label. Other columns, and those of
+    `origin.records`, are left empty unless they number the rows.
+    """
+    with files.locked(problem.origin.examples_path or "", "a+b") as stream:
+        path, table, target = _reopened(problem)
+        cells = {target: _spelled(table, target, kind or problem.classes[label])}
+        for attribute, cell in zip(problem.given, row.cells(0), strict=False):
+            if attribute.open and cell == len(attribute.values):
+                raise InduceError(f"cannot save a value of `{attribute.name}` that has no name")
+            if attribute.name not in problem.origin.records:
+                position = table.position(attribute.name)
+                cells[position] = _spelled(table, position, attribute.spell(attribute.decode(cell)))
+        line = table.separator.join(
+            cells[i] if i in cells else _unset(table, i) for i in range(len(table.columns))
         )
-    encoding = (problem.origin.table or {}).get("encoding") or "utf-8"
-    try:
-        old = Path(path).read_bytes().decode(encoding)
-        end = found[0] if (found := re.search(r"\r\n?|\n", old)) else "\n"
-        line = table.separator.join(field(cells[i], table.separator) for i in sorted(cells))
-        content = (old + ("" if old.endswith(("\r", "\n")) else end) + line + end).encode(encoding)
-    except (OSError, UnicodeError) as error:
-        raise InduceError(f"cannot add a row to `{path}`", note=str(error)) from None
-    with replacing(path, ()) as stream:
-        stream.write(content)
+        start = stream.read(2**16)
+        codec = files.exact_codec(start, (problem.origin.table or {}).get("encoding"))
+        found = re.search(r"\r\n?|\n", start.decode(codec, "ignore"))
+        end = found[0] if found else "\n"
+        stream.seek(max(0, stream.seek(0, os.SEEK_END) - 4))
+        ended = stream.read().endswith(("\r".encode(codec), "\n".encode(codec)))
+        try:
+            files.insert(stream, 0, f"{'' if ended else end}{line}{end}".encode(codec))
+        except UnicodeError as error:
+            raise InduceError(f"cannot add a row to `{path}`", note=str(error)) from None
+
+
+def _spelled(table: Table, position: int, text: str) -> str:
+    """Write a value as its column already does. Only a new one is kept from being a formula."""
+    held = {tidy(cell): cell.strip() for cell in table.columns[position].words().texts}
+    if text in held:
+        return quoted_field(held[text], table.separator)
+    if table.decimal_comma and re.fullmatch(r"[-+]?\d*\.\d*([eE][-+]?\d+)?", text):
+        text = text.replace(".", ",")
+    return field(text, table.separator)
+
+
+def _unset(table: Table, position: int) -> str:
+    """Return the cell of a column that is no setting: the next row number, or nothing."""
+    numbers = numbering(table, position)
+    text = f"{numbers.prefix}{numbers.last + 1}" if numbers else "?" * (table.separator == " ")
+    return field(text, table.separator)
 
 
 def _reopened(problem: Problem) -> tuple[str, Table, int]:

@@ -19,6 +19,11 @@ def field(text: str, separator: str = ",") -> str:
     """Write a cell. One that a spreadsheet would run gets an apostrophe, which `tidy` drops."""
     if _FORMULA.match(text) and not is_number(text.strip()):
         text = f"'{text}"
+    return quoted_field(text, separator)
+
+
+def quoted_field(text: str, separator: str) -> str:
+    """Write a cell as it is, in quotes if it needs them."""
     special = text.replace(",", "") if separator != "," and is_number(text) else text
     if separator in text or _NEEDS_QUOTES.search(special):
         return '"' + text.replace('"', '""') + '"'
