@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from induce.stored.released import Finder
+
 if TYPE_CHECKING:
     from induce.api import from_data, load, parse
     from induce.comparison.running import compare
@@ -41,6 +43,8 @@ _HOMES = {
     "parse": "api",
     "theory": "learning_theory.summary",
 }
+
+Finder.install()
 
 
 def __getattr__(name: str) -> Any:

@@ -15,6 +15,8 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from induce.stored import Stored
+
 Column = NDArray[Any]
 Value = str | int | float | None
 Term = Any  # a Prolog term, as `logic/terms.py` describes it
@@ -39,7 +41,7 @@ _SHORT_WORDS = frozenset({"no", "on", "ok", "up", "in", "go", "hi", "lo", "ja", 
 
 
 @dataclass(frozen=True)
-class Attribute:
+class Attribute(Stored):
     """One property of an instance. A subclass says how its values are read, held and written."""
 
     name: str
@@ -48,7 +50,7 @@ class Attribute:
     open: bool = False  # there is one more value, not seen yet
     low: float | None = None  # the declared range of a number: both ends or neither
     high: float | None = None
-    # How the file spells a number, or None. It must pickle.
+    # How the file spells a number, or None. Its class is listed in `stored/classes.py`.
     spelling: Callable[[float], str | None] | None = field(default=None, compare=False, repr=False)
 
     kind: ClassVar[str]  # its name in messages and in a `.concept` file

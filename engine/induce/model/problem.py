@@ -12,6 +12,7 @@ from induce.errors import Place
 from induce.model.attributes import Attribute, Value
 from induce.model.languages import Conjunctive, Language
 from induce.model.rows import Rows
+from induce.stored import Stored
 
 
 class Snippet(NamedTuple):
@@ -45,7 +46,7 @@ class Origin:
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
+class Problem(Stored):
     """Attributes, labelled examples and a bias.
 
     `labels` holds positions in `classes`. Unless the problem is `multiclass` there are two,

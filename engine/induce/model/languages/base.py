@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
 from induce.model.hypotheses import NOTHING, Combination, Conjunction, Hypothesis
+from induce.stored import Stored
 
 
 @dataclass(frozen=True)
-class Language:
+class Language(Stored):
     """A `language` statement. A subclass takes only the fields that it names in `options`."""
 
     sets: bool = False  # a condition on words may name any set of values
