@@ -1,12 +1,16 @@
 :- module(coverage,
           [ admits/3,                   % +Domain, +Constraint, ?Value
             covers/3,                   % +Domains, +Hypothesis, +Instance
+            formula/2,                  % +Shape, -Formula
+            way/2,                      % +Shape, -Pairs
+            terms_of/3,                 % +Hypothesis, -Shape, -Terms
+            objects_of/2,               % +Instance, -Objects
             may_admit/2,                % +Domain, +Constraint
             domain_values/2,            % +Domain, -Values
             sample/3,                   % +Domain, +Constraints, -Value
             pairing/3                   % :Relation, +Xs, +Ys
           ]).
-:- use_module(library(lists), [member/2, select/3]).
+:- use_module(library(lists), [member/2, nth0/3, select/3]).
 :- autoload(library(ordsets), [ord_subtract/3]).
 
 /** <module> Which instances a hypothesis covers
@@ -23,7 +27,7 @@ A *domain* is one of:
   - `condition`, the truth of a background predicate.
 
 A *value* is an atom, a number, or other(value): the one value of an open
-domain that has not been seen yet. An unbound variable is an unknown value.
+domain that has not been seen yet. An unbound variable is a missing value.
 
 A *constraint* is `any`, eq(Value), group(Name), one_of(Values),
 not(Constraint) or range(Low, High), where an end is `none`, closed(Value) or
@@ -32,7 +36,8 @@ open(Number).
 An *instance* is a list of values, one for each domain, or objects(Instances).
 
 A *hypothesis* is `bottom`, the empty concept; all(Constraints), with one
-constraint for each domain; or(Hypotheses); or objects(Hypotheses).
+constraint for each domain; or several of those, as in or(Terms) and
+objects(Terms). Its *shape* is its functor and its number of terms, as in or(2).
 */
 
 :- meta_predicate pairing(2, +, +).
@@ -106,19 +111,22 @@ among(Value, Values) :-
 
 %!  covers(+Domains, +Hypothesis, +Instance) is semidet.
 %
-%   True when Hypothesis covers Instance for some way of filling its gaps.
-%   See must_cover/3 for every way. `bottom` covers nothing, so it has no clause.
+%   True when Hypothesis covers Instance for some completion of its missing
+%   values. See must_cover/3 for every completion. `bottom` covers nothing.
 
 covers(Domains, Hypothesis, Instance) :-
     once(covered(Hypothesis, Domains, Instance)).
 
-covered(all(Constraints), Domains, Values) :-
-    all_admit(Domains, Constraints, Values).
-covered(or(Terms), Domains, Instance) :-
-    member(Term, Terms),
-    covers(Domains, Term, Instance).
-covered(objects(Terms), Domains, objects(Objects)) :-
-    pairing(covers(Domains), Terms, Objects).
+covered(Hypothesis, Domains, Instance) :-
+    terms_of(Hypothesis, Shape, Terms),
+    objects_of(Instance, Objects),
+    Numbered =.. [terms|Terms],
+    way(Shape, Pairs),
+    forall(member(T-O, Pairs),
+           ( Place is T + 1,
+             arg(Place, Numbered, all(Constraints)),
+             nth0(O, Objects, Values),
+             all_admit(Domains, Constraints, Values) )).
 
 all_admit([], [], []).
 all_admit([Domain|Domains], [Constraint|Constraints], [Value|Values]) :-
@@ -127,6 +135,49 @@ all_admit([Domain|Domains], [Constraint|Constraints], [Value|Values]) :-
     ;   once(admits(Domain, Constraint, Value))
     ),
     all_admit(Domains, Constraints, Values).
+
+%!  formula(+Shape, -Formula) is det.
+%
+%   Formula says when a hypothesis of Shape covers an instance. It nests or/1
+%   and and/1 of lists over meets(T, O): conjunction T admits the values of
+%   object O, both counted from 0. covers/3 evaluates it, and the bit sets, the
+%   SAT solver and SQL translate it.
+
+:- discontiguous formula/2.
+:- include(languages/conjunctive).
+:- include(languages/dnf).
+:- include(languages/objects).
+
+%!  way(+Shape, -Pairs) is nondet.
+%
+%   The formula of Shape holds if meets(T, O) does for each T-O of Pairs.
+
+way(Shape, Pairs) :-
+    formula(Shape, Formula),
+    needs(Formula, Pairs, []).
+
+needs(meets(T, O), [T-O|Pairs], Pairs).
+needs(or(Parts), Pairs, Rest) :-
+    member(Part, Parts),
+    needs(Part, Pairs, Rest).
+needs(and([]), Pairs, Pairs).
+needs(and([Part|Parts]), Pairs, Rest) :-
+    needs(Part, Pairs, Others),
+    needs(and(Parts), Others, Rest).
+
+%!  terms_of(+Hypothesis, -Shape, -Terms) is semidet.
+%!  objects_of(+Instance, -Objects) is det.
+
+terms_of(all(Constraints), all(1), [all(Constraints)]) :-
+    !.
+terms_of(Hypothesis, Shape, Terms) :-
+    Hypothesis =.. [Functor, Terms],
+    length(Terms, Count),
+    Shape =.. [Functor, Count].
+
+objects_of(objects(Objects), Objects) :-
+    !.
+objects_of(Values, [Values]).
 
 %!  may_admit(+Domain, +Constraint) is semidet.
 %

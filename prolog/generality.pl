@@ -83,7 +83,7 @@ rows_cover([Domain|Domains], [Constraint|Constraints], Rows) :-
 
 %!  must_cover(+Domains, +Hypothesis, +Instance) is semidet.
 %
-%   True when Hypothesis covers Instance for every way of filling its gaps.
+%   True when Hypothesis covers Instance for every completion of its missing values.
 
 must_cover(Domains, Hypothesis, Instance) :-
     (   ground(Instance)

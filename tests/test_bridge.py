@@ -31,7 +31,7 @@ def test_any_term_comes_back_as_it_went(term):
 
 def test_a_fault_in_a_rule_is_never_taken_for_false():
     with pytest.raises(bridge.PrologFault, match="type_error"):
-        bridge.call("rulings", "truth", ("admits", "real", ("range", ("closed", "a"), "none"), 1))
+        bridge.call("batches", "truth", ("admits", "real", ("range", ("closed", "a"), "none"), 1))
 
 
 def size(_=None):

@@ -55,6 +55,12 @@ class LimitError(InduceError):
     exit_status = 3
 
 
+class InternalError(RuntimeError):
+    """Two parts of induce disagree, or one of its own rules failed: never the user's doing."""
+
+    exit_status = 70
+
+
 class SeveralErrors(InduceError):
     """Independent mistakes in one input, reported together."""
 

@@ -1,7 +1,7 @@
 :- module(subroutines,
           [ equal_hypotheses/3,         % +Language, +H1, +H2
             more_general_than/3,        % +Language, +General, +Specific
-            match/4,                    % +Language, +Gaps, +Hypothesis, +Instance
+            match/4,                    % +Language, +Missing, +Hypothesis, +Instance
             initialize_s/2,             % +Language, -S
             initialize_g/2,             % +Language, -G
             generalize_to/4,            % +Language, +Hypothesis, +Instance, -General
@@ -9,8 +9,8 @@
             holds_each/3,               % +Language, +Questions, -Flags
             solutions/4                 % +Language, +Question, +Most, -Hypotheses
           ]).
-:- use_module(library(lists), [member/2, nth1/4, select/4, same_length/2, list_to_set/2]).
-:- use_module(library(apply), [maplist/2, maplist/3, maplist/4, maplist/5, exclude/3]).
+:- use_module(library(lists), [member/2, nth0/3, nth0/4, same_length/2, list_to_set/2]).
+:- use_module(library(apply), [foldl/4, maplist/2, maplist/3, maplist/4, maplist/5, exclude/3]).
 :- use_module(library(solution_sequences), [limit/2]).
 :- use_module('../coverage').
 :- use_module('../generality').
@@ -19,7 +19,7 @@
 /** <module> The seven subroutines of candidate elimination
 
 They make the algorithm independent of the language (Mitchell 1982). A
-*language* is language(Shape, Max, Domains): Shape is as in `shapes.pl`, and
+*language* is language(Shape, Max, Domains): Shape is as in `coverage.pl`, and
 Max is the most attributes that one conjunction may constrain.
 
 An or(K) hypothesis here has exactly K terms, some of which may be `bottom`.
@@ -37,21 +37,22 @@ equal_hypotheses(Language, H1, H2) :-
 %   generalize_to/4 and specialize_against/4 move in. It implies more_general/3.
 
 more_general_than(language(_, _, Domains), General, Specific) :-
-    (   terms(General, Wide, _),
-        terms(Specific, Narrow, _)
+    (   combination(General, _, Wide),
+        combination(Specific, _, Narrow)
     ->  once(pairing(more_general(Domains), Wide, Narrow))
     ;   more_general(Domains, General, Specific)
     ).
 
-terms(or(Terms), Terms, or).
-terms(objects(Terms), Terms, objects).
+combination(Hypothesis, Functor, Terms) :-
+    Hypothesis =.. [Functor, Terms],
+    Functor \== all.
 
-%!  match(+Language, +Gaps, +Hypothesis, +Instance) is semidet.
+%!  match(+Language, +Missing, +Hypothesis, +Instance) is semidet.
 %
-%   Hypothesis covers some completion of Instance (Gaps is `may`) or all (`must`).
+%   Hypothesis covers some completion of Instance (Missing is `may`) or all (`must`).
 
-match(language(_, _, Domains), Gaps, Hypothesis, Instance) :-
-    (   Gaps == may
+match(language(_, _, Domains), Missing, Hypothesis, Instance) :-
+    (   Missing == may
     ->  covers(Domains, Hypothesis, Instance)
     ;   must_cover(Domains, Hypothesis, Instance)
     ).
@@ -70,9 +71,13 @@ initialize_g(language(Shape, _, Domains), G) :-
     maplist(=(any), Constraints),
     copies(Shape, all(Constraints), G).
 
-copies(all(1), Term, Term).
-copies(or(Count), Term, or(Terms)) :- length(Terms, Count), maplist(=(Term), Terms).
-copies(objects(Count), Term, objects(Terms)) :- length(Terms, Count), maplist(=(Term), Terms).
+copies(all(1), Term, Term) :-
+    !.
+copies(Shape, Term, Hypothesis) :-
+    Shape =.. [Functor, Count],
+    length(Terms, Count),
+    maplist(=(Term), Terms),
+    combination(Hypothesis, Functor, Terms).
 
 %!  generalize_to(+Language, +Hypothesis, +Instance, -General) is nondet.
 %
@@ -81,15 +86,14 @@ copies(objects(Count), Term, objects(Terms)) :- length(Terms, Count), maplist(=(
 generalize_to(Language, bottom, objects(Objects), objects(Terms)) :-
     !,
     maplist(generalize_to(Language, bottom), Objects, Terms).
-generalize_to(Language, objects(Terms), objects(Objects), objects(Generals)) :-
+generalize_to(Language, Hypothesis, Instance, General) :-
+    combination(Hypothesis, Functor, Terms),
     !,
-    same_length(Order, Objects),
-    pairing(=, Order, Objects),
-    maplist(generalize_to(Language), Terms, Order, Generals).
-generalize_to(Language, or(Terms), Instance, or(Generals)) :-
-    !,
-    select(Term, Terms, General, Generals),
-    generalize_to(Language, Term, Instance, General).
+    Language = language(Shape, _, _),
+    objects_of(Instance, Objects),
+    way(Shape, Pairs),
+    foldl(one_generalized(Language, Objects), Pairs, Terms, Generals),
+    combination(General, Functor, Generals).
 generalize_to(language(_, Max, Domains), Term, Values, all(Constraints)) :-
     (   Term = all(Old)
     ->  maplist(loosened, Domains, Old, Values, New)
@@ -98,6 +102,12 @@ generalize_to(language(_, Max, Domains), Term, Values, all(Constraints)) :-
     conditions(New, Count),
     Extra is max(0, Count - Max),
     dropped(Extra, New, Constraints).
+
+one_generalized(Language, Objects, T-O, Terms, Generals) :-
+    nth0(T, Terms, Term, Others),
+    nth0(O, Objects, Values),
+    generalize_to(Language, Term, Values, General),
+    nth0(T, Generals, General, Others).
 
 first_constraint(Domain, Value, Constraint) :-
     completion(Domain, Value, Filled),
@@ -153,29 +163,24 @@ one_tightened([_|Domains], [Constraint|Old], [_|Values], [Constraint|New]) :-
 %   way of covering Instance, specialise one of the terms that this way needs.
 
 excluding(Language, Hypothesis, Instance, Specific) :-
-    Language = language(_, _, Domains),
-    (   way(Domains, Hypothesis, Instance, Needs)
-    ->  terms(Hypothesis, Terms, Functor),
-        member(Place-Values, Needs),
-        nth1(Place, Terms, Term, Others),
+    Language = language(Shape, _, Domains),
+    combination(Hypothesis, Functor, Terms),
+    objects_of(Instance, Objects),
+    (   way(Shape, Pairs),
+        forall(member(T-O, Pairs),
+               ( nth0(T, Terms, Term), nth0(O, Objects, Values), covers(Domains, Term, Values) ))
+    ->  member(T-O, Pairs),
+        nth0(T, Terms, Term, Others),
+        nth0(O, Objects, Values),
         specialize_against(Language, Term, Values, Narrow),
-        nth1(Place, New, Narrow, Others),
+        nth0(T, New, Narrow, Others),
         (   Functor-Narrow == objects-bottom
         ->  Specific = bottom
-        ;   terms(Next, New, Functor),
+        ;   combination(Next, Functor, New),
             excluding(Language, Next, Instance, Specific)
         )
     ;   Specific = Hypothesis
     ).
-
-way(Domains, or(Terms), Values, [Place-Values]) :-
-    nth1(Place, Terms, Term, _),
-    covers(Domains, Term, Values).
-way(Domains, objects(Terms), objects(Objects), Needs) :-
-    same_length(Order, Objects),
-    pairing(=, Order, Objects),
-    maplist(covers(Domains), Terms, Order),
-    findall(Place-Values, nth1(Place, Order, Values, _), Needs).
 
 %!  holds_each(+Language, +Questions, -Flags) is det.
 %!  solutions(+Language, +Question, +Most, -Hypotheses) is det.

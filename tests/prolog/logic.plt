@@ -2,7 +2,6 @@
 :- use_module('../../prolog/generality').
 :- use_module('../../prolog/domains/constraints').
 :- use_module('../../prolog/languages/subroutines').
-:- use_module('../../prolog/languages/shapes').
 
 sky(nominal([sunny, cloudy, rainy], [])).
 shape(nominal([square, triangle, circle], [polygon-[square, triangle]])).
@@ -27,7 +26,7 @@ test(objects_pair_up_in_any_order) :-
     sky(Sky),
     covers([Sky], objects([all([eq(sunny)]), all([any])]), objects([[rainy], [sunny]])).
 test(objects_have_one_way_for_each_pairing, Count == 6) :-
-    cover_formula(objects(3), or(Ways)), length(Ways, Count).
+    formula(objects(3), or(Ways)), length(Ways, Count).
 :- end_tests(coverage).
 
 :- begin_tests(generality).

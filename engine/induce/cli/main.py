@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from induce.errors import InduceError, LimitError
+from induce.errors import InduceError, InternalError, LimitError
 
 # Each is a module of this package with `arguments(parser)` and `run(options)`, which may
 # return an exit status.
@@ -53,6 +53,12 @@ def main(arguments: Sequence[str]) -> int:
         sys.stdout.flush()
     except InduceError as error:
         print(error, file=sys.stderr)
+        return error.exit_status
+    except InternalError as error:
+        print(
+            InduceError(f"internal error: {error}", note="this is a fault in induce"),
+            file=sys.stderr,
+        )
         return error.exit_status
     except MemoryError:
         print(LimitError("there is not enough memory for this input"), file=sys.stderr)

@@ -71,9 +71,10 @@ def answer_term(problem: Problem, label: int) -> Term:
 
 
 def _source(module: str) -> str:
-    """Return a file of `prolog/` from the end of its heading."""
-    text = prolog_file(module).read_text(encoding="utf-8")
-    return text.partition("*/\n\n")[2]
+    """Return a file of `prolog/` from the end of its heading, with the files that it includes."""
+    text = prolog_file(module).read_text(encoding="utf-8").partition("*/\n\n")[2]
+    included = r"^:- include\(\w+/(\w+)\)\.$"
+    return re.sub(included, lambda m: prolog_file(m[1]).read_text("utf-8"), text, flags=re.M)
 
 
 def _texts(terms: list[Term]) -> list[str]:

@@ -19,6 +19,7 @@ from induce.logic import bridge, notation
 from induce.logic.terms import Encoded, Term
 from induce.model.attributes import Attribute, Column
 from induce.model.hypotheses import Combination, Conjunction, Constraint, Hypothesis, Range
+from induce.model.kinds import Integer, Real
 from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
 
@@ -54,7 +55,7 @@ def rulings(attribute: Attribute, constraints: Sequence[Constraint | None]) -> l
     known = _rulings_on(domain)
     if new := [constraint for constraint in constraints if constraint not in known]:
         terms = [notation.constraint_term(attribute, constraint) for constraint in new]
-        answers = bridge.call("rulings", "rulings", domain, terms)
+        answers = bridge.call("batches", "admitted_each", domain, terms)
         for constraint, (_, values, may, must) in zip(new, answers, strict=True):
             codes = [attribute.codes.get(value, len(attribute.values)) for value in values]
             known[constraint] = Admitted(np.array(codes, np.intp), may == "true", must == "true")
@@ -82,9 +83,10 @@ class EndTest(NamedTuple):
 
 
 @cache
-def end_ruling(side: Literal["low", "high"], is_open: bool) -> EndTest:
+def end_ruling(side: Literal["low", "high"], is_open: bool, dense: bool = True) -> EndTest:
     """Ask Prolog whether an end admits numbers below, at and above it, and an unknown one."""
-    answer = bridge.call("rulings", "end_ruling", side, "open" if is_open else "closed")
+    domain = (Real if dense else Integer)("").domain_term()
+    answer = bridge.call("batches", "end_test", domain, side, "open" if is_open else "closed")
     below, at, above, may, must = (flag == "true" for flag in answer)
     return EndTest(_COMPARISONS[below, at, above], may, must)
 
@@ -98,8 +100,8 @@ def admitted(
     flags = np.ones(len(column), np.bool_)
     if isinstance(constraint, Range):
         for end, ruling in (
-            (constraint.low, end_ruling("low", constraint.low_open)),
-            (constraint.high, end_ruling("high", constraint.high_open)),
+            (constraint.low, end_ruling("low", constraint.low_open, attribute.dense)),
+            (constraint.high, end_ruling("high", constraint.high_open, attribute.dense)),
         ):
             if end is not None:
                 inside = ruling.admits(column, end)
@@ -120,7 +122,7 @@ def looked_up(table: Column, codes: Column) -> Column:
 @cache
 def cover_formula(shape: Term) -> Term:
     """Ask Prolog how "covers" reads for a shape: `or` and `and` over `meets(Term, Object)`."""
-    return bridge.call("shapes", "cover_formula", shape)
+    return bridge.call("coverage", "formula", shape)
 
 
 def translate(
@@ -189,20 +191,30 @@ class Coverage:
         return translate(cover_formula(shape), lambda t, part: self._meets(terms[t], part, gaps))
 
     def _jointly(self, hypothesis: Hypothesis, unsure: int) -> int:
-        attributes, language = self.problem.attributes, self.problem.language
         flags = bits.unpack(unsure, len(self.rows))
-        # Only the attributes that the hypothesis speaks of tell two rows apart.
-        names = {name for term in hypothesis.terms for name in term}
-        spoken = [a for a in attributes if a.name in names]
-        pairs = zip(self.problem.layout, self.rows.columns, strict=True)
-        rows = Rows(tuple(column for a, column in pairs if a.name in names)).take(flags)
-        first, kind = rows.distinct()
-        verdicts = bridge.call(
-            "rulings",
-            "must_cover_each",
-            [notation.domain_text(a) for a in spoken],
-            notation.hypothesis_term(spoken, hypothesis),
-            [notation.instance_term(language, spoken, rows.cells(i)) for i in first],
-        )
-        flags[flags.copy()] = (np.array(verdicts) == "true")[kind]
+        flags[flags.copy()] = covers_each(self.problem, [hypothesis], self.rows.take(flags), MUST)[
+            0
+        ]
         return bits.pack(flags)
+
+
+def covers_each(
+    problem: Problem, hypotheses: Sequence[Hypothesis], rows: Rows, missing: Missing
+) -> Flags:
+    """Put each row to `covers/3` itself, and flag for each hypothesis those that it covers."""
+    # Only the attributes that the hypotheses speak of tell two rows apart.
+    names = {name for hypothesis in hypotheses for term in hypothesis.terms for name in term}
+    spoken = [a for a in problem.attributes if a.name in names] or [problem.attributes[0]]
+    names, pairs = {a.name for a in spoken}, zip(problem.layout, rows.columns, strict=True)
+    rows = Rows(tuple(column for a, column in pairs if a.name in names))
+    first, kind = rows.distinct()
+    digits = bridge.call(
+        "batches",
+        "covers_each",
+        missing,
+        [notation.domain_text(a) for a in spoken],
+        [notation.hypothesis_term(spoken, hypothesis) for hypothesis in hypotheses],
+        [notation.instance_term(problem.language, spoken, rows.cells(i)) for i in first],
+    )
+    flags: Flags = np.frombuffer(digits.encode(), np.uint8) == ord("1")
+    return flags.reshape(len(hypotheses), len(first))[:, kind]

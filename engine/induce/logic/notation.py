@@ -50,9 +50,9 @@ def instance_term(
     """Return a row, which has a cell for each of `attributes` in each of its objects."""
     objects = [
         [a.value_term(cell) for a, cell in zip(attributes, cells[start:], strict=False)]
-        for start in range(0, len(cells), len(attributes) or 1)
+        for start in range(0, len(cells), len(attributes))
     ]
-    return language.instance_term(objects or [[]] * language.count)
+    return language.instance_term(objects)
 
 
 def constraint_term(attribute: Attribute, constraint: Constraint | None) -> Term:

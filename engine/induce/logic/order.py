@@ -50,7 +50,7 @@ class Order:
             ("case", self.domains[at], self._term(at, floor), self._value(at, cell))
             for at, floor, cell in cases
         ]
-        answers = bridge.call_each("constraints", "stops_each", terms)
+        answers = bridge.call_each("constraints", "specializations_each", terms)
         return [[stop for stop in _constraints(stops) if stop] for stops in answers]
 
     def constraints(self, positions: Sequence[int]) -> list[list[Constraint | None]]:
@@ -72,7 +72,7 @@ class Order:
     def more_general(self, general: Hypothesis, specific: Hypothesis) -> bool:
         terms = [notation.hypothesis_term(self.attributes, h) for h in (general, specific)]
         return bool(
-            bridge.call("rulings", "truth", ("more_general", self.domains, *terms)) == "true"
+            bridge.call("batches", "truth", ("more_general", self.domains, *terms)) == "true"
         )
 
     def conjunction(self, constraints: Mapping[int, Constraint | None]) -> Conjunction:

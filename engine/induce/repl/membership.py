@@ -117,7 +117,7 @@ def _read(problem: Problem, term: Term) -> Hypothesis:
 
 def _admits_some(attribute: Attribute, constraint: Constraint) -> bool:
     terms = attribute.domain_term(), notation.constraint_term(attribute, constraint)
-    return bool(bridge.call("rulings", "truth", ("may_admit", *terms)) == "true")
+    return bool(bridge.call("batches", "truth", ("may_admit", *terms)) == "true")
 
 
 def _allowed(order: Order, conjunction: Conjunction) -> bool:

@@ -141,7 +141,7 @@ class Ladders:
             self.effort.spend(20_000 * len(values))
             if self.effort.exhausted:
                 return
-            terms = bridge.call("constraints", "named_constraints", attribute.domain_term())
+            terms = bridge.call("constraints", "constraints_each", [attribute.domain_term()])[0]
             useless = (
                 set() if gaps else set(values) - {attribute.decode(c) for c in np.unique(cells)}
             )

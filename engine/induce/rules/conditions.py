@@ -73,7 +73,7 @@ def groups(attribute: Attribute) -> list[Is]:
     """Ask Prolog for the groups of a taxonomy that are concepts of their own."""
     if not attribute.groups:
         return []
-    terms = bridge.call("constraints", "named_constraints", attribute.domain_term())
+    terms = bridge.call("constraints", "constraints_each", [attribute.domain_term()])[0]
     return [Is(term[1]) for term in terms if term[0] == "group"]
 
 
