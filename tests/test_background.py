@@ -22,7 +22,9 @@ from induce.model.problem import Snippet
 
 
 def load(text):
-    return Background([Snippet(text, Place("b.pl", 1))])
+    background = Background([Snippet(text, Place("b.pl", 1))])
+    background.check([("p", 1)])
+    return background
 
 
 def values(text):
@@ -63,6 +65,25 @@ PROGRAMS = [
     ("classify(1, 2). my_classify(2, 3). p(X) :- classify(X, _) ; my_classify(X, _).", [1, 2]),
     ("p(X) :- X = + .", ["+"]),
     ("'?=>'(p(2), true). p(1).", [1]),
+    (":- style_check(-discontiguous), use_module(library(lists)).\np(1).", [1]),
+    (
+        ":- module(m, [op(9, xfx, on)]), op(8, xf, s).\nq(1 on a s). p(X) :- q(X on _).",
+        [1],
+    ),
+    (':- set_prolog_flag(double_quotes, codes).\np("a").', [[97]]),
+    (
+        ":- use_module(library(clpfd)).\nsum(_, _, _). p(X) :- X in 1..9, X * X #= 9, label([X]).",
+        [3],
+    ),
+    ("q(X, Y) :- \\+ var(Y), !, X >= Y. q(X, X). p(Y) :- q(2, Y), q(3, Y).", [2]),
+    ("q(X) :- not(number(X)), X = 1. p(X) :- q(X).", [1]),
+    ("p(1). unused :- print(a), missing. also_unused :- unused.", [1]),
+    ("e(0). e(N) :- N > 0, M is N - 1, \\+ e(M). p(N) :- between(1, 4, N), e(N).", [2, 4]),
+    ("z([X], X). z([_|T], X) :- z(T, X), !. p(X) :- z([1, 2], X).", [2]),
+    ("m(X, [X|_]). m(X, [_|T]) :- m(X, T). p(L) :- findall(X, m(X, [c, a, c]), L).", [[*"cac"]]),
+    ("u(N, N). u(N, X) :- N < 9, M is N + 1, u(M, X). p(X) :- u(0, X), X > 2, !.", [3]),
+    ("last(L, X) :- lists:last(L, X). p(X) :- last([1, 2], X).", [2]),
+    ("p(S) :- partition(<(1), [1, 2], A, B), ord_union(A, B, S).", [[1, 2]]),
 ]
 
 
@@ -89,7 +110,7 @@ def test_the_standalone_text_means_the_same(text, expected, tmp_path):
         ("p(X) :- setof(Y, Z^print(Y), X).", "`print/1` is not allowed"),
         ("p(X) :- aggregate_all(count, nl, X).", "`nl/0` is not allowed"),
         ("p(X) :- catch(q(X), _, true).", "`catch/3` is not allowed"),
-        ("p(X) :- lists:member(X, [1]).", "`:/2` is not allowed"),
+        ("p(X) :- user:member(X, [1]).", "`:/2` is not allowed"),
         ("p(X) :- X.", "a variable cannot be a goal"),
         ("p(X) :- maplist(call, [X]).", "a variable cannot be a goal"),
         ("p(X) :- call(X, 1).", "a variable cannot be a goal"),
@@ -98,8 +119,11 @@ def test_the_standalone_text_means_the_same(text, expected, tmp_path):
         ("p(X) :- aggregate_all(max(random(9)), q(_), X).", "`random/1` is not an allowed"),
         ("p(X) :- qq(X).", "`qq/1` is not defined"),
         ("p(X) :- q(X, 1).", "there is a `q/1`"),
-        ("p(X) :- q(X), \\+ p(X).", "depends on itself"),
-        ("p(X) :- r(X), !. r(X) :- p(X).", "depends on itself"),
+        (":- table p/1. p(X) :- q(X), \\+ p(X).", "depends on itself"),
+        (":- op(700, xfx, user:a).", "directive is not allowed"),
+        (":- set_prolog_flag(prefer_rationals, true).", "directive is not allowed"),
+        (":- use_module(other).", "directive is not allowed"),
+        ("p(X) :- lists:nl.", "`:/2` is not allowed"),
         (":- initialization(true).", "directive is not allowed"),
         ("user:portray(_).", "cannot be defined"),
         ("p(1), p(2).", "end each fact with a full stop"),
@@ -164,8 +188,37 @@ def test_brackets_in_quotes_and_comments_do_not_nest():
 
 def test_a_place_counts_from_the_start_of_its_block():
     with pytest.raises(InduceError) as caught:
-        problem("  a(1).\n  b(X) :- a(X), write(X).")
-    assert caught.value.place[1:4] == (4, 17, 5)
+        problem("  a(1).\n  impossible(X) :- a(X), write(X).")
+    assert caught.value.place[1:4] == (4, 26, 5)
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        (":- nl.\np(X) :- q(X), nl.\nunused :- nl.\nq(X) :- missing(X).", [1, 2, 4]),
+        ("a b.\np(X) :- a(X).\n:- nl.\nc(", [1, 3, 4]),
+    ],
+)
+def test_every_mistake_that_matters_is_reported_at_once(text, lines):
+    with pytest.raises(InduceError) as caught:
+        load(text)
+    assert [error.place.line for error in caught.value.errors] == lines
+
+
+def test_a_rule_with_a_mistake_is_neither_run_nor_exported():
+    text = "a(1). b(X) :- a(X). b(X) :- c(X). c(X) :- print(X)."
+    with pytest.raises(InduceError, match="`print/1` is not allowed"):
+        load(text).answers("b", None)
+    with pytest.raises(InduceError, match="`print/1` is not allowed"):
+        induce.abduce(problem(text), "z ; b(1)")
+    assert "print" not in standalone(problem(text))
+
+
+def test_operators_and_flags_stay_in_their_background():
+    load(":- op(700, xfx, likes), set_prolog_flag(double_quotes, codes).")
+    assert values('p("a").') == [Text("a")]
+    with pytest.raises(InduceError, match="not valid Prolog"):
+        load("a likes b.")
 
 
 def test_backgrounds_do_not_leak_into_each_other():

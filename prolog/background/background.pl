@@ -3,6 +3,7 @@
             open_text/4,                % +Module, +Start, +Text, -Done
             read_more/2,                % +Module, -State
             install/2,                  % +Module, -Predicates
+            mistakes/3,                 % +Module, +Keys, -Mistakes
             free/2,                     % +Module, -Done
             run/4,                      % +Module, +File, +Goal, -Reply
             interruptibly/4,            % +Module, +File, +Goal, -Reply
@@ -17,7 +18,8 @@
           ]).
 :- use_module(background_read, [read_clauses/5, odd_number/1]).
 :- use_module(background_store, [shapes/5, store/2]).
-:- autoload(background_rules, [install_rules/1]).
+:- autoload(background_directives, [directive/3]).
+:- autoload(background_rules, [install_rules/1, reachable/3]).
 :- autoload(background_goals, [check_body/3]).
 :- autoload(background_compile, [compiled/4]).
 :- use_module(library(lists), [append/3, list_to_set/2, member/2]).
@@ -34,7 +36,9 @@ names of their own, beside these facts about them:
   - defines(Name, Arity, Inner, At): the user's Name runs as Inner;
   - rule(At, Head, Body, Names): the clauses, as written, of each predicate that
     has more than facts;
-  - calls(Caller, Callee, Need, At) and recursive(Key), where a key is Name/Arity;
+  - calls(Caller, Callee, Need, At) and tabled(Key), where a key is Name/Arity;
+  - mistake(Key, Fault): a fault in a rule for Key, or in the text if Key is `text`;
+  - unusable(Key): Key depends on a rule with a mistake, and only throws it;
   - quick(Fact): asserts a fact that needs no check;
   - attribute(Name), limits(Inferences, Seconds, TableBytes, Rules) and `tracing`.
 */
@@ -52,8 +56,8 @@ create(Attributes, Limits, Tracing, Module) :-
     set_module(Module:class(temporary)),
     set_module(Module:base(system)),
     dynamic([ Module:defines/4, Module:rule/4, Module:ruled/1, Module:calls/4,
-              Module:recursive/1, Module:attribute/1, Module:tracing/0, Module:reading/2,
-              Module:quick/1 ]),
+              Module:tabled/1, Module:attribute/1, Module:tracing/0, Module:reading/2,
+              Module:quick/1, Module:mistake/2, Module:unusable/1 ]),
     assertz(Module:Limits),
     forall(member(Name, Attributes), assertz(Module:attribute(Name))),
     forall(Tracing == true, assertz(Module:tracing)).
@@ -63,7 +67,7 @@ create(Attributes, Limits, Tracing, Module) :-
 free(Module, true) :-
     abolish_private_tables,
     forall(Module:reading(Stream, _), close(Stream)),
-    forall(( Module:recursive(Name/Arity), Module:defines(Name, Arity, Inner, _) ),
+    forall(( Module:tabled(Name/Arity), Module:defines(Name, Arity, Inner, _) ),
            untable(Module:Inner/Arity)),
     '$destroy_module'(Module).
 
@@ -78,8 +82,18 @@ open_text(Module, Start, Text, true) :-
 
 read_more(Module, State) :-
     Module:reading(Stream, Start),
-    read_clauses(Stream, Start, Module:quick, store(Module), State),
+    Fault = fault(_, _, _),
+    catch(read_clauses(Module, Stream, Start, take(Module), State), Fault,
+          ( assertz(Module:mistake(text, Fault)),
+            predicate_property(Module:mistake(_, _), number_of_clauses(Count)),
+            ( Count < 20 -> State = more ; State = done ) )),
     forall(State == done, ( retract(Module:reading(Stream, Start)), close(Stream) )).
+
+take(Module, Item) :-
+    (   Item = directive(At, Goal)
+    ->  directive(Goal, Module, At)
+    ;   store(Module, Item)
+    ).
 
 %!  install(+Module, -Predicates) is det.
 %
@@ -95,6 +109,21 @@ install(Module, Predicates) :-
     ;   true
     ),
     findall([Name, Arity], Module:defines(Name, Arity, _, _), Predicates).
+
+%!  mistakes(+Module, +Keys, -Mistakes) is det.
+%
+%   Mistakes lists each fault in the text, and in the rules that Keys can reach. Where a
+%   clause could not be read, a predicate may only seem undefined, so the rules are left out.
+
+mistakes(Module, Keys, Mistakes) :-
+    (   once(Module:unusable(_)),
+        \+ ( Module:mistake(text, fault(_, Message, _)),
+             sub_string(Message, 0, _, _, "this is not valid Prolog") )
+    ->  reachable(Module, Keys, Reached)
+    ;   Reached = []
+    ),
+    findall(Fault, ( member(Key, [text|Reached]), Module:mistake(Key, Fault) ), Faults),
+    sort(Faults, Mistakes).
 
 %!  run(+Module, +File, +Goal, -Reply) is semidet.
 %
@@ -243,7 +272,7 @@ answers(Module, Goal, Answers) :-
     runnable(Module, Goal, Code),
     Goal =.. [_|Arguments],
     bounded(Module, ( findall(Arguments, ( Code, writable(Arguments, 1000) ), Found),
-                      (   Module:recursive(_)
+                      (   Module:tabled(_)
                       ->  sort(Found, Answers)
                       ;   list_to_set(Found, Answers)
                       ) )).
@@ -274,7 +303,8 @@ load_background(background(Attributes, Limits, Texts), Module) :-
     create(Attributes, Limits, false, Module),
     forall(member(text(Start, Text), Texts),
            ( open_text(Module, Start, Text, _), once(( repeat, read_more(Module, done) )) )),
-    install(Module, _).
+    install(Module, _),
+    forall(Module:mistake(text, Fault), throw(Fault)).
 
 %!  solve(+Module, +Goal) is nondet.
 %
@@ -293,7 +323,7 @@ solutions(Module, Goal, Solutions) :-
     check_body(Module, Goal, none),
     compiled(Goal, in(Module, none, []), [], Code),
     bounded(Module, findall(Goal, Module:Code, Found)),
-    (   Module:recursive(_)
+    (   Module:tabled(_)
     ->  msort(Found, Solutions)
     ;   Solutions = Found
     ).

@@ -3,7 +3,7 @@
             traced/5,                   % +Body, +Context, +Outside, -Code, -Steps
             renamed/3                   % +Goal, +Name, -Renamed
           ]).
-:- use_module(background_goals, [kind/3, extended/3, quantified/3]).
+:- use_module(background_goals, [kind/3, extended/3, quantified/3, type_test/2]).
 :- use_module(background_read, [shown/3]).
 :- use_module(library(apply), [foldl/4, maplist/3, maplist/4]).
 :- use_module(library(lists), [append/3, member/2]).
@@ -80,8 +80,11 @@ code(equality, Goal, Context, _, ( ?=(A, B) -> Goal ; Fault )) :-
 code(ground, Goal, Context, _, ( ground(Goal) -> Goal ; Fault )) :-
     too_early(Goal, Context, Fault).
 code(type, Goal, Context, _, ( nonvar(X) -> Goal ; Fault )) :-
+    Context = in(Module, _, _),
+    current_predicate(Module:abducible/1),      % an assumption may leave X without a value
     arg(1, Goal, X),
     too_early(Goal, Context, Fault).
+code(type, Goal, _, _, Goal).
 code(arithmetic, Goal, Context, _, Code) :-
     mark(Context, Mark),
     arithmetic(Goal, Mark, Code).
@@ -97,6 +100,11 @@ code(text, Goal, Context, _, (Mark, Before, Goal, background_guards:paid(Goal)))
 code(library, Goal, Context, _, (Mark, Goal)) :-
     preload(Goal, Context),
     mark(Context, Mark).
+code(more, Goal, Context, Outside, Code) :-
+    code(library, Goal, Context, Outside, Code).
+code(clpfd, Goal, Context, _, (Mark, background_guards:constraint(Goal))) :-
+    use_module(library(clpfd), []),
+    mark(Context, Mark).
 code(value, value(X, Attribute, Value), in(Module, At, _), _, Code) :-
     Careful = background_guards:value(Module, At, X, Attribute, Value),
     (   atom(Attribute), var(Value)
@@ -107,7 +115,11 @@ code(value, value(X, Attribute, Value), in(Module, At, _), _, Code) :-
 code(meta(_), Goal, Context, Outside, Code) :-
     ( Goal = (\+ Inner) ; Goal = not(Inner) ; Goal = forall(A, B), Inner = (A, \+ B) ),
     compiled(Inner, Context, Outside, InnerCode),
-    negation(InnerCode, Goal, Context, Outside, Code).
+    Context = in(Module, _, _),
+    (   ( Inner = (\+ _) ; type_test(Module, Inner) )
+    ->  Code = (\+ InnerCode)
+    ;   negation(InnerCode, Goal, Context, Outside, Code)
+    ).
 code(meta(_), aggregate_all(Spec0, Goal, Result), Context, Outside, Code) :-
     Spec0 =.. [Name, Expression|Witness],
     memberchk(Name, [sum, max, min]),
@@ -152,11 +164,12 @@ new_variables(Term, Old, New) :-
     term_variables(Variables-Term, All),
     append(Variables, New, All).
 
-:- public applied/2, applied/3, applied/4.
+:- public applied/2, applied/3, applied/4, applied/5.
 
 applied(Closure, A) :- run(Closure, [A]).
 applied(Closure, A, B) :- run(Closure, [A, B]).
 applied(Closure, A, B, C) :- run(Closure, [A, B, C]).
+applied(Closure, A, B, C, D) :- run(Closure, [A, B, C, D]).
 
 run(Closure, Arguments) :-
     arg(1, Closure, Shared),

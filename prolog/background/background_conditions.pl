@@ -6,6 +6,7 @@
           ]).
 :- use_module(background, [bounded/2, clause_of/4, runnable/3]).
 :- use_module(background_goals, [kind/3, subgoal/4]).
+:- use_module(background_rules, [reachable/3]).
 :- use_module(background_truth, [induce_truth/6]).
 :- use_module(library(lists), [member/2, nth0/3]).
 :- use_module(library(ordsets), [ord_union/4]).
@@ -31,7 +32,7 @@ reads(Module, Condition, reading(Attributes, Words)) :-
     ->  Attributes = all
     ;   findall(Attribute, member(attribute(Attribute), Uses), Attributes)
     ),
-    closure(depends(Module), [Condition/1], Keys),
+    reachable(Module, [Condition/1], Keys),
     (   member(Key, Keys), clause_of(Module, Key, _, Body), subgoal(Module, Body, Goal, _),
         spells(Module, Goal)
     ->  Words = all
@@ -48,9 +49,6 @@ closure(New, Relation, Seen, All) :-
     sort(Found, Sorted),
     ord_union(Seen, Sorted, Seen1, Fresh),
     closure(Fresh, Relation, Seen1, All).
-
-depends(Module, Caller, Callee) :-
-    Module:calls(Caller, Callee, _, _).
 
 passes(Module, Argument, Next) :-
     use(Module, Argument, argument(Next)).
@@ -88,9 +86,10 @@ occurs(Variable, Term) :-
 
 spells(Module, Goal) :-
     kind(Module, Goal, Kind),
-    (   memberchk(Kind, [text, ground])
+    (   memberchk(Kind, [text, ground, more])
+    ;   Goal = predsort(_, _, _)
     ;   Kind == library, functor(Goal, Name, _),
-        memberchk(Name, [compare, sort, msort, keysort, max_member, min_member, functor, =..])
+        memberchk(Name, [:, compare, sort, msort, keysort, max_member, min_member, functor, =..])
     ).
 
 word(Module, Key, Word) :-

@@ -4,7 +4,7 @@
           ]).
 :- use_module(background, [clause_of/4]).
 :- use_module(background_compile, [renamed/3]).
-:- use_module(background_goals, [allowed/2, extended/3, kind/3, quantified/3]).
+:- use_module(background_goals, [allowed/2, extended/3, kind/3, quantified/3, subgoal/4]).
 :- use_module(background_read, [shown/3]).
 :- use_module(library(apply), [maplist/4]).
 :- use_module(library(lists), [append/3]).
@@ -29,7 +29,7 @@ outer_name(_, Taken, Name0/Arity, Name) :-
 clashes(Taken, Name, Arity) :-
     functor(Head, Name, Arity),
     (   memberchk(Name/Arity, Taken)
-    ;   allowed(Head, Kind), Kind \== value
+    ;   allowed(Head, Kind), \+ memberchk(Kind, [value, more, clpfd])
     ;   current_predicate(system:Name/Arity)
     ;   '$c_current_predicate'(_, user:Head), '$get_predicate_attribute'(user:Head, multifile, 1)
     ;   hook(Name)
@@ -50,13 +50,19 @@ hook(Name) :-
 
 %!  predicate_text(+Module, +Taken, +Key, -Text) is det.
 %
-%   Text holds the declarations and the clauses of one predicate.
+%   Text holds the declarations and the clauses of one predicate, unless it is unusable.
 
+predicate_text(Module, _, Key, "") :-
+    Module:unusable(Key),
+    !.
 predicate_text(Module, Taken, Name/Arity, Text) :-
     outer_name(Module, Taken, Name/Arity, Outer),
     functor(Head, Name, Arity),
     with_output_to(string(Text), (
-        forall(Module:recursive(Name/Arity), format(":- table ~q.~n", [Outer/Arity])),
+        forall(once(( Module:rule(_, Head, Rule, _), subgoal(Module, Rule, Goal, _),
+                      kind(Module, Goal, clpfd) )),
+               format(":- use_module(library(clpfd), []).~n")),
+        forall(Module:tabled(Name/Arity), format(":- table ~q.~n", [Outer/Arity])),
         (   Module:rule(_, Head, _, _)
         ->  functor(Any, Name, Arity),
             forall(Module:rule(_, Any, Body, Names), write_clause(Module, Taken, Any, Body, Names))
@@ -101,6 +107,8 @@ outer(Module, Taken, Goal, Outer) :-
         Goal =.. [Name|Arguments],
         maplist(outer_argument(Module, Taken), Modes, Arguments, Outers),
         Outer =.. [Name|Outers]
+    ;   kind(Module, Goal, clpfd)
+    ->  Outer = clpfd:Goal
     ;   kind(Module, Goal, Kind), Kind \= user(_)
     ->  Outer = Goal
     ;   functor(Goal, Name0, Arity),

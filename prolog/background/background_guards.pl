@@ -3,6 +3,7 @@
             evaluated/2,                % +Expression, -Number
             modest/1,                   % +Number
             numbers/1,                  % +List
+            constraint/1,               % +Goal
             paid/1,                     % +Term
             joinable/1,                 % +Goal
             unbound/2,                  % +At, +Text
@@ -25,13 +26,14 @@ gaps. The global variable `induce_at` holds the place of the running rule.
 %   The arithmetic functions that depend on their arguments alone.
 
 function(Name, 0) :-
-    member(Name, [pi, e, inf]).
+    member(Name, [pi, e, inf, epsilon]).
 function(Name, 1) :-
     member(Name, [ -, +, \, abs, sign, sqrt, exp, log, log2, sin, cos, tan, asin, acos, atan,
-                         floor, ceiling, round, truncate, integer, float ]).
+                         floor, ceiling, round, truncate, integer, float, trunc, sinh, cosh, tanh,
+                         float_integer_part, float_fractional_part, msb ]).
 function(Name, 2) :-
     member(Name, [ +, -, *, /, //, mod, rem, div, min, max, gcd, **, ^, <<, >>, /\, \/, xor,
-                         log, atan2 ]).
+                         log, atan2, atan, copysign ]).
 
 %!  evaluated(+Expression, -Number) is det.
 %
@@ -94,6 +96,23 @@ numbers(List) :-
     (   is_list(List)
     ->  forall(( member(X, List), \+ integer(X), \+ float(X) ), not_a_number(X))
     ;   throw(error(type_error(list, List), _))
+    ).
+
+%!  constraint(+Goal) is nondet.
+%
+%   Call a goal of library(clpfd), unless one step of it could make a huge number.
+
+constraint(Goal) :-
+    (   explosive(Goal)
+    ->  too_large
+    ;   clpfd:Goal
+    ).
+
+explosive(Term) :-
+    compound(Term),
+    (   memberchk(Term, [_ ^ Power, _ << Power, _ >> Power]),
+        \+ ( integer(Power), abs(Power) =< 64 )
+    ;   arg(_, Term, Part), explosive(Part)
     ).
 
 %!  paid(+Term) is det.

@@ -1,5 +1,5 @@
 :- module(background_read,
-          [ read_clauses/5,             % +Stream, +Start, :Quick, :Store, -State
+          [ read_clauses/5,             % +Module, +Stream, +Start, :Store, -State
             text_term/4,                % +Text, +At, -Term, -Names
             odd_number/1,               % +Term
             lettered/2,                 % +Term, -Names
@@ -24,22 +24,23 @@ fault(At, Format, Arguments, Help) :-
     format(string(Message), Format, Arguments),
     throw(fault(At, Message, Help)).
 
-%!  read_clauses(+Stream, +Start, :Quick, :Store, -State) is det.
+%!  read_clauses(+Module, +Stream, +Start, :Store, -State) is det.
 %
-%   Read some more of Stream, whose first character has the place Start. Unless Quick
-%   takes a term as it is, Store gets it as directive(At, Goal) or as
-%   clause(At, Head, Body, Names). State is `more` or `done`.
+%   Read some more of Stream, whose first character has the place Start, with the
+%   operators of Module. Unless Module:quick/1 takes a term as it is, Store gets it as
+%   directive(At, Goal) or as clause(At, Head, Body, Names). State is `more` or `done`.
+%   After a mistake has been thrown, reading can go on with the next clause.
 
-:- meta_predicate read_clauses(+, +, 1, 1, -).
+:- meta_predicate read_clauses(+, +, +, 1, -).
 
-read_clauses(Stream, Start, Quick, Store, State) :-
-    reading(Stream, Start, some_clauses(Stream, Start, Quick, Store, State)).
+read_clauses(Module, Stream, Start, Store, State) :-
+    reading(Stream, Start, some_clauses(Module, Stream, Start, Store, State)).
 
-some_clauses(Stream, Start, Quick, Store, State) :-
-    options(Position, Names, Quotations, Options),
+some_clauses(Module, Stream, Start, Store, State) :-
+    options(Module, Position, Names, Quotations, Options),
     (   between(1, 50000, _),
         read_term(Stream, Term, Options),
-        \+ ( nonvar(Term), call(Quick, Term) ),
+        \+ ( nonvar(Term), Module:quick(Term) ),
         checked(Term, Position, Quotations, Start, At),
         (   Term == end_of_file, at_end_of_stream(Stream)
         ->  true
@@ -51,7 +52,7 @@ some_clauses(Stream, Start, Quick, Store, State) :-
 
 item(Term, At, Names, clause(At, Term, true, Names)) :- var(Term), !.
 item((:- Goal), At, _, directive(At, Goal)) :- !.
-item((?- Goal), At, _, directive(At, ?-(Goal))) :- !.
+item((?- Goal), At, _, directive(At, Goal)) :- !.
 item((Head :- Body), At, Names, clause(At, Head, Body, Names)) :- !.
 item(Head, At, Names, clause(At, Head, true, Names)).
 
@@ -76,12 +77,12 @@ text_term(Text, At, Term, Names) :-
     ).
 
 next_term(Stream, Start, At, Term, Names) :-
-    options(Position, Names, Quotations, Options),
+    options(background_read, Position, Names, Quotations, Options),
     reading(Stream, Start, read_term(Stream, Term, Options)),
     checked(Term, Position, Quotations, Start, At).
 
-options(Position, Names, Quotations,
-        [ module(background_read), term_position(Position), variable_names(Names),
+options(Module, Position, Names, Quotations,
+        [ module(Module), term_position(Position), variable_names(Names),
           quasi_quotations(Quotations) ]).
 
 reading(Stream, Start, Goal) :-

@@ -1,49 +1,88 @@
-:- module(background_rules, [install_rules/1]).         % +Module
+:- module(background_rules,
+          [ install_rules/1,            % +Module
+            reachable/3                 % +Module, +Keys, -Reached
+          ]).
 :- use_module(background_compile, [compiled/4, traced/5, renamed/3]).
-:- use_module(background_goals, [check_body/3, subgoal/4]).
-:- use_module(background_read, [fault/4]).
+:- use_module(background_goals, [body_fault/4, subgoal/4]).
+:- use_module(library(lists), [member/2]).
+:- use_module(library(ordsets), [ord_union/4]).
 
 /** <module> Checking and installing a background's rules
 
-Recursive predicates are tabled, so left recursion and cycles in the facts end.
-A rule may not need all the answers of a predicate that depends on it.
+A mistake in a rule matters only if the rule can be reached. So it is recorded, and
+each predicate that depends on the rule throws it in place of running.
+
+Recursive predicates are tabled, so that left recursion and cycles in the facts end.
+A table keeps neither the order of answers nor their repeats. Where a rule relies on
+those, the recursion runs as in plain Prolog: see tables/2.
 */
 
-:- thread_local finished/1, visited/1, component/2.
+:- thread_local finished/1, visited/1, component/2, ordered/1.
 
 %!  install_rules(+Module) is det.
 %
-%   Check the rule/4 facts of Module, fill in calls/4 and recursive/1, and
-%   assert the guarded code.
+%   Check the rule/4 facts of Module, fill in calls/4, mistake/2, unusable/1 and
+%   tabled/1, and assert the guarded code.
 
 install_rules(Module) :-
-    forall(Module:rule(At, Head, Body, _), note_calls(Module, At, Head, Body)),
-    setup_call_cleanup(true, find_recursion(Module), forget),
-    forall(Module:recursive(Inner), table_predicate(Module, Inner)),
+    forall(Module:rule(At, Head, Body, _), check_rule(Module, At, Head, Body)),
+    setup_call_cleanup(true, choose_tables(Module), forget),
+    forall(Module:mistake(Name/Arity, Fault), disable(Module, Fault, Name/Arity)),
+    forall(Module:tabled(Key), table_predicate(Module, Key)),
     current_prolog_flag(optimise, Before),      % `true` compiles the arithmetic
     setup_call_cleanup(
         set_prolog_flag(optimise, true),
         forall(Module:rule(At, Head, Body, Names), install(Head, Body, in(Module, At, Names))),
         set_prolog_flag(optimise, Before)).
 
-note_calls(Module, At, Head, Body) :-
-    check_body(Module, Body, At),
+check_rule(Module, At, Head, Body) :-
     key(Module, Head, Caller),
+    forall(body_fault(Module, Body, At, Fault), assertz(Module:mistake(Caller, Fault))),
     forall(( subgoal(Module, Body, Goal, Need), key(Module, Goal, Callee) ),
            assertz(Module:calls(Caller, Callee, Need, At))).
 
 key(Module, Goal, Name/Arity) :-
+    callable(Goal),
     functor(Goal, Name, Arity),
     Module:defines(Name, Arity, _, _).
 
+disable(Module, Fault, Name/Arity) :-
+    (   Module:unusable(Name/Arity)
+    ->  true
+    ;   assertz(Module:unusable(Name/Arity)),
+        Module:defines(Name, Arity, Inner, _),
+        functor(Head, Name, Arity),
+        retractall(Module:rule(_, Head, _, _)),
+        renamed(Head, Inner, Renamed),
+        assertz(Module:(Renamed :- throw(Fault))),
+        forall(Module:calls(Caller, Name/Arity, _, _), disable(Module, Fault, Caller))
+    ).
+
+%!  reachable(+Module, +Keys, -Reached) is det.
+%
+%   Reached is the ordered set of Keys and of the predicates that they may call.
+
+reachable(Module, Keys, Reached) :-
+    sort(Keys, Start),
+    reachable(Start, Module, Start, Reached).
+
+reachable([], _, Reached, Reached).
+reachable([Key|Keys], Module, Seen0, Reached) :-
+    findall(Callee, ( member(Caller, [Key|Keys]), Module:calls(Caller, Callee, _, _) ), Found),
+    sort(Found, Callees),
+    ord_union(Seen0, Callees, Seen, New),
+    reachable(New, Module, Seen, Reached).
+
 %   Strongly connected components, by Kosaraju's two passes.
 
-find_recursion(Module) :-
+choose_tables(Module) :-
     forall(Module:calls(Key, _, _, _), visit(Module, Key)),
     forall(finished(Key), assign(Module, Key, Key)),
-    forall(( Module:calls(Caller, Callee, Need, At),
-             component(Caller, Root), component(Callee, Root) ),
-           recursion(Need, Module, Caller, Callee, At)).
+    findall(Key, Module:calls(_, Key, all, _), Keys),
+    reachable(Module, Keys, Ordered),
+    forall(member(Key, Ordered), assertz(ordered(Key))),
+    forall(( component(Root, Root), once(recursive_call(Module, Root, _, _, _)) ),
+           tables(Module, Root)).
 
 visit(Module, Key) :-
     (   visited(Key)
@@ -61,17 +100,51 @@ assign(Module, Key, Root) :-
     ).
 
 forget :-
-    retractall(finished(_)), retractall(visited(_)), retractall(component(_, _)).
+    retractall(finished(_)), retractall(visited(_)), retractall(component(_, _)),
+    retractall(ordered(_)).
 
-recursion(some, Module, Key, _, _) :-
-    (   Module:recursive(Key)
+recursive_call(Module, Root, Caller, Need, At) :-
+    component(Caller, Root),
+    Module:calls(Caller, Callee, Need, At),
+    component(Callee, Root).
+
+%   tables(+Module, +Root): table the component of Root, unless it needs all of its own
+%   answers, or it is a loop over a term or a number and some rule needs all of them.
+
+tables(Module, Root) :-
+    (   recursive_call(Module, Root, _, all, At)
+    ->  forall(( component(Key, Root), Module:tabled(Key) ),
+               ( format(string(Message), "`~w` is tabled, and depends on itself through a \c
+                                          negation, a test, a cut or a collection", [Key]),
+                 assertz(Module:mistake(Key, fault(At, Message, "remove its `table` directive")))
+               ))
+    ;   ordered(Root), \+ ( component(Other, Root), Other \== Root ), loop(Module, Root)
     ->  true
-    ;   assertz(Module:recursive(Key))
+    ;   forall(( component(Key, Root), \+ Module:tabled(Key) ), assertz(Module:tabled(Key)))
     ).
-recursion(all, _, _, Name/Arity, At) :-
-    fault(At, "`~w/~d` depends on itself through a negation, a test, a cut or a collection",
-          [Name, Arity],
-          "such a rule has no clear meaning: put the recursion in its own predicate").
+
+%   loop(+Module, +Key): in some argument, each recursive call of Key takes a part of
+%   what its head took, or is its clause's only one and counts up or down from it.
+
+loop(Module, Name/Arity) :-
+    functor(Head, Name, Arity),
+    functor(Call, Name, Arity),
+    between(1, Arity, N),
+    forall(( Module:rule(_, Head, Body, _), subgoal(Module, Body, Goal, _),
+             nonvar(Goal), Goal = Call ),
+           (   arg(N, Head, Whole), arg(N, Call, Part),
+               (   inside(Part, Whole)
+               ;   findall(x, ( functor(Any, Name, Arity), subgoal(Module, Body, Any, _) ), [_]),
+                   subgoal(Module, Body, Next is Step, _), Next == Part,
+                   nonvar(Step), memberchk(Step, [From + By, From - By]), From == Whole, number(By)
+               )
+           )),
+    !.
+
+inside(Part, Whole) :-
+    compound(Whole),
+    arg(_, Whole, Argument),
+    ( Argument == Part ; inside(Part, Argument) ).
 
 table_predicate(Module, Name/Arity) :-
     Module:defines(Name, Arity, Inner, _),
@@ -87,7 +160,7 @@ install(Head, Body, Context) :-
         Code1 = (Code0, background_proof:note(Head, Steps))
     ;   compiled(Body, Context, Head, Code1)
     ),
-    (   Module:recursive(Name/Arity)
+    (   Module:tabled(Name/Arity)
     ->  Code = (nb_setval(induce_at, At), Code1)
     ;   Code = Code1
     ),

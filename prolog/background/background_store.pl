@@ -1,8 +1,9 @@
 :- module(background_store,
-          [ store/2,                    % +Module, +Item
+          [ store/2,                    % +Module, +Clause
+            declare/4,                  % +Keys, +Directive, +Module, +At
             shapes/5                    % +Name, +Inner, +Arity, -Head, -Fact
           ]).
-:- use_module(background_read, [fault/4]).
+:- use_module(background_read, [fault/4, lettered/2]).
 
 /** <module> Where a background's clauses go as they are read
 
@@ -10,16 +11,10 @@ A fact is asserted at once, under its predicate's inner name. A rule waits in
 rule/4 until every predicate is known. See background.pl for the module's facts.
 */
 
-%!  store(+Module, +Item) is det.
+%!  store(+Module, +Clause) is det.
 %
-%   Item is a directive or a clause from read_clauses/5.
+%   Clause is clause(At, Head, Body, Names).
 
-store(Module, directive(At, Goal)) :-
-    (   nonvar(Goal), Goal =.. [Name, Keys], memberchk(Name, [dynamic, discontiguous, table])
-    ->  declare(Keys, Name, Module, At)
-    ;   fault(At, "this directive is not allowed", [],
-              "only `dynamic`, `discontiguous` and `table` are; the list predicates need no import")
-    ).
 store(Module, clause(At, Head, Body, Names)) :-
     (   callable(Head)
     ->  functor(Head, Name, Arity)
@@ -33,6 +28,10 @@ store(Module, clause(At, Head, Body, Names)) :-
         assertz(Module:rule(At, Head, Body, Names))
     ).
 
+%!  declare(+Keys, +Directive, +Module, +At) is det.
+%
+%   Define the predicates that a directive such as `dynamic` names.
+
 declare(Keys, Directive, Module, At) :-
     (   Keys == []
     ->  true
@@ -40,8 +39,8 @@ declare(Keys, Directive, Module, At) :-
     ->  declare(A, Directive, Module, At), declare(B, Directive, Module, At)
     ;   ground(Keys), Keys = Name/Arity, atom(Name), integer(Arity), Arity >= 0
     ->  define(Module, Name, Arity, At, _),
-        forall(( Directive == (table), \+ Module:recursive(Keys) ),
-               ( make_ruled(Module, Name, Arity), assertz(Module:recursive(Keys)) ))
+        forall(( Directive == (table), \+ Module:tabled(Keys) ),
+               ( make_ruled(Module, Name, Arity), assertz(Module:tabled(Keys)) ))
     ;   fault(At, "`~w` takes predicates written as name/arity", [Directive], "")
     ).
 
@@ -98,5 +97,6 @@ make_ruled(Module, Name, Arity) :-
     ;   assertz(Module:ruled(Inner/Arity)),
         shapes(Name, Inner, Arity, Head, Fact),
         retractall(Module:quick(Head)),
-        forall(retract(Module:Fact), assertz(Module:rule(At, Head, true, [])))
+        forall(retract(Module:Fact),
+               ( lettered(Head, Names), assertz(Module:rule(At, Head, true, Names)) ))
     ).

@@ -15,8 +15,9 @@ test(left_recursion_ends, set(X == [a, b])) :-
 test(a_goal_is_checked_like_a_rule, throws(stopped(fault, _, _, _, _, _))) :-
     loaded("", Module),
     solve(Module, nl).
-test(a_rule_with_an_effect_is_refused, throws(fault(_, _, _))) :-
-    loaded("p :- nl.", _).
+test(a_rule_with_an_effect_is_refused, throws(stopped(fault, _, _, _, _, _))) :-
+    loaded("p :- nl.", Module),
+    solve(Module, p).
 test(a_gap_is_settled_only_if_all_completions_agree, Truths == [true, unknown, false, unknown]) :-
     findall(Truth,
             ( member(Values, [[1, 2], [2, 3], [3, 4], many]),

@@ -8,7 +8,7 @@ import re
 import signal
 import threading
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate
 from weakref import WeakKeyDictionary, WeakValueDictionary, finalize
@@ -16,12 +16,15 @@ from weakref import WeakKeyDictionary, WeakValueDictionary, finalize
 import numpy as np
 
 from induce import limits
-from induce.errors import InduceError, LimitError, Place, did_you_mean
+from induce.errors import InduceError, LimitError, Place, SeveralErrors, did_you_mean
 from induce.logic import bridge
 from induce.logic.terms import Term, Text, encode
 from induce.model.explanations import Step
 from induce.model.problem import Problem, Snippet
 
+Key = tuple[str, int]  # a predicate's name and arity
+
+_MOST_MISTAKES = 20
 _ESCAPE = r"\\x[0-9a-fA-F]+\\?|\\[0-7]+\\?|\\."
 _NOT_CODE = re.compile(
     rf"%[^\n]*|/\*.*?(?:\*/|\Z)|'(?<=\b0')(?:{_ESCAPE}|''|.)|'(?<=\d')"
@@ -38,8 +41,17 @@ def background_of(problem: Problem) -> "Background":
     """Return a problem's background, loading and checking it if this process has not yet."""
     if problem not in _in_use:
         key = (_snippets(problem), tuple(attribute.name for attribute in problem.given))
-        _in_use[problem] = _loaded[key] = _loaded.get(key) or Background(*key)
+        background = _loaded.get(key) or Background(*key)
+        background.check(_called(problem))
+        _in_use[problem] = _loaded[key] = background
     return _in_use[problem]
+
+
+def _called(problem: Problem) -> list[Key]:
+    """Return the predicates that a problem's declarations name."""
+    conditions = [(name, 1) for name in problem.condition_places]
+    modes = [(mode.name, len(mode.arguments)) for mode in problem.modes]
+    return [*conditions, *modes, ("impossible", 0), ("impossible", 1)]
 
 
 def _snippets(problem: Problem) -> tuple[Snippet, ...]:
@@ -51,7 +63,10 @@ def _snippets(problem: Problem) -> tuple[Snippet, ...]:
 
 
 class Background:
-    """Checked Prolog clauses in a module of their own. `predicates` holds (name, arity) pairs."""
+    """Users' clauses in a module of their own. `predicates` holds (name, arity) pairs.
+
+    A rule with a mistake never runs: a call that could reach it raises, as `check` does.
+    """
 
     def __init__(
         self, snippets: Sequence[Snippet], attributes: Sequence[str] = (), tracing: bool = False
@@ -69,6 +84,15 @@ class Background:
             while self.run("background", "read_more") == "more":
                 pass
         self.predicates = frozenset(map(tuple, self.run("background", "install")))
+
+    def check(self, called: Iterable[Key] = ()) -> None:
+        """Raise every mistake in the text, and in the rules that the `called` predicates reach."""
+        faults = self.run("background", "mistakes", [("/", *key) for key in called])
+        errors = [
+            self.mistake(("stopped", *fault, "", "none")) for fault in faults[:_MOST_MISTAKES]
+        ]
+        if errors:
+            raise SeveralErrors(errors) if errors[1:] else errors[0]
 
     def answers(self, name: str, *arguments: Term, about: str = "") -> list[list[Term]]:
         """Call one of the user's predicates, and return its arguments for each distinct answer.

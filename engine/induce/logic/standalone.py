@@ -2,11 +2,9 @@
 
 from collections.abc import Iterable
 
-from induce.logic.background import background_of
+from induce.logic.background import Key, background_of
 from induce.logic.terms import Term
 from induce.model.problem import Problem
-
-Key = tuple[str, int]
 
 _FILE = "background_export"
 
@@ -22,7 +20,7 @@ def standalone(problem: Problem, taken: Iterable[Key] = ()) -> str:
         background.run(_FILE, "predicate_text", keys, key)
         for key in _keys(sorted(background.predicates))
     )
-    return "\n".join([":- encoding(utf8).\n:- style_check(-singleton).\n", *texts])
+    return "\n".join([":- encoding(utf8).\n:- style_check(-singleton).\n", *filter(None, texts)])
 
 
 def standalone_name(problem: Problem, key: Key, taken: Iterable[Key]) -> str:
