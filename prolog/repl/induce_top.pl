@@ -1,6 +1,6 @@
 :- module(induce_top, [help/0]).
 :- set_module(base(system)).
-:- reexport(induce).
+:- reexport('../induce').
 :- use_module(induce_link, [ask/2, connect/2]).
 
 /** <module> The two ways in which `induce repl` runs
