@@ -67,14 +67,14 @@ def problems(draw):
 
 def content(problem):
     fields = "name attributes classes several language class_languages tolerate abducibles"
-    snippets = problem.background, problem.atoms, problem.query_atoms
+    snippets = [getattr(problem, name, ()) for name in ("background", "atoms", "query_atoms")]
     return (
         [getattr(problem, name) for name in fields.split()],
         problem.labels.tolist(),
         [np.nan_to_num(c, nan=0.125).tolist() for c in problem.examples.columns],
         [np.nan_to_num(c, nan=0.125).tolist() for c in problem.queries.columns],
         [[snippet.text.strip() for snippet in some] for some in snippets],
-        [mode[:2] for mode in problem.modes],
+        hasattr(problem, "bias") and [mode[:2] for mode in problem.bias.modes],
         list(problem.condition_places),
         problem.query_spellings,
     )

@@ -177,7 +177,7 @@ queries { east(t3) }
 def test_prolog_stays_unread_and_keeps_its_place():
     problem = parse_concept(CLAUSES)
     assert problem.language == Clauses()
-    assert problem.modes[1][:2] == ("wheels", (("+", "car"), ("=", "count"), ("-", "axle")))
+    assert problem.bias.modes[1][:2] == ("wheels", (("+", "car"), ("=", "count"), ("-", "axle")))
     assert problem.abducibles == (("rain", 0), ("broken", 1))
     assert problem.labels.tolist() == [1, 0]
     snippets = problem.background + problem.atoms + problem.query_atoms

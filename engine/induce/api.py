@@ -15,13 +15,22 @@ def load(
     tolerate: int | None = None,
     **table_options: Any,
 ) -> Problem:
-    """Read a `.concept` file or a table. `language` and `tolerate` replace what a file says.
+    """Read a `.concept` file, a table, a folder of Popper's or a `.b` file of Aleph's.
 
-    The table options are `label`, `positive`, `ignore`, `nominal`, `numeric`, `header` and
-    `encoding`.
+    `language` and `tolerate` replace what a file says. The table options are `label`,
+    `positive`, `ignore`, `nominal`, `numeric`, `header` and `encoding`.
     """
     path = os.fspath(path)
-    if path.lower().endswith(".concept"):
+    problem: Problem
+    if os.path.isdir(path) and os.path.exists(os.path.join(path, "bias.pl")):
+        from induce.read.popper import load_popper
+
+        problem = load_popper(path, **table_options)
+    elif path.endswith(".b"):
+        from induce.read.aleph import load_aleph
+
+        problem = load_aleph(path, **table_options)
+    elif path.lower().endswith(".concept"):
         from induce.read.concept import load_concept
 
         problem = load_concept(path, **table_options)

@@ -18,6 +18,7 @@ from induce.learners.version_space import VersionSpace
 from induce.model.answers import DOUBT
 from induce.model.hypotheses import Opaque
 from induce.model.problem import Problem
+from induce.model.relational import RelationalProblem
 from induce.model.rows import Indices
 from induce.read.bias import with_bias
 from induce.registry import LEARNERS, learn
@@ -146,6 +147,7 @@ def _program(result: Any) -> Trained:
         raise LimitError(f"the search was stopped by {result.stopped_by}")
 
     def test(held_out: Problem) -> tuple[Indices, np.ndarray]:
+        assert isinstance(held_out, RelationalProblem)
         proved = [result.classify(atom.text).verdict == "positive" for atom in held_out.atoms]
         return np.array(proved, np.intp), np.ones(len(proved), np.bool_)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from induce.model.problem import Problem
+from induce.model.relational import RelationalProblem
 from induce.model.rows import Indices, Rows
 
 
@@ -20,8 +21,10 @@ class Split(NamedTuple):
 
 def splits(problem: Problem, folds: int, repeats: int, seed: int) -> Iterator[Split]:
     """Yield the folds of each repeat. Together they test every example once."""
-    atoms = np.unique([atom.text.strip() for atom in problem.atoms], return_inverse=True)[1]
-    columns = (atoms,) if problem.atoms else problem.examples.columns
+    columns = problem.examples.columns
+    if isinstance(problem, RelationalProblem):
+        texts = [atom.text.strip() for atom in problem.atoms]
+        columns = (np.unique(texts, return_inverse=True)[1],)
     names = np.argsort(np.argsort(problem.classes))[problem.labels]
     canonical = Rows((names, *columns)).distinct()[1].argsort(kind="stable")
     for repeat in range(repeats):

@@ -11,7 +11,8 @@ import numpy as np
 from induce import files
 from induce.errors import InduceError, printable, width
 from induce.model.attributes import NUMBER, Attribute, Column
-from induce.model.problem import Mode, Problem
+from induce.model.problem import Problem
+from induce.model.relational import Mode, RelationalProblem
 from induce.model.rows import Rows
 from induce.read.concept import load_concept
 from induce.read.dsl import paths
@@ -25,11 +26,12 @@ _BLOCK_EDGE = re.compile(r"^[^\S\n]*\}(?=[^\S\n]*(#|$))|^\w+ *\{(?= *$)", re.MUL
 
 def concept_text(problem: Problem) -> str:
     """Return a file that reads as the same problem, with its examples and background inline."""
+    modes = problem.bias.modes if isinstance(problem, RelationalProblem) else ()
     parts = (
         [f"concept {_word(problem.name)}"],
         _block("attributes", [f"{_word(a.name, 'NAME')}: {_domain(a)}" for a in problem.given]),
         [*_bias(problem)],
-        _block("modes", [_mode(mode) for mode in problem.modes]),
+        _block("modes", [_mode(mode) for mode in modes]),
         *(_background(snippet.text) for snippet in problem.background),
         _listed("conditions", [_word(name, "WORD") for name in problem.condition_places]),
         _listed("abducibles", [f"{_word(name, 'WORD')}/{n}" for name, n in problem.abducibles]),
@@ -150,7 +152,7 @@ def _bias(problem: Problem) -> Iterator[str]:
     yield f"language {problem.language}"
     for name, language in problem.class_languages.items():
         yield f"language {language} for {_word(name)}"
-    if problem.tolerate:
+    if problem.tolerate != type(problem).tolerate:  # the default
         yield f"tolerate {problem.tolerate}"
 
 
@@ -178,15 +180,19 @@ def _label(problem: Problem, label: int) -> str:
 
 def _examples(problem: Problem) -> list[str]:
     names = _padded([_label(problem, label) for label in range(len(problem.classes))])
-    rows = [atom.text for atom in problem.atoms] or _rows(problem, problem.examples, {})
+    if isinstance(problem, RelationalProblem):
+        rows = [atom.text for atom in problem.atoms]
+    else:
+        rows = _rows(problem, problem.examples, {})
     return [
         f"{names[label]} {row}" for label, row in zip(problem.labels.tolist(), rows, strict=True)
     ]
 
 
 def _queries(problem: Problem) -> list[str]:
-    atoms = [atom.text for atom in problem.query_atoms]
-    return atoms or _rows(problem, problem.queries, problem.query_spellings)
+    if isinstance(problem, RelationalProblem):
+        return [atom.text for atom in problem.query_atoms]
+    return _rows(problem, problem.queries, problem.query_spellings)
 
 
 def _rows(problem: Problem, rows: Rows, typed: Mapping[tuple[int, int], str]) -> list[str]:

@@ -22,14 +22,6 @@ class Snippet(NamedTuple):
     place: Place
 
 
-class Mode(NamedTuple):
-    """`has_car(+train, -car)`: each argument is a sign (`+`, `-` or `=`) and a type."""
-
-    name: str
-    arguments: tuple[tuple[str, str], ...]
-    place: Place
-
-
 @dataclass(frozen=True)
 class Origin:
     """Where a problem came from, for messages and for saving answers."""
@@ -50,8 +42,7 @@ class Problem(Stored):
     """Attributes, labelled examples and a bias.
 
     `labels` holds positions in `classes`. Unless the problem is `multiclass` there are two,
-    the negative one first. Attributes of kind `condition` come last. In `language clauses` there
-    are no attributes, and `atoms` takes the place of `examples`.
+    the negative one first. Attributes of kind `condition` come last.
     """
 
     name: str
@@ -69,9 +60,6 @@ class Problem(Stored):
     background: tuple[Snippet, ...] = ()
     condition_places: Mapping[str, Place] = field(default_factory=dict)
     abducibles: tuple[tuple[str, int], ...] = ()
-    modes: tuple[Mode, ...] = ()
-    atoms: tuple[Snippet, ...] = ()
-    query_atoms: tuple[Snippet, ...] = ()
     weights: NDArray[np.float64] | None = None  # of the examples, if they do not all count alike
     lines: NDArray[np.integer[Any]] | None = None  # each example's line in its file, 0 if none
     origin: Origin = field(default_factory=Origin)
@@ -95,8 +83,8 @@ class Problem(Stored):
     @property
     def inputs(self) -> tuple[str, ...]:
         """The files that the problem was read from, which no output may replace."""
-        snippets = (*self.background, *self.atoms, *self.query_atoms, *self.modes)
-        paths = (self.origin.path, self.origin.examples_path, *(s.place.file for s in snippets))
+        files = (snippet.place.file for snippet in self.background)
+        paths = (self.origin.path, self.origin.examples_path, *files)
         return tuple(filter(None, dict.fromkeys(paths)))
 
     @property
@@ -122,7 +110,6 @@ class Problem(Stored):
             self,
             examples=self.examples.take(which),
             labels=self.labels[which],
-            atoms=tuple(self.atoms[i] for i in which) if self.atoms else (),
             weights=None if self.weights is None else self.weights[which],
             lines=None if self.lines is None else self.lines[which],
             messages=None if self.messages is None else self.messages[which],

@@ -23,6 +23,7 @@ from induce.learners.version_space import VersionSpace, assumption
 from induce.model.answers import VERDICTS
 from induce.model.explanations import Step
 from induce.model.instances import instance_json, instance_text
+from induce.model.relational import RelationalProblem
 from induce.pictures.bars import coverage
 from induce.pictures.lattices import lattice
 from induce.pictures.markup import MARKING, Html, inline, joined, message, prose, table, tag
@@ -138,10 +139,11 @@ class Page:
 
     def _verdicts(self) -> Iterator[Html]:
         result, problem = self.result, self.problem
-        count = len(problem.queries) or len(problem.query_atoms)
+        atoms = problem.query_atoms if isinstance(problem, RelationalProblem) else ()
+        count = len(problem.queries) or len(atoms)
         for row in range(min(count, limits.PICTURED_ROWS)):
-            if problem.query_atoms:
-                text = instance = problem.query_atoms[row].text.strip()
+            if atoms:
+                text = instance = atoms[row].text.strip()
             else:
                 text = instance_text(problem, problem.queries, row)
                 instance = instance_json(problem, problem.queries, row)
@@ -220,11 +222,13 @@ class Page:
         rows = [tag("tr", (tag("th", name, scope="col") for name in names))]
         for row, label in enumerate(problem.labels[: limits.PICTURED_ROWS]):
             values = [a.spell(a.decode(c.item(row))) for a, c in zip(given, columns, strict=False)]
+            if isinstance(problem, RelationalProblem):
+                values = [problem.atoms[row].text.strip()]
             role = "" if problem.multiclass else VERDICTS[label]
             cells = [
                 tag("td", str(row + 1), kind="number faint"),
                 tag("td", problem.classes[label], kind=role),
-                *(tag("td", value) for value in values or [problem.atoms[row].text.strip()]),
+                *(tag("td", value) for value in values),
             ]
             rows.append(tag("tr", cells))
         if count:

@@ -13,7 +13,7 @@ def bottom(tester: Tester, atom: Term) -> Term | None:
     """Return the most specific clause that covers an atom, or None if it is very long."""
     target, *modes = (
         ("mode", name, [("-", sign, kind) for sign, kind in arguments])
-        for name, arguments, _ in tester.modes
+        for name, arguments, *_ in tester.modes
     )
     modes.sort(key=lambda mode: any(sign == "-" for _, sign, _ in mode[2]))  # tests first
     found = tester.background.run("clauses_order", "bottom", target, modes, _LITERALS, atom)

@@ -4,7 +4,7 @@ from itertools import islice
 
 from induce import limits
 from induce.errors import InduceError, LimitError
-from induce.model.problem import Problem
+from induce.model.relational import RelationalProblem
 from induce.progress import progress
 from induce.relational.bottom import twins
 from induce.relational.cover import Best, Fit, Frontier, cover, fair_try
@@ -16,7 +16,7 @@ from induce.relational.tester import Clause, Stopped, Tester, longest_body
 _RIVALS = 50  # looked at for each clause
 
 
-def clauses(problem: Problem, time_limit: float | None = None) -> LearnedProgram:
+def clauses(problem: RelationalProblem, time_limit: float | None = None) -> LearnedProgram:
     """Return the shortest program found that, with the background, explains the examples.
 
     Ctrl-C, `time_limit` (in seconds) and the limit on work end the search early; the result then
@@ -25,7 +25,7 @@ def clauses(problem: Problem, time_limit: float | None = None) -> LearnedProgram
     if time_limit is not None and not time_limit > 0:
         raise InduceError(f"the time limit is a number of seconds above 0, not `{time_limit}`")
     tester = Tester(problem, time_limit)
-    result, best = LearnedProgram(tester), Best(tester, problem.tolerate)
+    result, best = LearnedProgram(tester), Best(tester, problem.tolerate or 0)
     queries = tester.read(problem.query_atoms)  # a mistake in one should not wait for the search
     try:
         with progress("testing clauses") as tester.advance:

@@ -14,6 +14,7 @@ from induce.model.explanations import Explanation, Step
 from induce.model.hypotheses import Json
 from induce.model.instances import Instance
 from induce.model.problem import Problem, Snippet
+from induce.model.relational import RelationalProblem
 from induce.model.rows import Rows
 from induce.relational.bottom import bottom
 from induce.relational.cover import Fit
@@ -38,6 +39,7 @@ class LearnedProgram(Result):
     """Horn clauses for the target. An instance is the text of an atom: "eastbound(t1)"."""
 
     view = "program"
+    problem: RelationalProblem
 
     def __init__(self, tester: Tester) -> None:
         super().__init__(tester.problem)
@@ -57,7 +59,7 @@ class LearnedProgram(Result):
         self.alternatives += [[] for _ in fit.program[len(self.rivals) :]]
         self.misclassified = tester.numbers(fit.wrong)
         self.errors = len(self.misclassified)
-        self.fits = self.errors <= self.problem.tolerate
+        self.fits = self.errors <= (self.problem.tolerate or 0)
         self.literals = sum(len(clause.body) for clause in fit.program)
         self.recursive = tester.recurs(fit.program)
         name, arity = self._text([]), tester.target[1]
@@ -159,5 +161,5 @@ class LearnedProgram(Result):
         return {k: v for k, v in vars(self).items() if k != "_tester"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        problem: Problem = state["problem"]
+        problem: RelationalProblem = state["problem"]
         vars(self).update(state, _tester=Tester(problem))

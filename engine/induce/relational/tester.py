@@ -13,6 +13,7 @@ from induce.errors import InduceError, LimitError
 from induce.logic.background import background_of, readable
 from induce.logic.terms import Encoded, Term, encode
 from induce.model.problem import Problem, Snippet
+from induce.model.relational import RelationalProblem
 
 # A variable's number (the head's arguments come first), an encoded constant, or `TO_FIND`.
 Argument = int | str
@@ -54,12 +55,12 @@ class Stopped(Exception):
 class Tester:
     """A problem's examples, as bit sets in an order of their own, and Prolog's rulings on them."""
 
-    def __init__(self, problem: Problem, time_limit: float | None = None) -> None:
+    def __init__(self, problem: RelationalProblem, time_limit: float | None = None) -> None:
         self.problem, self.background = problem, background_of(problem)
-        self.modes, self.work = problem.modes, 0
+        self.modes, self.work = problem.bias.modes, 0
         self.advance: Callable[[int], None] = lambda amount: None
         self._deadline = math.inf if time_limit is None else time.monotonic() + time_limit
-        name, arguments, place = self.modes[0]
+        name, arguments, place, *_ = self.modes[0]
         self.target = (name, len(arguments))
         if self.target in self.background.predicates:
             raise InduceError(
@@ -72,7 +73,7 @@ class Tester:
             for i, mode in enumerate(self.modes)
             if (mode.name, len(mode.arguments)) == self.target
         } - {0}
-        for i, (name, arguments, place) in enumerate(self.modes):
+        for i, (name, arguments, place, *_) in enumerate(self.modes):
             if i and i not in self.recursive:
                 self.background.require(name, len(arguments), place)
         found, labels = self.read(problem.atoms), problem.labels.tolist()

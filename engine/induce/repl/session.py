@@ -23,6 +23,7 @@ from induce.model import instances
 from induce.model.answers import VERDICTS, Answer
 from induce.model.hypotheses import Hypothesis
 from induce.model.problem import Problem, Snippet
+from induce.model.relational import RelationalProblem
 from induce.model.rows import Rows
 from induce.registry import DEFAULT, learn
 from induce.repl import membership
@@ -37,7 +38,7 @@ class State:
 
     def __init__(self, problem: Problem, options: Mapping[str, Any]) -> None:
         self.problem, self.options = problem, options
-        self.relational = problem.language.family == "clauses"
+        self.relational = isinstance(problem, RelationalProblem)
 
     @cached_property
     def result(self) -> Result:
@@ -115,7 +116,7 @@ class Session:
         if number is not None:
             rows = rows[number - 1 : number] if isinstance(number, int) and number > 0 else range(0)
         for row in rows:
-            if problem.atoms:
+            if isinstance(problem, RelationalProblem):
                 instance = bridge.call("writing", "text_term", Text(problem.atoms[row].text))
             else:
                 instance = instance_term(instances.instance_json(problem, problem.examples, row))
@@ -182,6 +183,7 @@ class Session:
         problem, options = self._now.problem, self._now.options
         instance, label = instance_from(problem, term), _label(problem, name)
         if isinstance(instance, str):
+            assert isinstance(problem, RelationalProblem)
             self._now.result.classify(instance)  # which checks the atom
             atoms = (*problem.atoms, Snippet(instance, Place("<atom>", 1, source=instance)))
             labels = np.append(problem.labels, label)
@@ -218,7 +220,7 @@ class Session:
     def ask_predicates(self, taken: Term) -> Solutions:
         """Yield the background's predicates, each with the name that it can safely have."""
         problem = self._now.problem
-        if problem.background or problem.modes:
+        if problem.background or self._now.relational:
             for key in sorted(filter(None, {*background_of(problem).predicates, _target(problem)})):
                 yield ("predicate", *key, standalone_name(problem, key, [t[1:] for t in taken]))
 
@@ -273,8 +275,7 @@ def _boundary(result: Result, end: End) -> Solutions:
 
 
 def _target(problem: Problem) -> tuple[str, int] | None:
-    relational = problem.language.family == "clauses"
-    return (problem.modes[0].name, len(problem.modes[0].arguments)) if relational else None
+    return problem.target if isinstance(problem, RelationalProblem) else None
 
 
 def _labels(problem: Problem) -> tuple[str, ...]:

@@ -16,6 +16,7 @@ from induce.errors import InduceError, LimitError, one_of
 from induce.model.attributes import NUMBER, Attribute, Column, folded
 from induce.model.kinds import Nominal
 from induce.model.problem import Problem
+from induce.model.relational import RelationalProblem
 from induce.model.rows import Rows
 from induce.read.dsl.bias import class_label
 from induce.read.dsl.numbers import Spellings, plain_numbers
@@ -27,8 +28,8 @@ _TYPES = ("int", "float", "double", "number", "numeric", "continuous")  # of oth
 
 
 def with_atoms(
-    source: Source, problem: Problem, examples: list[Token], queries: list[Token]
-) -> Problem:
+    source: Source, problem: RelationalProblem, examples: list[Token], queries: list[Token]
+) -> RelationalProblem:
     found = list(atoms(source, examples, labelled=True))
     return replace(
         problem,

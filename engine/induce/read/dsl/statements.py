@@ -11,7 +11,8 @@ from lark import Token
 
 from induce.errors import InduceError, Place
 from induce.model.languages import Conjunctive, Language
-from induce.model.problem import Mode, Origin, Problem, Snippet
+from induce.model.problem import Origin, Problem, Snippet
+from induce.model.relational import Bias, Mode, RelationalProblem
 from induce.model.rows import Rows
 from induce.read.dsl import paths
 from induce.read.dsl.bias import biased, class_of, read_language
@@ -58,7 +59,9 @@ class Reader:
                 if target and before.class_languages.keys() == problem.class_languages.keys():
                     raise source.error(target, "the language of this class is given twice")
         if problem.language.family == "clauses":
-            problem = with_atoms(source, problem, self._parts("examples"), self._parts("queries"))
+            problem = with_atoms(
+                source, self._relational(problem), self._parts("examples"), self._parts("queries")
+            )
         elif problem.attributes:
             problem = with_rows(source, problem, self._parts("examples"), self._parts("queries"))
         source.check()
@@ -106,7 +109,6 @@ class Reader:
             abducibles=tuple(
                 dict.fromkeys((source.word(n), source.count(a)) for n, a in abducibles)
             ),
-            modes=tuple(map(self._mode, self._parts("modes"))),
             origin=Origin(self.path, self.path),
         )
 
@@ -127,6 +129,19 @@ class Reader:
                 read = read_language(self.source, bias)
                 language = language if class_of(bias) else read
         return language
+
+    def _relational(self, declared: Problem) -> RelationalProblem:
+        head, *body = map(self._mode, self._parts("modes"))
+        return RelationalProblem(
+            name=declared.name,
+            labels=declared.labels,
+            language=declared.language,
+            tolerate=declared.tolerate if self.statements["tolerate"] else None,
+            background=declared.background,
+            abducibles=declared.abducibles,
+            bias=Bias(head, tuple(body)),
+            origin=declared.origin,
+        )
 
     def _mode(self, node: Node) -> Mode:
         name, *words = node.children
@@ -176,10 +191,10 @@ class Reader:
             for kind in ("attributes", "classes", "examples_from"):
                 message = f"language `clauses` takes no `{kind.replace('_', ' ')}`"
                 refuse(kind, message, "its examples are atoms, such as `+ eastbound(t1)`")
-            if not problem.modes:
+            if not self._parts("modes"):
                 help = "list the target, then what a clause may call: `modes { eastbound(+train) }`"
                 refuse("language", "language `clauses` needs `modes`", help)
-        elif problem.modes:
+        elif self._parts("modes"):
             refuse("modes", "`modes` go with language `clauses`", "add `language clauses`")
         elif not (problem.attributes or self.statements["examples_from"] or only_abduces):
             help = "declare them, as in `attributes { sky: sunny, rainy }`, or read a table"
