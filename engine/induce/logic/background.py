@@ -21,6 +21,7 @@ from induce.logic import bridge
 from induce.logic.terms import Term, Text, encode
 from induce.model.explanations import Step
 from induce.model.problem import Problem, Snippet
+from induce.model.relational import RelationalProblem
 
 Key = tuple[str, int]  # a predicate's name and arity
 
@@ -50,7 +51,8 @@ def background_of(problem: Problem) -> "Background":
 def _called(problem: Problem) -> list[Key]:
     """Return the predicates that a problem's declarations name."""
     conditions = [(name, 1) for name in problem.condition_places]
-    modes = [(mode.name, len(mode.arguments)) for mode in problem.modes]
+    declared = problem.bias.modes if isinstance(problem, RelationalProblem) else ()
+    modes = [mode.predicate for mode in declared]
     return [*conditions, *modes, ("impossible", 0), ("impossible", 1)]
 
 

@@ -75,7 +75,7 @@ def proposals(
     places = tester.positions(wanted).tolist()
     sample = sum(1 << place for place in places[:: len(places) // _SAMPLE + 1])
     space = Space(tester, base, ignored=tester.positives & ~sample)
-    frontier = Frontier(space, length, tester.problem.tolerate)
+    frontier = Frontier(space, length, tester.problem.tolerate or 0)
     frontier.until = until
     nodes = (node for node in frontier.all(sample) if node.length == length)
     found = map(space.clause, islice(nodes, _PROPOSALS))
