@@ -1,6 +1,9 @@
 """An independent brute force: a hypothesis is the set of instances that it covers.
 
 Nothing here comes from induce. A domain is a list of values; a constraint, a set of them.
+
+A real range is held as its quarters. Examples fall on whole numbers and queries on halves, so each
+odd quarter stands for all the reals between two of those, which nothing tells apart.
 """
 
 from dataclasses import dataclass
@@ -23,14 +26,34 @@ DECLARATIONS = {
     "a < b < c": (["a", "b", "c"], None),
     "integer 0..3": ([0, 1, 2, 3], None),
 }
+REALS_IN_ONE_TERM = [
+    ["real 0..4"],
+    ["real 0..3", "a, b"],
+    ["real 0..2", "a < b < c"],
+    ["real 0..2", "real 0..1"],
+]
+REALS_IN_TWO_TERMS = [["real 0..2"], ["real 0..1", "a, b"]]
 
 
 def subsets(items):
     return [frozenset(some) for n in range(len(items) + 1) for some in combinations(items, n)]
 
 
+def domain_of(declaration):
+    if declaration in DECLARATIONS:
+        return DECLARATIONS[declaration]
+    top = int(declaration.partition("0..")[2])
+    if declaration.startswith("real"):
+        return [quarter / 4 for quarter in range(4 * top + 1)], None
+    return list(range(top + 1)), None
+
+
+def falls_on(step, instance):
+    return all(value % step == 0 for value in instance if isinstance(value, float))
+
+
 def constraints(declaration, sets):
-    values, groups = DECLARATIONS.get(declaration) or (list(range(int(declaration[11:]) + 1)), None)
+    values, groups = domain_of(declaration)
     if groups is None:
         spans = combinations(range(len(values) + 1), 2)
         return {frozenset(values[start:stop]) for start, stop in spans}
@@ -53,6 +76,7 @@ class Case:
     def __post_init__(self):
         self.options = [constraints(d, self.sets) for d in self.declarations]
         self.domains = [sorted(max(options, key=len)) for options in self.options]
+        self.reals = [i for i, d in enumerate(self.declarations) if d.startswith("real")]
         self.objects = self.size if self.family == "objects" else 1
 
     def __repr__(self):
@@ -129,6 +153,22 @@ class Case:
             return "positive", 1
         return "negative" if all(h.isdisjoint(filled) for h in members) else "doubt", vote
 
+    def vote_by_volume(self, members, query):
+        """A conjunction's vote over reals, or None if its members have no volume.
+
+        Both ends of an interval are spread evenly. An end between two halves is held by the odd
+        quarter there, and two ends between the same halves are in order half of the time.
+        """
+
+        def volume(hypothesis):
+            sides = [{x[i] for x in hypothesis} for i in self.reals]
+            if not hypothesis or any(0 in (min(s) % 0.5, max(s) % 0.5) for s in sides):
+                return 0
+            return Fraction(1, 2 ** sum(len(side) == 1 for side in sides))
+
+        whole = sum(map(volume, members))
+        return sum(volume(h) for h in members if query in h) / whole if whole else None
+
     def meaning(self, hypothesis):
         """The extension of a hypothesis given as JSON."""
         if hypothesis is None:
@@ -150,7 +190,8 @@ class Case:
         if "not" in constraint:
             return [v for v in domain if v not in self.admitted(i, constraint["not"])]
         low, high = constraint.get("min", domain[0]), constraint.get("max", domain[-1])
-        return [v for v in domain if low <= v <= high]
+        left_out = [constraint[end] for end in ("min", "max") if constraint.get(f"{end}_open")]
+        return [v for v in domain if low <= v <= high and v not in left_out]
 
 
 def minimal(sets):
@@ -167,13 +208,18 @@ def maximal(sets):
 
 
 @st.composite
-def cases(draw, family="conjunctive", tolerant=True, kinds=tuple(DECLARATIONS), sets=True):
+def cases(
+    draw, family="conjunctive", tolerant=True, kinds=tuple(DECLARATIONS), sets=True, reals=False
+):
     """Small problems, most of them labelled by a planted concept so that they do not collapse."""
     size = 2 if family in ("dnf", "objects") else 1
     width = 3 if family == "conjunctive" else 2
     if family == "unbiased":
         kinds = ("a", "a, b", "a, ...", "a < b < c")
     declarations = draw(st.lists(st.sampled_from(kinds), min_size=1, max_size=width))
+    if reals:
+        pairs = REALS_IN_ONE_TERM if size == 1 else REALS_IN_TWO_TERMS
+        declarations = draw(st.permutations(draw(st.sampled_from(pairs))))
     plain = family in ("objects", "unbiased")
     case = Case(
         declarations,
@@ -192,10 +238,11 @@ def cases(draw, family="conjunctive", tolerant=True, kinds=tuple(DECLARATIONS), 
         return tuple(None if random.random() < gaps else value for value in instance)
 
     domains = case.domains * case.objects
-    seen = [x for x in product(*domains) if UNSEEN not in x]
+    seen = [x for x in product(*domains) if UNSEEN not in x and falls_on(1, x)]
     for _ in range(draw(st.integers(0, 7))):
         inside = [x for x in seen if x in target]
         instance = random.choice(inside if inside and random.random() < 0.4 else seen)
         case.examples.append((blurred(instance), (instance in target) != (random.random() > 0.9)))
-    case.queries += [blurred([random.choice(d) for d in domains]) for _ in range(4)]
+    askable = [[value for value in domain if falls_on(0.5, [value])] for domain in domains]
+    case.queries += [blurred([random.choice(d) for d in askable]) for _ in range(4)]
     return case

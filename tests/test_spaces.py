@@ -54,6 +54,33 @@ def test_the_default_learner_agrees_with_brute_force(family, data):
     check(data.draw(cases(family)))
 
 
+@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("learner", ["version-space", "candidate-elimination"])
+@settings(max_examples=TRIES // 4)
+@given(data=st.data())
+def test_real_attributes_agree_with_brute_force(family, learner, data):
+    case = data.draw(cases(family, tolerant=learner == "version-space", reals=True))
+    if learner == "candidate-elimination":  # it refuses to complete a missing real
+        case.examples = [(x, label) for x, label in case.examples if None not in x]
+    space, members = induce.learn(induce.parse(case.text()), learner), case.members()
+    found, complete = space.as_dict(), not any(None in x for x, _ in case.examples)
+    assert found["status"] == {0: "collapsed", 1: "converged"}.get(len(set(members)), "open")
+    if not members:
+        conflict = [number - 1 for number in found["conflict"]]
+        assert not case.members(conflict)
+        assert all(case.members([r for r in conflict if r != row]) for row in conflict)
+        return
+    for name, extremes in (("S", minimal(members)), ("G", maximal(members))):
+        listed = {case.meaning(member) for member in found[name]}
+        if complete:  # else an end may lie anywhere, and the boundaries are infinite
+            assert listed == extremes if found["complete"] else listed <= extremes
+    for query, answer in zip(case.queries, found["queries"], strict=True):
+        assert answer["verdict"] == case.answer(members, query)[0]
+        measured = family == "conjunctive" and complete and None not in query and not case.most
+        if measured and (vote := case.vote_by_volume(members, query)) is not None:
+            assert answer["vote"] == pytest.approx(float(vote), abs=1e-9)
+
+
 def test_unbiased_counts_each_of_two_examples_with_the_same_completions():
     examples = [((None, "a"), False), ((None, None), False)]
     check(Case(["a", "a"], examples, [("a", "a")], "unbiased", tolerate=1))
