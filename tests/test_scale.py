@@ -84,21 +84,11 @@ def test_past_the_budget_counts_and_votes_are_marked_estimates(monkeypatch):
 @pytest.mark.parametrize("family", ["conjunctive", "dnf", "objects"])
 @settings(max_examples=8)
 @given(data=st.data())
-def test_a_panel_holds_only_members(family, data):
+def test_a_committee_holds_only_members(family, data):
     case = data.draw(cases(family))
     space, members = SatVersionSpace(induce.parse(case.text())), set(case.members())
     assert space.consistent() == bool(members)
     assert not members or {case.meaning(h.as_json()) for h in set(space.sample())} <= members
-
-
-@pytest.mark.parametrize("language", ["conjunctive", "conjunctive sets", "dnf terms=2"])
-def test_a_panel_votes_close_to_the_exact_count(language):
-    examples = [(("a", 3, "a"), True), (("b", 4, "a"), True), (("c", 7, "b"), False)]
-    space = SatVersionSpace(problem(["a, b, c", "integer 0..8", "a, b"], examples, language))
-    queries = encode(space.problem, [("a", 6, "a"), ("c", 3, "a"), ("b", 0, "b")])
-    exact, rough = space.votes(queries), space.panel.votes(queries)
-    assert np.isnan(exact.low).all()
-    assert (rough.low - 0.03 <= exact.share).all() and (exact.share <= rough.high + 0.03).all()
 
 
 def test_exponential_work_stops_with_a_limit_error():

@@ -35,7 +35,7 @@ def explore(space: Space, wanted: Callable[[Rows], Rows]) -> tuple[Rows, Numbers
 
     def scored(instances: Sequence[Cells]) -> tuple[Rows, Numbers]:
         rows = wanted(allowed(problem, instances))
-        return rows, space.votes(rows).share if len(rows) else np.zeros(0)
+        return rows, space.ranking_votes(rows) if len(rows) else np.zeros(0)
 
     if math.prod(map(len, choices)) <= _ALL:
         return scored([*product(*choices)])

@@ -128,7 +128,7 @@ class Hirsh(Space):
         try:
             return self._counter.votes(rows)
         except LimitError:
-            return self._sat.panel.votes(rows)
+            return Votes.none(len(rows))
 
     def member(self) -> Hypothesis:
         return self.specific

@@ -76,15 +76,25 @@ class Space(ABC):
 
     @abstractmethod
     def votes(self, rows: Rows) -> Votes:
-        """Return the share of the members that cover each row, however its gaps are filled."""
+        """Return the share of the members that cover each row in all its completions.
+
+        A row's vote depends on no other row, in this call or an earlier one.
+        """
 
     def member(self) -> Hypothesis:
         """Return one member."""
         return self.boundary("general", 1).members[0]
 
     def sample(self) -> list[Hypothesis]:
-        """Return members drawn about evenly, or none if this space cannot draw them."""
+        """Return varied members, or none. They are no even sample, so they give no vote."""
         return []
+
+    def ranking_votes(self, rows: Rows) -> NDArray[np.float64]:
+        """Return votes that are only for ranking many questions: a committee's if need be."""
+        shares = self.votes(rows).share
+        if np.isnan(shares).any() and (members := self.sample()):
+            return share_covering(Coverage(self.problem, rows), members)
+        return shares
 
     def shortest(self, limit: int) -> Listing:
         """List members with few conditions; `complete` says that none has fewer than the first."""

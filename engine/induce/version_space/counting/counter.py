@@ -1,4 +1,8 @@
-"""The size and the votes of a space of conjunctions: exact within a budget, else estimated."""
+"""The size and the votes of a space of conjunctions: exact within a budget, else estimated.
+
+Whether votes are exact, and what is drawn at random, depend on the problem alone: not on the
+queries, nor on the order of the examples or the attributes.
+"""
 
 import math
 from collections.abc import Iterator
@@ -16,13 +20,13 @@ from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
 from induce.progress import progress
 from induce.version_space.counting.chains import ConstraintChain
-from induce.version_space.counting.diagram import Diagram, Layer, Rules
+from induce.version_space.counting.diagram import REPLICATES, Diagram, Layer, Requirements
 from induce.version_space.scales import Numbers
 from induce.version_space.space import Count
 
-_REPLICATES = 8
-_VOLUME = 32  # a volume gets this many times less work than a count before it is estimated
-_STUDENT = 2.365  # the 95% quantile for that many
+_VOLUME = 8  # exact volumes get this many times less work than counts, since they seldom finish
+_QUANTILE = 2.6  # Student's 98% for 16 replicates, since their totals are skewed
+_SPREAD = 0.7  # the most that replicates' totals may deviate, as a share of their mean
 
 
 def layers_of(
@@ -56,6 +60,7 @@ class ModelCounter:
         tolerate, most = problem.tolerate, problem.language.max
         self.real = problem.has_reals
         self.empty = not self.real and int(problem.positive.sum()) <= tolerate
+        dials = sorted(dials, key=lambda dial: dial.attribute.name)
         layers = layers_of(dials, rows, positive, tolerate + 1)
         if layers:
             positive = np.append(positive, np.zeros(layers[0].admits.shape[1] - len(rows), bool))
@@ -64,95 +69,110 @@ class ModelCounter:
         stuck = not np.any([positive, *(layer.touches for layer in layers)], axis=0).all()
         for chosen, examples in _components(layers, bool(tolerate or most or stuck)):
             some = [layers[i]._replace(admits=layers[i].admits[:, examples]) for i in chosen]
-            rules = Rules(positive[examples], ~positive[examples], tolerate, most)
-            self.parts.append(_Part([dials[i] for i in chosen], some, rules, self.real))
+            required = Requirements(positive[examples], ~positive[examples], tolerate, most)
+            self.parts.append(_Component([dials[i] for i in chosen], some, required, self.real))
 
     def count(self) -> Count:
+        """Return the size. It has no value if it cannot be counted nor reliably estimated."""
         if self.real:
             return Count()
-        if all(part.exact for part in self.parts):
-            return Count.of(math.prod(p.exact.count() for p in self.parts if p.exact) + self.empty)
-        logs = self._log2_sizes
-        ratios = np.exp2(logs - logs.max())
-        mean, margin = float(ratios.mean()), float(_margin(ratios))
-        most = sum(math.log2(sum(dial.weights)) for part in self.parts for dial in part.dials)
-        logs = logs.max() + np.log2([mean, max(mean - margin, mean / 100), mean + margin])
-        log2, low, high = np.minimum(logs, most)
-        # Three digits, and no more than are known.
-        digits = max(0, int(log2 * math.log10(2)) - 2)
+        exact = math.prod(part.exact.count() for part in self.parts if part.exact)
+        estimated = [part for part in self.parts if not part.exact]
+        if not estimated:
+            return Count.of(exact + self.empty)
+        logs, slack = np.full(1 + REPLICATES, math.log2(exact)), 0.0
+        for part in estimated:
+            weights = [np.array(layer.weights, np.float64)[:, None] for layer in part.layers]
+            diagram, width = part.thinned(limits.SIZE_WORDS)
+            totals, exponent = diagram.totals(weights)
+            if not _reliable(totals[:, 0]):
+                return Count(exact=False)
+            logs += np.log2(_jackknifed(totals)[:, 0]) + exponent
+            slack += 1 / (REPLICATES * width)
+        logs = np.logaddexp2(logs, 0) if self.empty else logs
+        log2, margin = float(logs[0]), float(_margin(logs)) + slack
+        digits = max(0, int(log2 * math.log10(2)) - 2)  # three digits are given
         size = round(2 ** (log2 - digits * math.log2(10))) * 10**digits
-        return Count(Count.of(size).size, float(log2), False, (max(0.0, float(low)), float(high)))
+        return Count(Count.of(size).size, log2, False, (max(0.0, log2 - margin), log2 + margin))
 
     def votes(self, rows: Rows) -> Votes:
-        covering, total = np.ones((1, len(rows))), np.ones((1, 1))
+        """Return each row's vote, or none if they cannot be counted nor reliably estimated."""
+        covering, total, slack = np.ones((1, len(rows))), np.ones((1, 1)), 0.0
         for part in self.parts:
-            counts = part.totals(rows)
+            counts, width = part.totals(rows), part.voting[1]
+            if not _reliable(counts[:, 0]):
+                return Votes.none(len(rows))
+            if width:
+                counts, slack = _jackknifed(counts), slack + 2 / (REPLICATES * width)
             scale = -np.frexp(total * counts[:, :1])[1]  # by a power of two, which is exact
             covering = np.ldexp(covering * counts[:, 1:], scale)
             total = np.ldexp(total * counts[:, :1], scale)
         shares = covering / total
-        if self.empty and (size := self.count().size):
-            shares = shares * (size - 1) / size if size < 2**53 else shares
-        if len(shares) == 1:
+        if self.empty and (size := self._size) and size < 2**53:
+            shares = shares * (size - 1) / size
+        if not slack:
             return Votes.exact(shares[0])
-        mean, margin = shares.mean(axis=0), _margin(shares)
-        return Votes(mean, np.maximum(0, mean - margin), np.minimum(1, mean + margin))
+        # The slack allows for members that are too rare for any replicate to have kept one.
+        share, margin = shares[0], _margin(shares) + slack
+        return Votes(share, np.maximum(0, share - margin), np.minimum(1, share + margin))
 
     @cached_property
-    def _log2_sizes(self) -> Numbers:
-        return sum((part.log2_sizes() for part in self.parts), np.zeros(_REPLICATES))
+    def _size(self) -> int | None:
+        return self.count().size
 
 
-class _Part:
-    """Dials that no example links to any other dial."""
+class _Component:
+    """Constraint chains that no example links to any other chain."""
 
     def __init__(
-        self, dials: list[ConstraintChain], layers: list[Layer], rules: Rules, real: bool
+        self, dials: list[ConstraintChain], layers: list[Layer], required: Requirements, real: bool
     ) -> None:
-        self._thrift = _VOLUME if real else 1
-        layers, self.rules = _reduced(layers, rules)
-        order = _good_order(layers) if rules.max is None else range(len(layers))
+        self._exact_words = limits.VOTE_WORDS // (_VOLUME if real else 1)
+        layers, self.required = _reduced(layers, required)
+        order = _good_order(layers) if required.max is None else range(len(layers))
         self.dials = [dials[i] for i in order]
         self.groups, self.layers = zip(*(_grouped(layers[i]) for i in order), strict=True)
 
     @cached_property
     def exact(self) -> Diagram | None:
-        with suppress(LimitError):
-            return Diagram(self.layers, self.rules, budget=limits.DIAGRAM_WORDS // self._thrift)
-        return None
+        return self._small or self._within(limits.DIAGRAM_WORDS)
 
     @cached_property
-    def estimates(self) -> list[Diagram]:
-        options = sum(len(layer.weights) for layer in self.layers)
-        width = min(2_000, 2**22 // (options * (len(self.rules.positive) // 64 + 3)) + 8)
-        return [Diagram(self.layers, self.rules, width, seed) for seed in range(_REPLICATES)]
+    def _small(self) -> Diagram | None:
+        return self._within(min(self._exact_words, limits.DIAGRAM_WORDS))
 
-    def log2_sizes(self) -> Numbers:
-        weights = [np.array(layer.weights, np.float64)[:, None] for layer in self.layers]
-        totals = [d.totals(weights) for d in ([self.exact] if self.exact else self.estimates)]
-        return np.log2(_found(np.array([total[0] for total, _ in totals]))) + [e for _, e in totals]
+    def _within(self, budget: int) -> Diagram | None:
+        with suppress(LimitError):
+            return Diagram(self.layers, self.required, budget)
+        return None
+
+    def thinned(self, words: int) -> tuple[Diagram, int]:
+        """Return a thinned diagram that takes about so many words to build, and its width."""
+        options = sum(len(layer.weights) for layer in self.layers)
+        state = len(self.required.positive) // 64 + 3
+        width = max(16, min(1_000, words // (REPLICATES * options * state)))
+        return Diagram(self.layers, self.required, width=width), width
+
+    @cached_property
+    def voting(self) -> tuple[Diagram, int]:
+        """The diagram that each query goes through, and its width, which is 0 if it is exact."""
+        return (self._small, 0) if self._small else self.thinned(limits.VOTE_WORDS // 2)
 
     def totals(self, rows: Rows) -> Numbers:
-        """Return for each diagram its whole count, then the count that covers each row."""
+        """Return for each root its whole count, then the count that covers each row."""
         cases = Rows(tuple(dial.kinds(rows.columns[dial.position]) for dial in self.dials))
         first, kind = cases.distinct() if len(rows) > 8 else (np.arange(len(rows)),) * 2
-        exact = self.exact
-        cheap = exact and (
-            exact.size * len(first) <= limits.VOTE_STEPS // self._thrift
-            or exact.size <= sum(diagram.size for diagram in self.estimates)
-        )
-        diagrams = [exact] if exact and cheap else self.estimates
-        widest = max(edges.size for edges in diagrams[0].edges)
+        diagram = self.voting[0]
+        widest = max(edges.size for edges in diagram.edges)
         step = max(1, 2**20 // max(widest, sum(len(dial.options) for dial in self.dials)))
         found = []
         with progress("votes", len(first)) as advance:
             for start in range(0, len(first), step):
                 chunk = cases.take(first[start : start + step])
-                weights = [*self._weights(chunk)]
-                totals = np.array([diagram.totals(weights)[0] for diagram in diagrams])
+                totals = diagram.totals([*self._weights(chunk)])[0]
                 found.append(totals[:, 1:])
                 advance(len(chunk))
-        return np.hstack([_found(totals[:, :1]), np.hstack(found)[:, kind]])
+        return np.hstack([totals[:, :1], np.hstack(found)[:, kind]])
 
     def _weights(self, cases: Rows) -> Iterator[Numbers]:
         for dial, group, column in zip(self.dials, self.groups, cases.columns, strict=True):
@@ -162,14 +182,21 @@ class _Part:
             yield merged
 
 
-def _found(counts: Numbers) -> Numbers:
-    if not counts.all():
-        raise LimitError("the members of the version space are too rare to count")
-    return counts
+def _reliable(totals: Numbers) -> bool:
+    """Tell whether members were found, and in numbers that agree well enough for an interval."""
+    return bool(totals.any() and (totals / totals.mean()).std() <= _SPREAD)
 
 
-def _margin(samples: Numbers) -> Numbers:
-    margin: Numbers = _STUDENT * samples.std(axis=0, ddof=1) / math.sqrt(_REPLICATES)
+def _jackknifed(replicates: Numbers) -> Numbers:
+    """Return the mean of some rows, then the means that leave out each row in turn."""
+    whole = sum(replicates)
+    return np.vstack([whole / REPLICATES, (whole - replicates) / (REPLICATES - 1)])
+
+
+def _margin(estimates: Numbers) -> Numbers:
+    """Return the half width of a 95% interval, from estimates in the order of `_jackknifed`."""
+    deviations = estimates[1:] - sum(estimates[1:]) / REPLICATES
+    margin: Numbers = _QUANTILE * np.sqrt(sum(deviations**2) * (1 - 1 / REPLICATES))
     return margin
 
 
@@ -190,19 +217,19 @@ def _components(layers: list[Layer], whole: bool) -> Iterator[tuple[list[int], F
         yield sorted(chosen), bits.unpack(examples, count)
 
 
-def _reduced(layers: list[Layer], rules: Rules) -> tuple[list[Layer], Rules]:
+def _reduced(layers: list[Layer], required: Requirements) -> tuple[list[Layer], Requirements]:
     """Put the examples in an order of their own, and keep no more copies than can matter."""
-    if len(rules.positive) < 2:
-        return layers, rules
+    if len(required.positive) < 2:
+        return layers, required
     # An option that loses too many positives is dead whatever else it admits.
-    dead = [(~layer.admits & rules.positive).sum(axis=1) > rules.tolerate for layer in layers]
+    dead = [(~layer.admits & required.positive).sum(axis=1) > required.tolerate for layer in layers]
     tables = [layer.admits & ~gone[:, None] for layer, gone in zip(layers, dead, strict=True)]
-    keys = np.packbits(np.vstack([rules.positive, *tables]), axis=0).T.copy()
+    keys = np.packbits(np.vstack([required.positive, *tables]), axis=0).T.copy()
     _, first, copies = np.unique(keys.view(f"V{keys.shape[1]}"), True, return_counts=True)
-    kept = np.repeat(first, np.minimum(copies, rules.tolerate + 1))
+    kept = np.repeat(first, np.minimum(copies, required.tolerate + 1))
     return (
         [layer._replace(admits=t[:, kept]) for layer, t in zip(layers, tables, strict=True)],
-        rules._replace(positive=rules.positive[kept], negative=rules.negative[kept]),
+        required._replace(positive=required.positive[kept], negative=required.negative[kept]),
     )
 
 

@@ -1,28 +1,38 @@
-"""A layered decision diagram, built with array code, that counts settings of dials.
+"""A layered decision diagram, built with array code, that counts conjunctions.
 
-Layer by layer, a state is the set of examples that the settings so far still cover. Settings
-that reach the same state share their future, so they are counted together. A diagram that is
-`width` wide keeps a random part of each layer, weighted so that its counts stay unbiased
-(Fearnhead and Clifford 2003).
+Each layer chooses one option of a constraint chain. A state is the set of examples that the
+choices so far still cover. Choices that reach the same state share their future, so they are
+counted together.
+
+A *thinned* diagram keeps a random `width` of each layer's states, weighted so that its counts stay
+unbiased (Fearnhead and Clifford 2003). It has `REPLICATES` roots, which share no state and are
+thinned independently, so that their disagreement measures the error.
 """
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from induce import bits, limits
+from induce import bits
 from induce.bits import Flags
 from induce.errors import LimitError
+from induce.model.rows import Indices
 from induce.version_space.scales import Numbers
 
 Words = NDArray[np.uint64]
 
+REPLICATES = 16
+# A state is a column of words: its examples, the errors so far, and a word that holds the
+# attributes constrained so far in its low half and the replicate in its high half.
+_HALF = np.uint64(32)
+
 
 class Layer(NamedTuple):
-    """One dial: the examples that each option admits, and its weight."""
+    """One constraint chain: the examples that each option admits, and its weight."""
 
     admits: Flags  # options by examples
     weights: Sequence[float]
@@ -35,8 +45,8 @@ class Layer(NamedTuple):
         return np.asarray(~self.admits.all(axis=0))
 
 
-class Rules(NamedTuple):
-    """Which settings count. Examples that are neither positive nor negative are only followed."""
+class Requirements(NamedTuple):
+    """Which conjunctions count. Examples with neither label are only tracked."""
 
     positive: Flags
     negative: Flags
@@ -45,52 +55,56 @@ class Rules(NamedTuple):
 
 
 class Diagram:
-    """`edges[k][option]` gives each state of layer k its next state, or -1 for a dead end."""
+    """`edges[k][option]` gives each state of layer k its next state, or -1 for a dead end.
+
+    It is exact if it can be built within `budget` words, or else refused. With a `width` it is
+    thinned.
+    """
 
     def __init__(
         self,
         layers: Sequence[Layer],
-        rules: Rules,
-        width: int | None = None,
-        seed: int = 0,
-        budget: int | None = None,
+        required: Requirements,
+        budget: float = math.inf,
+        width: int = 0,
     ) -> None:
-        self.layers, self.rules, self.size = layers, rules, 0
+        self.layers, self.required = layers, required
         self.edges: list[NDArray[np.int32]] = []
-        self.boosts: list[Numbers | None] = []
-        random = np.random.default_rng(seed) if width else None
-        # What the dials from each layer on can still reject.
-        ahead = [np.zeros(len(rules.positive), np.bool_)]
+        self.boosts: list[Numbers | None] = []  # for each kept state, 1 over its chance of that
+        random = np.random.default_rng(0) if width else None
+        # What the layers from each one on can still reject.
+        ahead = [np.zeros(len(required.positive), np.bool_)]
         for layer in reversed(layers):
             ahead.append(ahead[-1] | layer.touches)
         ahead.reverse()
-        # A state is a column: words of examples, then errors so far, then attributes used.
-        states = np.append(bits.words(np.ones_like(rules.positive)), np.zeros(2, np.uint64))[
-            :, None
-        ]
+        root = np.append(bits.words(np.ones_like(required.positive)), np.zeros(2, np.uint64))
+        states = np.repeat(root[:, None], REPLICATES if width else 1, axis=1)
+        states[-1] = np.arange(states.shape[1], dtype=np.uint64) << _HALF
         states, alive = self._settled(states, ahead[0])
         states, self.rooted = states[:, alive], bool(alive.all())
         reach, work = np.ones(states.shape[1]), 0
         for depth, layer in enumerate(layers):
             step = states.size * len(layer.weights)
             work += step
-            if not width and max(work, 8 * step) > (budget or limits.DIAGRAM_WORDS):
+            if max(work, 8 * step) > budget:
                 raise LimitError("the version space is too large to count exactly")
             states, edges = self._advance(states, depth, ahead[depth + 1])
             boost = None
-            if width and random:
-                reach = _forward(reach, edges, _floats(layer.weights), states.shape[1])
-                kept, boost = _thinned(reach, width, random)
-                edges = np.append(np.where(kept, kept.cumsum() - 1, -1), -1).astype(np.int32)[edges]
-                states, reach = states[:, kept], reach[kept] * boost
+            if random:
+                reach = _forward(reach, edges, np.array(layer.weights, np.float64), states.shape[1])
+                promise = reach * self._room[depth + 1][states[-1].astype(np.uint32)]
+                replicate = (states[-1] >> _HALF).astype(np.uint8)
+                kept, boost = _thinned(promise, replicate, width, random)
+                places = np.full(len(reach) + 1, -1, np.int32)
+                places[kept] = np.arange(len(kept))
+                edges, states, reach = places[edges], states[:, kept], reach[kept] * boost
                 reach /= reach.sum() or 1
             self.edges.append(edges)
             self.boosts.append(boost)
-            self.size += edges.size
         self.ends: Words = states[:-2]
 
     def count(self) -> int:
-        """Return the exact weight of the settings that count, for whole weights."""
+        """Return the exact weight of the conjunctions that count, for whole weights."""
         bound = math.prod(sum(layer.weights) for layer in self.layers)
         kind = np.int64 if bound < 2**63 else object
         value: NDArray[Any] = np.ones(self.ends.shape[1], kind)
@@ -101,7 +115,7 @@ class Diagram:
     def totals(self, weights: Sequence[Numbers]) -> tuple[Numbers, int]:
         """Count under several weightings at once: for each layer, options by weightings.
 
-        The counts come scaled, with the power of two to multiply them by.
+        The counts are roots by weightings, and come with a power of two to multiply them by.
         """
         value, exponent = np.ones((self.ends.shape[1], weights[0].shape[1])), 0
         for weight, edges, boost in reversed([*zip(weights, self.edges, self.boosts, strict=True)]):
@@ -112,15 +126,15 @@ class Diagram:
             shift = math.frexp(value[:, 0].max(initial=0))[1]
             if abs(shift) > 256:
                 value, exponent = np.ldexp(value, -shift), exponent + shift
-        return value.sum(axis=0), exponent
+        return value, exponent
 
-    def reach(self) -> NDArray[Any]:
-        """Return the weight of the settings that lead to each of `ends`, as Python numbers."""
-        reach = np.ones(int(self.rooted), object)
+    def reach(self) -> list[NDArray[Any]]:
+        """Return the weight that leads to each state, layer by layer, as Python numbers."""
+        found = [np.ones(int(self.rooted), object)]
         sizes = [edges.shape[1] for edges in self.edges[1:]] + [self.ends.shape[1]]
         for layer, edges, size in zip(self.layers, self.edges, sizes, strict=False):
-            reach = _forward(reach, edges, np.array(layer.weights, object), size)
-        return reach
+            found.append(_forward(found[-1], edges, np.array(layer.weights, object), size))
+        return found
 
     def _advance(self, states: Words, depth: int, ahead: Flags) -> tuple[Words, NDArray[np.int32]]:
         layer = self.layers[depth]
@@ -128,31 +142,52 @@ class Diagram:
         masks = np.full((len(states), options), ~np.uint64(0))
         masks[:-2] = bits.words(layer.admits).T
         after = states[:, None, :] & masks[:, :, None]
-        if self.rules.max is not None:
-            # The lowest bit says that this attribute is constrained; it is counted when it ends.
-            after[-1] |= layer.constrains[:, None].astype(np.uint64)
-            if all(later.attribute != layer.attribute for later in self.layers[depth + 1 :][:1]):
-                after[-1] += after[-1] & np.uint64(1)
+        if self.required.max is not None:
+            after[-1] = self._used(after[-1], depth)
         after = after.reshape(len(states), options * count)
-        if self.rules.positive.any():
-            lost = bits.words(~layer.admits & self.rules.positive).T[:, :, None]
+        if self.required.positive.any():
+            lost = bits.words(~layer.admits & self.required.positive).T[:, :, None]
             after[-2] += np.bitwise_count(states[:-2, None, :] & lost).sum(axis=0).ravel()
         after, alive = self._settled(after, ahead)
         edges = np.full(options * count, -1, np.int32)
         after, edges[alive] = _merged(after if alive.all() else after.compress(alive, axis=1))
         return after, edges.reshape(options, count)
 
+    def _used(self, before: Words, depth: int) -> Words:
+        """Return, for each option of a layer, twice the number of attributes constrained.
+
+        The lowest bit says that the current attribute is; it is counted at its last layer.
+        """
+        layer = self.layers[depth]
+        used = before | layer.constrains[:, None].astype(np.uint64)
+        if all(later.attribute != layer.attribute for later in self.layers[depth + 1 : depth + 2]):
+            used += used & np.uint64(1)
+        return used
+
+    @cached_property
+    def _room(self) -> list[Numbers]:
+        """For each depth and value of `_used`, the relative weight of the ways on under `max`."""
+        if self.required.max is None:
+            return [np.ones(1)] * (len(self.layers) + 1)
+        allowed = np.arange(2 * min(self.required.max, len(self.layers)) + 1, dtype=np.uint64)
+        room = [np.ones(len(allowed))]
+        for depth, layer in reversed([*enumerate(self.layers)]):
+            after = np.append(room[-1], [0, 0])[self._used(allowed, depth)]
+            weights = np.array(layer.weights, np.float64) @ after
+            room.append(weights / (weights.max() or 1))
+        return room[::-1]
+
     def _settled(self, states: Words, ahead: Flags) -> tuple[Words, Flags]:
-        """Charge for the negatives that no dial ahead rejects, and forget what is decided."""
-        rules = self.rules
-        doomed = bits.words(rules.negative & ~ahead)
-        decided = bits.words((rules.positive | rules.negative) & ~ahead)
+        """Charge for the negatives that no layer ahead rejects, and forget what is decided."""
+        required = self.required
+        doomed = bits.words(required.negative & ~ahead)
+        decided = bits.words((required.positive | required.negative) & ~ahead)
         for word in np.flatnonzero(decided):
             states[-2] += np.bitwise_count(states[word] & doomed[word])
             states[word] &= ~decided[word]
-        alive: Flags = states[-2] <= rules.tolerate
-        if rules.max is not None:
-            alive &= states[-1] <= 2 * rules.max
+        alive: Flags = states[-2] <= required.tolerate
+        if required.max is not None:
+            alive &= states[-1].astype(np.uint32) <= 2 * required.max
         return states, alive
 
 
@@ -180,10 +215,6 @@ def _merged(states: Words) -> tuple[Words, NDArray[Any]]:
     return states.take(order[new], axis=1), places
 
 
-def _floats(weights: Sequence[float]) -> Numbers:
-    return np.array(weights, np.float64)
-
-
 def _forward(
     reach: NDArray[Any], edges: NDArray[np.int32], weights: NDArray[Any], size: int
 ) -> Any:
@@ -192,10 +223,22 @@ def _forward(
     return after[:-1]
 
 
-def _thinned(reach: Numbers, width: int, random: "np.random.Generator") -> tuple[Flags, Numbers]:
-    """Keep about `width` states, the heavy ones for sure, and return what to boost them by."""
-    if len(reach) <= width or not reach.any():
-        return np.arange(len(reach)) < width, np.ones(min(width, len(reach)))
-    chance = np.minimum(1, reach * (width / reach.sum()))
-    kept = np.diff(np.floor(np.append(0, chance.cumsum()) + random.random())) > 0
-    return kept, 1 / chance[kept]
+def _thinned(
+    reach: Numbers, replicate: NDArray[np.uint8], width: int, random: "np.random.Generator"
+) -> tuple[Indices, Numbers]:
+    """Choose about `width` states of each replicate, by weight, with 1 over their chances."""
+    order = np.argsort(replicate, kind="stable")
+    order = order[reach[order] > 0]
+    reach, replicate = reach[order], replicate[order]
+    chance = np.zeros(len(reach))
+    for _ in range(3):  # heavy states are kept for sure, and the others share the places left
+        sure = chance >= 1
+        places = width - np.bincount(replicate, sure, REPLICATES)
+        rest = np.bincount(replicate, reach * ~sure, REPLICATES)
+        scale = np.maximum(1, places) / np.maximum(rest, 1e-300)
+        chance = np.where(sure, 1, np.minimum(1, reach * scale[replicate]))
+    chance[(np.bincount(replicate, minlength=REPLICATES) <= width)[replicate]] = 1
+    # Systematic sampling, from a start of its own in each replicate.
+    passed = chance.cumsum() + random.random(REPLICATES)[replicate]
+    kept = (chance == 1) | (np.floor(passed) > np.floor(passed - chance))
+    return order[kept], 1 / chance[kept]

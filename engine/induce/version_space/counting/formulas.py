@@ -2,11 +2,14 @@
 
 A diagram sorts all conjunctions into classes by the examples' objects that they cover. A
 hypothesis is then a multiset of conjunctions, so each has one spelling; in `dnf` a term may be
-the empty conjunction.
+the empty conjunction. Past the budget there is no size and no vote: members lie in separate groups
+of very unequal size, and no quick sample of them has an honest interval.
 """
 
 import math
-from itertools import combinations_with_replacement, product
+from contextlib import suppress
+from functools import cached_property
+from itertools import combinations_with_replacement, pairwise, product
 from typing import Any
 
 import numpy as np
@@ -20,84 +23,168 @@ from induce.logic.order import Order
 from induce.model.answers import Votes
 from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
+from induce.progress import progress
 from induce.version_space.counting.chains import dials
 from induce.version_space.counting.counter import layers_of
-from induce.version_space.counting.diagram import Diagram, Rules
+from induce.version_space.counting.diagram import Diagram, Requirements
+from induce.version_space.scales import Numbers
 
 _TOO_MANY = "there are too many hypotheses to count one by one"
-QUERIES = 32  # distinct instances that are each worth a count of their own
 _WORDS = 2**21
 _COMPLETIONS = 256
 
 
-def formula_votes(order: Order, rows: Rows) -> Votes:
-    first, kind = rows.distinct()
-    counts = [_count(order, rows.take([row])) for row in first]
-    if not all(total for total, _ in counts):
-        raise LimitError("the members have no volume")
-    return Votes.exact(np.array([covering / total for total, covering in counts])[kind])
+class Formulas:
+    """The members of a version space, as choices of one class of conjunctions for each term.
 
+    The classes tell apart the examples and, if there is one, the completions of a `query`.
+    """
 
-def count_formulas(order: Order) -> int:
-    return int(_count(order, order.problem.examples.take([]))[0])
-
-
-def _count(order: Order, query: Rows) -> tuple[float, float]:
-    """Return the weight of all members, and of those that cover the query if there is one."""
-    problem = order.problem
-    language, width = problem.language, len(problem.attributes)
-    if len(problem.labels) > 2_000:
-        raise LimitError(_TOO_MANY)
-    positive = np.append(problem.positive, np.zeros(len(query), bool))
-    rows, owner = _filled(problem, problem.examples + query, positive)
-    objects = Rows(tuple(np.concatenate(rows.columns[at::width]) for at in range(width)))
-    layers = layers_of(dials(order, objects, {}), objects, np.tile(positive[owner], language.count))
-    total = layers[0].admits.shape[1] if layers else len(objects)
-    barred = np.arange(total) >= len(objects)
-    strict = problem.tolerate == 0
-    if language.optional_terms and strict:  # no term may cover a negative that has no gaps
-        whole = np.bincount(owner, minlength=len(positive))[owner] == 1
-        barred[: len(rows)] = whole & ~positive[owner] & (owner < len(problem.labels))
-    diagram = Diagram(layers, Rules(barred & False, barred, 0, language.max), budget=_WORDS)
-    ends = np.ascontiguousarray(diagram.ends.T).view(np.uint8)
-    meets = np.unpackbits(ends, axis=1, bitorder="little")[:, : len(objects)].astype(bool)
-    meets, weights = meets.reshape(len(meets), language.count, len(rows)), diagram.reach()
-    real = problem.has_reals
-    empty = int(not real and int(problem.positive.sum()) <= problem.tolerate)
-    if language.optional_terms:
-        meets, weights = (
-            np.vstack([meets, np.zeros((1, 1, len(rows)), bool)]),
-            np.append(weights, int(not real)),  # the empty term has no volume
+    def __init__(self, order: Order, query: Rows | None = None) -> None:
+        problem, self.order = order.problem, order
+        language, count = problem.language, len(problem.labels)
+        if count > 2_000:
+            raise LimitError(_TOO_MANY)
+        # An order of the examples' own, so that the user's changes no rounding.
+        by_name = [
+            column
+            for _, column in sorted(
+                zip(problem.layout, problem.examples.columns, strict=True),
+                key=lambda pair: pair[0].name,
+            )
+        ]
+        problem = problem.take(np.argsort(Rows((problem.labels, *by_name)).distinct()[1]))
+        positive = np.append(problem.positive, np.zeros(len(query or ()), bool))
+        rows = problem.examples + query if query else problem.examples
+        rows, owner = _completed(problem, rows, positive)
+        meets, weights = self._classes(rows, positive[owner], owner)
+        size = language.conjunctions
+        if math.comb(len(meets) + size - 1, size) * (1 + len(rows) // 32) > limits.FORMULAS:
+            raise LimitError(_TOO_MANY)
+        picks: NDArray[Any] = np.fromiter(
+            combinations_with_replacement(range(len(meets)), size), np.dtype((np.intp, (size,)))
         )
-        empty = 0
-    elif strict:  # every term has an object in every positive
-        useful = np.asarray(meets[:, :, positive[owner]].any(axis=1)).all(axis=1)
-        meets, weights = meets[useful], weights[useful]
+        formula = cover_formula(language.shape)
+        covered = translate(formula, lambda term, part: meets[picks[:, term], part])
+        if len(rows):
+            starts = np.searchsorted(owner, range(len(positive)))
+            covered = np.logical_and.reduceat(covered, starts, 1)
+        fit = (covered[:, :count] != problem.positive).sum(axis=1) <= problem.tolerate
+        self._picks = picks = picks[fit]
+        # A class of n conjunctions that is picked r times gives n (n + 1) ... / r! multisets.
+        self._ways, repeats = np.ones(len(picks), object), np.zeros(len(picks), object)
+        self._choices = []  # for each term, the conjunctions in its class, without and with repeats
+        for term in range(size):
+            repeats = (repeats + 1) * (picks[:, term] == picks[:, term - 1]) if term else repeats
+            own = weights[picks[:, term]]
+            if problem.has_reals:
+                self._choices.append((own, own))
+                self._ways = self._ways * own / (repeats + 1)
+            else:
+                self._choices.append((own, own + repeats))
+                self._ways = self._ways * (own + repeats) // (repeats + 1)
+        nothing_fits = int(problem.positive.sum()) <= problem.tolerate
+        empty = nothing_fits and not problem.has_reals and not language.optional_terms
+        self.total = self._ways.sum() + empty
+        if not self.total:
+            raise LimitError("the members have no volume")
+        self._vote = self._ways[covered[fit, count:].all(axis=1)].sum() / self.total
 
-    size = language.conjunctions
-    if math.comb(len(meets) + size - 1, size) * (1 + len(rows) // 32) > limits.FORMULAS:
-        raise LimitError(_TOO_MANY)
-    picks: NDArray[Any] = np.fromiter(
-        combinations_with_replacement(range(len(meets)), size), np.dtype((np.intp, (size,)))
-    )
-    formula = cover_formula(language.shape)
-    covered = translate(formula, lambda term, part: meets[picks[:, term], part])
-    if len(rows):
-        covered = np.logical_and.reduceat(covered, np.searchsorted(owner, range(len(positive))), 1)
-    count = len(problem.labels)
-    fit = (covered[:, :count] != problem.positive).sum(axis=1) <= problem.tolerate
-    picks, covered = picks[fit], covered[fit]
-    ways, repeats = np.ones(len(picks), object), np.zeros(len(picks), object)
-    for term in range(size):
-        repeats = (repeats + 1) * (picks[:, term] == picks[:, term - 1]) if term else repeats
-        if real:
-            ways = ways * weights[picks[:, term]] / (repeats + 1)
-        else:
-            ways = ways * (weights[picks[:, term]] + repeats) // (repeats + 1)
-    return ways.sum() + empty, ways[covered[:, count:].all(axis=1)].sum()
+    def votes(self, rows: Rows) -> Votes:
+        """Return each row's exact vote, or none where it cannot be counted."""
+        first, kind = rows.distinct()
+        rows, shares = rows.take(first), np.full(len(first), np.nan)
+        single = self.single(rows)
+        with progress("votes", len(rows)) as advance:
+            step = 1 + 2**20 // max(len(self._picks), *(e.size for e in self._diagram.edges), 1)
+            places = np.flatnonzero(single)
+            for some in (places[i : i + step] for i in range(0, len(places), step)):
+                shares[some] = self._some_term_covers(rows.take(some))
+                advance(len(some))
+            for row in np.flatnonzero(~single):
+                with suppress(LimitError):
+                    shares[row] = Formulas(self.order, rows.take([row]))._vote
+                advance(1)
+        return Votes.exact(shares[kind])
+
+    def single(self, rows: Rows) -> Flags:
+        """Flag the rows that are one object with no missing value. The others need a count each."""
+        problem = self.order.problem
+        missing = [a.unknown(c) for a, c in zip(problem.layout, rows.columns, strict=True)]
+        return ~np.any(missing, axis=0) & (problem.language.count == 1)
+
+    def _classes(self, rows: Rows, positive: Flags, owner: Indices) -> tuple[Flags, NDArray[Any]]:
+        """Return which objects of which rows each class of conjunctions covers, and its weight."""
+        problem = self.order.problem
+        language, width = problem.language, len(problem.attributes)
+        objects = Rows(tuple(np.concatenate(rows.columns[at::width]) for at in range(width)))
+        self._dials = sorted(dials(self.order, objects, {}), key=lambda dial: dial.attribute.name)
+        layers = layers_of(self._dials, objects, np.tile(positive, language.count))
+        barred = np.arange(layers[0].admits.shape[1] if layers else len(objects)) >= len(objects)
+        strict = problem.tolerate == 0
+        if language.optional_terms and strict:  # no term may cover a complete negative
+            complete = np.bincount(owner, minlength=1)[owner] == 1
+            barred[: len(rows)] = complete & ~positive & (owner < len(problem.labels))
+        self._diagram = Diagram(
+            layers, Requirements(barred & False, barred, 0, language.max), _WORDS
+        )
+        self._reach = self._diagram.reach()
+        ends = np.ascontiguousarray(self._diagram.ends.T).view(np.uint8)
+        meets = np.unpackbits(ends, axis=1, bitorder="little")[:, : len(objects)].astype(bool)
+        meets, weights = meets.reshape(len(meets), language.count, len(rows)), self._reach[-1]
+        if language.optional_terms:  # the last class is the empty term, which has no volume
+            nothing = np.zeros((1, 1, len(rows)), bool)
+            return np.vstack([meets, nothing]), np.append(weights, int(not problem.has_reals))
+        # Without tolerance, every term has an object in every positive.
+        useful = np.asarray(meets[:, :, positive].any(axis=1)).all(axis=1) | (not strict)
+        return meets[useful], weights[useful]
+
+    def _some_term_covers(self, rows: Rows) -> Numbers:
+        """Return the share of the members that have a term that covers each row."""
+        covering = np.ones((len(self._reach[0]), len(rows)))  # of the weight that reaches a state
+        for dial, (option, source, target, flow, size) in zip(
+            self._dials, self._flows, strict=True
+        ):
+            weights = np.array([weight or 1 for weight in dial.weights], np.float64)
+            admitted = dial.shares(rows.columns[dial.position]) / weights[:, None]
+            moved = covering[source] * admitted[option] * flow[:, None]
+            covering = np.zeros((size, len(rows)))
+            np.add.at(covering, target, moved)
+        covering = np.vstack([covering, np.zeros(len(rows))])
+        hit = np.zeros((len(self._picks), len(rows)))
+        for picked, fresh in zip(self._picks.T, self._fresh, strict=True):
+            hit += (1 - hit) * covering[picked] * fresh[:, None]
+        shares: Numbers = (hit * self._shares[:, None]).cumsum(axis=0)[-1]  # in a fixed order
+        return np.array([float(f"{share:.13g}") for share in shares])  # so that a tie is a tie
+
+    @cached_property
+    def _shares(self) -> Numbers:
+        return _ratios(self._ways, self.total)
+
+    @cached_property
+    def _fresh(self) -> list[Numbers]:
+        return [_ratios(*pair) for pair in self._choices]
+
+    @cached_property
+    def _flows(self) -> list[tuple[Indices, Indices, Indices, Numbers, int]]:
+        """For each layer's live edges: option, source, target, share of the target's weight."""
+        found = []
+        steps = zip(self._dials, self._diagram.edges, pairwise(self._reach), strict=True)
+        for dial, edges, (before, after) in steps:
+            option, source = np.nonzero(edges >= 0)
+            target = edges[option, source]
+            carried = np.array(dial.weights, object)[option] * before[source]
+            found.append((option, source, target, _ratios(carried, after[target]), len(after)))
+        return found
 
 
-def _filled(problem: Problem, rows: Rows, positive: Flags) -> tuple[Rows, Indices]:
+def _ratios(parts: NDArray[Any], wholes: Any) -> Numbers:
+    """Divide Python numbers, which may be too large for floats. 0 over 0 is 0."""
+    ratios: Numbers = (parts / (wholes + (wholes == 0))).astype(np.float64)
+    return ratios
+
+
+def _completed(problem: Problem, rows: Rows, positive: Flags) -> tuple[Rows, Indices]:
     """Replace each row that is not positive by its completions; also return whose each one is."""
     found: list[tuple[float, ...]] = []
     owner: list[int] = []

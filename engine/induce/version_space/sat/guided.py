@@ -35,7 +35,7 @@ class _Refuted(Exception):
 class GuidedSolver:
     def __init__(self, order: Order, seed: Indices | None, budget: int) -> None:
         self.order, self.problem = order, order.problem
-        self._steps, self.budget = budget, Budget()
+        self._seed, self._steps, self.budget = seed, budget, Budget()
         self.coverage = Coverage(self.problem, self.problem.examples)
         self.positive = bits.pack(self.problem.positive)
         self._random = random.Random(0)
@@ -45,6 +45,10 @@ class GuidedSolver:
         else:
             self._chosen[seed] = True
         self._encoding: Encoding | None = None
+
+    def restarted(self) -> "GuidedSolver":
+        """Return a solver for the same problem, which earlier questions have taught nothing."""
+        return GuidedSolver(self.order, self._seed, self._steps)
 
     @property
     def is_lazy(self) -> bool:

@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 
@@ -10,6 +11,7 @@ import numpy as np
 
 from induce import limits
 from induce.errors import LimitError
+from induce.logic.coverage import Coverage
 from induce.logic.order import End
 from induce.model.answers import Votes
 from induce.model.hypotheses import NOTHING, Hypothesis
@@ -17,17 +19,18 @@ from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
 from induce.version_space.counting.chains import Floors, dials
 from induce.version_space.counting.counter import ModelCounter
-from induce.version_space.counting.formulas import QUERIES, count_formulas, formula_votes
-from induce.version_space.counting.sampler import CHAINS, Sampler
+from induce.version_space.counting.formulas import Formulas
 from induce.version_space.sat.disagreement import disagreement
 from induce.version_space.sat.encoding import Encoding
 from induce.version_space.sat.guided import GuidedSolver
 from induce.version_space.sat.shortest import shortest
 from induce.version_space.sat.variables import follows_rows
 from induce.version_space.sat.verdicts import verdicts
-from induce.version_space.space import Count, Listing, Space, Verdicts
+from induce.version_space.scales import Numbers
+from induce.version_space.space import Count, Listing, Space, Verdicts, share_covering
 
 _SHAPES = 300  # candidates for S or G that are compared, where a hypothesis has several terms
+_COMMITTEE = 64
 _SMALL = 5_000  # instances, up to which S and G of `dnf` are sought
 
 
@@ -40,7 +43,6 @@ class SatVersionSpace(Space):
         super().__init__(problem)
         self.guided = GuidedSolver(self.order, seed, budget)
         self.single = problem.language.single
-        self._countable = True  # until a count has run past its budget
 
     def consistent(self) -> bool:
         return self._member is not None
@@ -137,32 +139,34 @@ class SatVersionSpace(Space):
     def count(self) -> Count:
         if self.problem.language.optional_terms or self.problem.has_reals:
             return Count()
-        try:
-            return self._counter.count() if self.single else Count.of(count_formulas(self.order))
-        except LimitError:
-            return Count.of(1) if self.converged() else Count(exact=False)
+        counter = self._counter
+        if isinstance(counter, Formulas):
+            return Count.of(counter.total)
+        count = counter.count() if counter else Count(exact=False)
+        return Count.of(1) if not count.exact and self.converged() else count
 
     def votes(self, rows: Rows) -> Votes:
-        if self._countable and (self.single or len(rows.distinct()[0]) <= QUERIES):
-            try:
-                return self._counter.votes(rows) if self.single else formula_votes(self.order, rows)
-            except LimitError:
-                self._countable = False
-        return self.panel.votes(rows)
+        return self._counter.votes(rows) if self._counter else Votes.none(len(rows))
+
+    def ranking_votes(self, rows: Rows) -> Numbers:
+        counter = self._counter
+        if isinstance(counter, Formulas) and not counter.single(rows).all():
+            return share_covering(Coverage(self.problem, rows), self.sample())
+        return super().ranking_votes(rows)
 
     def sample(self) -> list[Hypothesis]:
-        return self.panel.members
+        return self._committee
 
     @cached_property
-    def panel(self) -> Sampler:
-        return Sampler(self.guided, self.guided.ask(lambda e: [*self._scattered(e)]))
+    def _committee(self) -> list[Hypothesis]:
+        return self.guided.ask(lambda encoding: [*self._scattered(encoding)])
 
     def _scattered(self, encoding: Encoding) -> Iterator[Hypothesis]:
         """Yield members from all over the space."""
         solver, chance = encoding.solver, random.Random(0)
         slots = [slot for slots in encoding.slots for slot in slots]
         literals = [literal for slot in slots for literal in slot.choices or slot.wide]
-        for _ in range(CHAINS):
+        for _ in range(_COMMITTEE):
             wishes = chance.sample(literals, min(len(literals), 3 * len(encoding.on)))
             wishes = [wish if chance.random() < 0.5 else -wish for wish in wishes]
             solver.prefer([*encoding.on, *(x if chance.random() < 0.5 else -x for x in literals)])
@@ -171,10 +175,14 @@ class SatVersionSpace(Space):
             yield self.guided.checked(encoding)
 
     @cached_property
-    def _counter(self) -> ModelCounter:
+    def _counter(self) -> ModelCounter | Formulas | None:
         problem = self.problem
-        found = dials(self.order, problem.examples, self._floors())
-        return ModelCounter(problem, found, problem.examples, problem.positive)
+        with suppress(LimitError):
+            if not self.single:
+                return Formulas(self.order)
+            found = dials(self.order, problem.examples, self._floors())
+            return ModelCounter(problem, found, problem.examples, problem.positive)
+        return None
 
     def _floors(self) -> Floors:
         """Return, for intervals, what every member admits: all but the outermost positives."""

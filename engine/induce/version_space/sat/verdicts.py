@@ -11,6 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from induce import bits
+from induce.errors import LimitError
 from induce.logic.coverage import MAY, MUST, Coverage, translate
 from induce.model.answers import DOUBT, NEGATIVE
 from induce.model.hypotheses import Disjunction, Hypothesis
@@ -46,7 +47,10 @@ def verdicts(guided: GuidedSolver, member: Hypothesis, rows: Rows) -> Verdicts:
         while len(left):
             some = left[:_IN_VIEW]
             inquiry = _Inquiry(guided, rows.take(some), found[some], credit)
-            guided.ask(inquiry.pursue, rows.take(some[inquiry.batch]))
+            try:
+                guided.ask(inquiry.pursue, rows.take(some[inquiry.batch]))
+            except LimitError:
+                inquiry.settle_alone()
             found[some[bits.unpack(inquiry.doubted, len(some))]] = DOUBT
             left = np.append(some[bits.unpack(inquiry.open, len(some))], left[_IN_VIEW:])
             credit = inquiry.credit
@@ -106,6 +110,12 @@ class _Inquiry:
                 self.open ^= inside
                 self.credit += inside.bit_count()
             self.open &= ~(1 << row)
+
+    def settle_alone(self) -> None:
+        """Give the row at which the budget ran out a budget and a solver of its own."""
+        row = next(row for row in self.batch if self.open >> row & 1)
+        self.guided, self.batch, self.credit = self.guided.restarted(), [row], -1
+        self.guided.ask(self.pursue, self.coverage.rows.take([row]))
 
     def _hear(self, member: Hypothesis) -> None:
         missed = self.positive & ~self.coverage.covered(member, MUST)
