@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 import induce
 from induce import limits
 from induce.files import folder
+from induce.learners.result import comparisons
 from induce.model.hypotheses import Not, OneOf, Range
 from induce.model.kinds import Nominal, Real
 from induce.model.languages import Conjunctive
@@ -22,7 +23,6 @@ from induce.model.rows import Rows
 from induce.rules.candidates import Candidates
 from induce.rules.effort import Effort
 from induce.rules.learner import rules
-from induce.rules.result import comparisons
 from induce.rules.thresholds import between
 from rule_problems import KINDS, admits, problem_of, problems, values
 

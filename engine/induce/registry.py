@@ -53,9 +53,12 @@ def learn(problem: Problem, learner: str = DEFAULT, **options: Any) -> Result:
     for option in options:
         if option not in signature(function).parameters:
             raise InduceError(f"the learner `{learner}` has no option `{option}`")
+    result: Result
     if one_each:
-        from induce.learners.classes import OneAgainstRest
+        from induce.learners.classes import one_against_rest
 
-        return OneAgainstRest(problem, lambda one: function(one, **options), threshold)
-    result: Result = function(problem, **options)
+        result = one_against_rest(problem, lambda one: function(one, **options), threshold)
+    else:
+        result = function(problem, **options)
+    result.confirm()
     return result

@@ -3,8 +3,9 @@
 from argparse import ArgumentParser, Namespace
 
 from induce.cli import options as shared
-from induce.documents.style import Style, plural
+from induce.documents.blocks import Document, Lines, Paragraph, Span
 from induce.logic.abduction import abduce
+from induce.words import plural
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -14,7 +15,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    found, style = abduce(shared.read_problem(options), options.goal), Style.of_output()
+    found = abduce(shared.read_problem(options), options.goal)
     for atom in found.unexplored:
         shared.notice(
             f"`{atom}` has a variable under a negation or a collection, so nothing was assumed"
@@ -22,11 +23,16 @@ def run(options: Namespace) -> None:
         )
     if options.json:
         shared.print_json(found.as_dict())
-    elif found.explanations == [[]]:
-        print(f"{style(found.goal, 'title')} holds with nothing assumed")
-    elif not found.explanations:
-        print(f"{style(found.goal, 'title')}: no possible set of assumptions proves it")
     else:
-        count = plural(len(found.explanations), "minimal explanation")
-        lines = (f"  {style(', '.join(atoms), 'rule')}" for atoms in found.explanations)
-        shared.print_lines([f"{style(found.goal, 'title')}: {count}", *lines])
+        shared.print_document(_describe(found.goal, found.explanations))
+
+
+def _describe(goal: str, explanations: list[list[str]]) -> Document:
+    title = Span(goal, "title")
+    if explanations == [[]]:
+        yield Paragraph(title, " holds with nothing assumed")
+    elif not explanations:
+        yield Paragraph(title, ": no possible set of assumptions proves it")
+    else:
+        yield Paragraph(title, f": {plural(len(explanations), 'minimal explanation')}")
+        yield Lines(map(", ".join, explanations), "rule")

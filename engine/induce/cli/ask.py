@@ -7,15 +7,16 @@ from collections.abc import Callable
 from induce import api
 from induce.cli import options as shared
 from induce.cli.teachers import Command, Person, Stopped
-from induce.documents.questions import question_text, settled_lines, split_text
-from induce.documents.report import heading, report
-from induce.documents.style import Style, plural
+from induce.documents.questions import question_text, split_text
+from induce.documents.questions import settled as nothing_left
+from induce.documents.report import heading, learned, report
 from induce.errors import InduceError, LimitError, ignoring, one_of
 from induce.files import check_output
 from induce.learners.questions import propose
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.registry import learn
+from induce.words import plural
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -28,7 +29,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    problem, style = shared.read_problem(options), Style.of_output()
+    problem = shared.read_problem(options)
     save = _saver(problem, options)
     if not options.table:
         _check_settings(problem)
@@ -58,11 +59,9 @@ def run(options: Namespace) -> None:
         shared.print_json(result.as_dict() | {"asked": saved, "skipped": len(skipped)})
     else:
         among = "among the instances that can be tried" if options.table or len(skipped) else ""
-        shared.print_lines(
-            heading(api.load(options.file, **shared.reading_options(options)), style)
-        )
-        shared.print_lines(
-            settled_lines(result, style, among) if settled else report(result, style)
+        shared.print_document(heading(api.load(options.file, **shared.reading_options(options))))
+        shared.print_document(
+            [*learned(result), *nothing_left(result, among)] if settled else report(result)
         )
     if not settled and saved + len(skipped) >= options.limit:
         raise LimitError(

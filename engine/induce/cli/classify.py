@@ -9,9 +9,10 @@ from itertools import chain, count
 import numpy as np
 
 from induce.cli import options as shared
+from induce.documents.report import collapse_notice
 from induce.errors import InduceError
 from induce.files import check_output, replacing
-from induce.learners.result import Result
+from induce.learners.result import Result, on_rows
 from induce.model.answers import VERDICTS, Answers, Shares
 from induce.model.instances import instance_json
 from induce.model.problem import Problem
@@ -32,7 +33,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    result = shared.learned(options)
+    result = on_rows(shared.learned(options))
     inputs = (*result.problem.inputs, options.table)
     if options.output:
         check_output(options.output, inputs)
@@ -66,11 +67,8 @@ def _check_name(path: str, as_json: bool) -> None:
 
 
 def _cautions(result: Result) -> Iterable[str]:
-    if getattr(result, "status", None) == "collapsed":
-        yield (
-            "no hypothesis fits all the examples, so nothing follows from them;"
-            " `induce learn` shows why, and `--learner rules` predicts all the same"
-        )
+    if result.collapsed:
+        yield collapse_notice(result)
     elif not result.entailed:
         yield "these answers are predictions: they do not follow from the examples"
 

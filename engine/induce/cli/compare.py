@@ -8,7 +8,6 @@ from induce.cli import options as shared
 from induce.comparison.adapters import PEERS
 from induce.comparison.running import FOLDS, USUAL, compare
 from induce.documents.report import heading
-from induce.documents.style import Style
 from induce.errors import InduceError, one_of
 from induce.files import check_output
 from induce.pictures.picture import FORMATS, need_matplotlib
@@ -43,7 +42,7 @@ def sizes(text: str) -> list[int]:
 
 
 def run(options: Namespace) -> None:
-    problem, style = shared.read_problem(options), Style.of_output()
+    problem = shared.read_problem(options)
     if options.plot:
         check_output(options.plot, problem.inputs)
         _check_plot(Path(options.plot))
@@ -63,7 +62,7 @@ def run(options: Namespace) -> None:
         elif options.csv:
             sys.stdout.write(comparison.as_csv())
         else:
-            shared.print_lines([*heading(problem, style), *comparison.lines(style)])
+            shared.print_document(heading(problem), comparison.describe())
     finally:  # a reader such as `head` may have left
         if options.plot:
             comparison.picture().save(options.plot)

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from induce.cli import options as shared
-from induce.documents.style import Style
-from induce.learners.version_space import assumption
+from induce.documents.blocks import BLANK, Paragraph
+from induce.documents.report import collapse_notice
 from induce.read.concept import parse_instance
 from induce.registry import learn
 
@@ -17,14 +17,16 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    problem, style = shared.read_problem(options), Style.of_output()
+    problem = shared.read_problem(options)
     instance = parse_instance(problem, options.row)
     result = learn(problem, **shared.learning_options(options))
+    if result.collapsed and result.results:
+        shared.notice(collapse_notice(result))
     explanation = result.explain(instance)
     if options.json:
         shared.print_json(explanation.as_dict())
         return
     first, *rest = str(explanation).split("\n")
-    shared.print_lines([style(first, explanation.answer.verdict or "title"), *rest])
-    if result.entailed and not problem.class_languages:
-        shared.print_lines(["", style(f"All this holds {assumption(problem)}.", "faint")])
+    blocks = [Paragraph(first, role=explanation.answer.verdict or "title"), *map(Paragraph, rest)]
+    footer = [BLANK, Paragraph(f"All this holds {result.assumption}.", role="faint")]
+    shared.print_document(blocks, footer * bool(result.entailed and result.assumption))

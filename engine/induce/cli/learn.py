@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 
 from induce import limits
 from induce.cli import options as shared
-from induce.documents.report import SHOWN, heading, report
-from induce.documents.style import Style
+from induce.documents.report import heading, report
 from induce.errors import InduceError
+from induce.learners.result import SHOWN
 from induce.model.problem import Problem
 from induce.registry import learn
 
@@ -27,7 +27,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    problem, style = shared.read_problem(options), Style.of_output()
+    problem = shared.read_problem(options)
     default = limits.LISTED if options.json else SHOWN
     limit = default if options.limit is None else options.limit
     steps, find_s = None, options.learner == "find-s"
@@ -41,12 +41,12 @@ def run(options: Namespace) -> int:
         content = result.as_dict(limit)
         shared.print_json(content | {"trace": [s.as_json() for s in steps]} if steps else content)
         return result.interrupted
-    shared.print_lines(heading(problem, style))
+    shared.print_document(heading(problem))
     if steps:
-        from induce.documents.trace import trace_lines
+        from induce.documents.trace import trace_steps
 
-        shared.print_lines(trace_lines(problem, steps, style, limit, "S" if find_s else "SG"))
-    shared.print_lines(report(result, style, limit))
+        shared.print_document(trace_steps(problem, steps, limit, "S" if find_s else "SG"))
+    shared.print_document(report(result, limit))
     return result.interrupted
 
 

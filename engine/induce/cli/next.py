@@ -3,12 +3,10 @@
 from argparse import ArgumentParser, Namespace
 
 from induce.cli import options as shared
-from induce.documents.questions import proposal_lines, settled_lines
-from induce.documents.report import heading
-from induce.documents.style import Style
+from induce.documents.questions import describe_questions, settled
+from induce.documents.report import collapse_notice, heading, learned
 from induce.errors import InduceError, LimitError
 from induce.learners.questions import propose
-from induce.learners.version_space import VersionSpace
 
 _MOST = 1_000
 
@@ -26,17 +24,19 @@ def run(options: Namespace) -> None:
         raise InduceError("`--count` is at least 1")
     if options.count > _MOST:
         raise LimitError(f"a batch has at most {_MOST:,} questions")
-    result, style = shared.learned(options), Style.of_output()
+    result = shared.learned(options)
     proposal = propose(result, options.count, shared.read_candidates(result.problem, options))
+    if result.collapsed and proposal.questions:
+        shared.notice(collapse_notice(result))
     if options.json:
-        status = {"status": result.status} if isinstance(result, VersionSpace) else {}
+        status = {"status": result.status} if result.collapsed or not result.results else {}
         shared.print_json(status | {"questions": proposal.as_json()})
         return
-    shared.print_lines(heading(result.problem, style))
+    shared.print_document(heading(result.problem))
     if proposal.questions:
-        shared.print_lines(proposal_lines(result, proposal, style))
+        shared.print_document(describe_questions(result, proposal))
     else:
         among = (
             f"among the rows of {options.table} that can be asked about" if options.table else ""
         )
-        shared.print_lines(settled_lines(result, style, among))
+        shared.print_document(learned(result), settled(result, among))

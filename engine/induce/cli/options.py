@@ -4,9 +4,12 @@ import json
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
 from induce import api, registry
+from induce.documents.blocks import Block
+from induce.documents.style import Style
 from induce.errors import printable
 from induce.learners.result import Result
 from induce.model.problem import Problem
@@ -97,8 +100,8 @@ def notice(text: str) -> None:
     print(f"notice: {printable(text)}", file=sys.stderr)
 
 
-def print_lines(lines: Iterable[str]) -> None:
-    for line in lines:
+def print_document(*documents: Iterable[Block]) -> None:
+    for line in Style.of_output().lines(chain(*documents)):
         print(line)
 
 

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from induce import pictures
 from induce.cli import options as shared
-from induce.documents.style import plural
 from induce.errors import InduceError, printable
 from induce.files import check_output
 from induce.pictures.picture import FORMATS, need_matplotlib
 from induce.registry import learn
+from induce.words import plural
 
 _FIGURE = re.compile(rf"(step-\d+|lattice(?:-\d+)?|plane|coverage)\.(?:{'|'.join(FORMATS)})")
 

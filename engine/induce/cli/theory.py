@@ -3,10 +3,10 @@
 from argparse import ArgumentParser, Namespace
 
 from induce.cli import options as shared
+from induce.documents.blocks import BLANK
 from induce.documents.report import heading
-from induce.documents.style import Style
 from induce.learning_theory.summary import DELTA, EPSILON, theory
-from induce.learning_theory.words import lines, shattering_lines
+from induce.learning_theory.words import describe, describe_shattering
 from induce.read.concept import parse_instance
 
 
@@ -20,7 +20,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    problem, style = shared.read_problem(options), Style.of_output()
+    problem = shared.read_problem(options)
     found, shattering = theory(problem, options.epsilon, options.delta), None
     if options.shatter is not None:
         shattering = found.shatters([parse_instance(problem, x) for x in options.shatter] or None)
@@ -28,7 +28,7 @@ def run(options: Namespace) -> None:
         extra = {"shatter": shattering._asdict()} if shattering else {}
         shared.print_json(found.as_dict() | extra)
         return
-    shared.print_lines([*heading(problem, style), *lines(found, style)])
+    shared.print_document(heading(problem), describe(found))
     if shattering:
         noun = "point" if options.shatter else "example"
-        shared.print_lines(["", *shattering_lines(shattering, noun, style)])
+        shared.print_document([BLANK], describe_shattering(shattering, noun))

@@ -1,48 +1,25 @@
 """The learners in a comparison, behind one protocol: induce's own and scikit-learn's."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from induce.comparison.protocol import LearnerAdapter, Trained
 from induce.errors import InduceError, LimitError, did_you_mean, one_of
 from induce.extras import needing
-from induce.learners.chosen import SingleHypothesis
 from induce.learners.decisions import Decider
 from induce.learners.result import Result
-from induce.learners.rote import Rote
-from induce.learners.version_space import VersionSpace
 from induce.model.answers import DOUBT
-from induce.model.hypotheses import Opaque
 from induce.model.problem import Problem
-from induce.model.relational import RelationalProblem
 from induce.model.rows import Indices
 from induce.read.bias import with_bias
 from induce.registry import LEARNERS, learn
-from induce.rules.result import RuleList, comparisons
 
 PEERS = ("tree", "forest", "logistic", "neighbours", "majority")
 _WORDS = {"true": True, "false": False, "none": None}
-
-
-class Trained(NamedTuple):
-    """`test` returns a class for each example of a problem, and flags those that are no guess."""
-
-    test: Callable[[Problem], tuple[Indices, np.ndarray]]
-    size: Callable[[], int | None]
-    collapsed: bool = False
-
-
-class LearnerAdapter(ABC):
-    @abstractmethod
-    def check(self, problem: Problem) -> None:
-        """Refuse a mistake in the options before any fold is run."""
-
-    @abstractmethod
-    def train(self, problem: Problem, seed: int) -> Trained: ...
 
 
 def entrant(learner: Any) -> LearnerAdapter:
@@ -94,7 +71,7 @@ class Own(LearnerAdapter):
             return decisions.guessed(), decisions.labels != DOUBT
 
         def size() -> int | None:
-            sizes = [*map(_conditions, decider.parts.values())]
+            sizes = [part.length for part in decider.parts.values()]
             return None if None in sizes else sum(filter(None, sizes))
 
         return Trained(test, size, bool(decider.collapsed))
@@ -140,29 +117,13 @@ def _value(text: str) -> object:
     return _WORDS.get(text.casefold(), text)
 
 
-def _program(result: Any) -> Trained:
+def _program(result: Result) -> Trained:
     if result.interrupted > LimitError.exit_status:
         raise KeyboardInterrupt
     if result.interrupted:
         raise LimitError(f"the search was stopped by {result.stopped_by}")
 
     def test(held_out: Problem) -> tuple[Indices, np.ndarray]:
-        assert isinstance(held_out, RelationalProblem)
-        proved = [result.classify(atom.text).verdict == "positive" for atom in held_out.atoms]
-        return np.array(proved, np.intp), np.ones(len(proved), np.bool_)
+        return result.predict(held_out), np.ones(len(held_out.labels), np.bool_)
 
-    return Trained(test, lambda: result.literals)
-
-
-def _conditions(result: Result) -> int | None:
-    """Count the comparisons in what was learned; for a version space, in one member."""
-    if isinstance(result, RuleList):
-        return result.conditions
-    if isinstance(result, Rote):
-        return int(result.summary()["stored"]) * len(result.problem.given)
-    hypothesis = result.hypothesis if isinstance(result, SingleHypothesis) else None
-    if isinstance(result, VersionSpace) and not result.collapse:
-        hypothesis = result.space.member()
-    if hypothesis is None or isinstance(hypothesis, Opaque):
-        return None
-    return sum(comparisons(c) for term in hypothesis.terms for _, c in term.conditions)
+    return Trained(test, lambda: result.length)

@@ -1,14 +1,16 @@
 """The outcome of a comparison: as data, as a table, as CSV and as a figure."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from induce.comparison.trials import Score, Trial, score
-from induce.documents.style import Style, plural
+from induce.comparison.scores import Scores
+from induce.comparison.trials import Score
+from induce.documents.blocks import BLANK, Document, Heading, Lines, Paragraph, Span, Table, Text
+from induce.documents.style import Style
 from induce.documents.words import percent
-from induce.model.problem import Problem
 from induce.read.tables.writing import field
+from induce.words import plural
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -17,39 +19,11 @@ if TYPE_CHECKING:
 
 UNDEFINED = "undefined"
 _SOME_CLASS = "A fit counts as collapsed if even one class is; the others still decide and vote."
-Cell = str | tuple[str, str]
+_GUESSES = "Accuracy counts a guess wherever a learner has not decided."
 
 
-class Comparison:
-    """`scores` has a `Score` for each learner by title, `curves` a list, and `trials` each fold."""
-
-    def __init__(
-        self, problem: Problem, folds: int, repeats: int, seed: int, trials: Sequence[Trial]
-    ) -> None:
-        self.problem, self.trials = problem, list(trials)
-        self.folds, self.repeats, self.seed = folds, repeats, seed
-        groups: dict[tuple[str, int | None], list[Trial]] = {}
-        for trial in trials:
-            groups.setdefault((trial.learner, trial.examples), []).append(trial)
-        whole = round(len(problem.labels) * (folds - 1) / folds)
-        self.scores: dict[str, Score] = {}
-        self.curves: dict[str, list[Score]] = {}
-        for (name, size), group in groups.items():
-            if size is None:
-                self.scores[name] = score(group, whole)
-            else:
-                self.curves.setdefault(name, []).append(score(group, size))
-
-    @property
-    def method(self) -> str:
-        """Say how the examples were split."""
-        repeated = f", {self.repeats} times over" * (self.repeats > 1)
-        count = plural(len(self.problem.labels), "example")
-        return f"{self.folds}-fold cross-validation of {count}{repeated}, seed {self.seed}"
-
-    @property
-    def title(self) -> str:
-        return f"{self.problem.name}: {self.method}"
+class Comparison(Scores):
+    """The scores, and the ways to show them."""
 
     def as_dict(self) -> dict[str, Any]:
         """Return what `--json` prints."""
@@ -85,40 +59,36 @@ class Comparison:
         """Return the picture as a matplotlib figure."""
         return self.picture().figure()
 
-    def lines(self, style: Style) -> Iterator[str]:
-        """Yield the text report."""
-        yield style(self.method, "title")
-        yield from style.table([*self._score_rows()])
+    def describe(self) -> Document:
+        yield from (Heading(self.method), self._score_table())
         for each in self.scores.values():
-            yield from _failures(style, each.learner, [each], "")
+            yield from _failures(each.learner, [each], "")
         if self.curves:
-            yield ""
-            yield style("Accuracy (and share decided) by number of training examples", "title")
-            rows: list[list[Cell]] = [[(text, "faint") for text in ("examples", *self.curves)]]
-            for points in zip(*self.curves.values(), strict=True):
-                rows.append([f"{points[0].examples:,}", *map(_point, points)])
-            yield from style.table(rows)
+            yield BLANK
+            yield Heading("Accuracy (and share decided) by number of training examples")
+            sizes = zip(*self.curves.values(), strict=True)
+            rows = ([f"{points[0].examples:,}", *map(_point, points)] for points in sizes)
+            yield Table(rows, ("examples", *self.curves))
             for name, curve in self.curves.items():
-                yield from _failures(style, name, curve, " on the curve")
-        yield ""
-        yield style("Accuracy counts a guess wherever a learner has not decided.", "faint")
+                yield from _failures(name, curve, " on the curve")
+        yield from (BLANK, Paragraph(_GUESSES, role="faint"))
         if self.problem.multiclass and any(each.collapse_rate for each in self.scores.values()):
-            yield style(_SOME_CLASS, "faint")
+            yield Paragraph(_SOME_CLASS, role="faint")
 
     def __repr__(self) -> str:
-        return "\n".join(self.lines(Style()))
+        return Style().text(self.describe())
 
-    def _score_rows(self) -> Iterator[list[Cell]]:
+    def _score_table(self) -> Table:
         shares = {"decided": "decided", "then right": "decided_accuracy"}
         if not self.problem.multiclass:
             shares |= {"precision": "precision", "recall": "recall"}
         shares["collapsed"] = "collapse_rate"
         titles = ("learner", "accuracy", "95% interval", *shares, "size", "train", "test")
-        yield [(title, "faint") for title in titles]
+        rows: list[list[Text]] = []
         for each in self.scores.values():
             ends = each.accuracy_low, each.accuracy_high
-            yield [
-                (each.learner + " *" * bool(each.failed), "rule"),
+            row: list[Text] = [
+                Span(each.learner + " *" * bool(each.failed), "rule"),
                 _share(each.accuracy),
                 UNDEFINED if None in ends else " to ".join(map(_share, ends)),
                 *(_share(getattr(each, name)) for name in shares.values()),
@@ -126,13 +96,15 @@ class Comparison:
                 _duration(each.train_seconds),
                 _duration(each.test_seconds),
             ]
+            rows.append(row)
+        return Table(rows, titles)
 
 
-def _failures(style: Style, name: str, scores: Sequence[Score], where: str) -> Iterator[str]:
+def _failures(name: str, scores: Sequence[Score], where: str) -> Document:
     if failed := sum(each.failed for each in scores):
         reason = next(each.failure for each in scores if each.failed)
         fits = plural(sum(each.trials for each in scores), "fit")
-        yield style(f"  * {name} failed in {failed:,} of {fits}{where}: {reason}", "doubt")
+        yield Lines([f"* {name} failed in {failed:,} of {fits}{where}: {reason}"], "doubt")
 
 
 def _point(point: Score) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone, is_classifier
 
-from induce.comparison.adapters import LearnerAdapter, Trained
+from induce.comparison.protocol import LearnerAdapter, Trained
 from induce.errors import InduceError, did_you_mean
 from induce.model.attributes import Attribute, Column
 from induce.model.problem import Problem

@@ -3,20 +3,18 @@
 import math
 from collections.abc import Sequence
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, PercentFormatter
 
+from induce.comparison.scores import Scores
 from induce.comparison.trials import Score
 from induce.documents.words import percent
 from induce.errors import printable
 from induce.pictures import theme
-
-if TYPE_CHECKING:
-    from induce.comparison.comparison import Comparison
 
 _LOOK: dict[Any, Any] = {
     "axes.spines.top": False,
@@ -40,14 +38,14 @@ _REGULARS = ("version-space", "find-s", "rules", "rote", "tree", "forest", "logi
 _DASHES = ("-", "--", "-.", ":")
 
 
-def draw(comparison: "Comparison", figure: Figure) -> None:
+def draw(comparison: Scores, figure: Figure) -> None:
     with rc_context(_LOOK):
         figure.set_layout_engine("constrained")
         (_curves if comparison.curves else _scores)(comparison, figure)
         figure.suptitle(printable(comparison.title), x=0.01, ha="left", fontweight="bold")
 
 
-def _telling(comparison: "Comparison", scores: Sequence[Score]) -> dict[str, str]:
+def _telling(comparison: Scores, scores: Sequence[Score]) -> dict[str, str]:
     """Return the titles of the measures beside accuracy, without those that would show nothing."""
 
     def tells(each: Score, measure: str) -> bool:
@@ -75,7 +73,7 @@ def _nth(looks: Sequence[str], slot: int) -> str:
     return looks[slot % len(looks)]
 
 
-def _scores(comparison: "Comparison", figure: Figure) -> None:
+def _scores(comparison: Scores, figure: Figure) -> None:
     scores = [*comparison.scores.values()]
     figure.set_size_inches(12, 1.8 + 0.75 * len(scores))
     titles = _telling(comparison, scores)
@@ -103,7 +101,7 @@ def _scores(comparison: "Comparison", figure: Figure) -> None:
         axes.tick_params(length=0)
 
 
-def _curves(comparison: "Comparison", figure: Figure) -> None:
+def _curves(comparison: Scores, figure: Figure) -> None:
     figure.set_size_inches(12, 6.8)
     titles = _telling(comparison, [point for c in comparison.curves.values() for point in c])
     first, *rest = titles

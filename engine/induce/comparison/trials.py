@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from induce.comparison.adapters import LearnerAdapter
+from induce.comparison.protocol import LearnerAdapter
 from induce.comparison.splits import Split
 from induce.errors import InduceError
 from induce.model.answers import POSITIVE

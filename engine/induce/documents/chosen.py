@@ -1,38 +1,37 @@
 """A chosen hypothesis in words."""
 
-from collections.abc import Iterator
-
-from induce.documents.style import Style, plural
-from induce.documents.words import command, numbered
+from induce.documents.blocks import BLANK, Document, Heading, Lines, Paragraph, Span
+from induce.documents.words import command
 from induce.learners.chosen import SingleHypothesis
-from induce.learners.version_space import assumption
 from induce.model.answers import DOUBT
+from induce.words import numbered, plural
 
 
-def lines(result: SingleHypothesis, style: Style, limit: int) -> Iterator[str]:
+def describe(result: SingleHypothesis, limit: int) -> Document:
     problem, count = result.problem, len(result.hypotheses)
     if not count:
-        yield f"{style('No hypothesis fits', 'negative')}, {assumption(problem)}."
-        yield f"To see why: {style(command(problem, 'learn'))}"
+        yield Paragraph(Span("No hypothesis fits", "negative"), f", {result.assumption}.")
+        yield Paragraph(f"To see why: {command(problem, 'learn')}")
         return
-    yield style(f"The {result.title}" + f", a tie of {count:,}" * (count > 1), "title")
-    yield from (f"  {style(hypothesis, 'rule')}" for hypothesis in result.hypotheses[:limit])
-    if count > limit:
-        yield style("  (this list is partial)", "faint")
-    yield ""
+    yield Heading(f"The {result.title}" + f", a tie of {count:,}" * (count > 1))
+    partial = [Span("(this list is partial)", "faint")] * (count > limit)
+    yield Lines([*(part.text for part in result.parts[:limit]), *partial], "rule")
+    yield BLANK
     subject = "It" if count == 1 else "Each" if result.alike else "The one with the fewest errors"
     examples = plural(len(problem.labels), "example")
     if result.consistent:
-        yield f"{subject} fits all {examples}."
+        yield Paragraph(f"{subject} fits all {examples}.")
     else:
-        errors = style(f"{result.errors:,} of {examples}", "negative")
-        yield f"{subject} gets {errors} wrong: {numbered(result.misclassified)}."
-    if result.gap is not None:
-        verdicts = result.answers(problem.examples, votes=False).labels
-        if unsure := int((verdicts == DOUBT).sum()):
-            yield f"It gets the benefit of the doubt on {unsure:,} with unknown values."
+        errors = Span(f"{result.errors:,} of {examples}", "negative")
+        yield Paragraph(f"{subject} gets ", errors, f" wrong: {numbered(result.misclassified)}.")
+    if result.gap is not None and (unsure := int((result.predict(problem) == DOUBT).sum())):
+        yield Paragraph(f"It gets the benefit of the doubt on {unsure:,} with unknown values.")
     if result.gap:
-        yield f"The search reached its limit; the best may have up to {result.gap:,} fewer."
+        yield Paragraph(
+            f"The search reached its limit; the best may have up to {result.gap:,} fewer."
+        )
     elif not result.exact:
-        yield "The search reached its limit: this is what it found, and may not be the best."
-    yield style(f"Its answers are predictions, {assumption(problem)}.", "faint")
+        yield Paragraph(
+            "The search reached its limit: this is what it found, and may not be the best."
+        )
+    yield Paragraph(f"Its answers are predictions, {result.assumption}.", role="faint")

@@ -1,32 +1,32 @@
 """Several classes in words: each one's own report, then the total."""
 
-from collections.abc import Iterator
-
+from induce.documents.blocks import BLANK, Document, Heading, Indented, Paragraph, Span
 from induce.documents.report import learned
-from induce.documents.style import Style, plural
-from induce.documents.words import command, numbered
+from induce.documents.words import command
 from induce.learners.classes import OneAgainstRest
-from induce.learners.version_space import VersionSpace
+from induce.words import numbered, plural
 
 
-def lines(result: OneAgainstRest, style: Style, limit: int) -> Iterator[str]:
+def describe(result: OneAgainstRest, limit: int) -> Document:
     collapsed = []
     for name, each in result.results.items():
         count = int(each.problem.positive.sum())
-        yield style(f"Class {name} against the rest ({plural(count, 'example')})", "title")
-        if isinstance(each, VersionSpace) and each.collapse:
+        yield Heading(f"Class {name} against the rest ({plural(count, 'example')})")
+        if each.conflict:
             collapsed.append((count, name))
-            verb = "contradict each other" if each.collapse.contradictory else "conflict"
-            yield f"  {style('No concept fits', 'negative')}: {numbered(each.conflict)} {verb}."
+            text = f": {numbered(each.conflict)} conflict."
+            yield Indented([Paragraph(Span("No concept fits", "negative"), text)])
         else:
-            yield from (f"  {line}" for line in learned(each, style, limit) if line)
-        yield ""
-    yield f"Total empirical error: {result.errors:,}, summed over the classes."
+            yield Indented(learned(each, limit))
+        yield BLANK
+    yield Paragraph(f"Total empirical error: {result.errors:,}, summed over the classes.")
     if collapsed:
-        yield "A class that no concept fits claims nothing, so all its examples count as errors."
+        yield Paragraph(
+            "A class that no concept fits claims nothing, so all its examples count as errors."
+        )
         if result.problem.origin.table is not None:
             rarest = min(collapsed)[1]
             alone = command(result.problem, "learn", positive=rarest)
-            yield style(f"For the diagnosis of {rarest} alone: {alone}")
+            yield Paragraph(f"For the diagnosis of {rarest} alone: {alone}")
         rules = command(result.problem, "learn", learner="rules")
-        yield f"For short rules with their errors: {style(rules)}"
+        yield Paragraph(f"For short rules with their errors: {rules}")

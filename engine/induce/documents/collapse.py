@@ -2,50 +2,51 @@
 
 from collections.abc import Iterator
 
-from induce.documents.style import Style
-from induce.documents.words import command, numbered
-from induce.learners.version_space import assumption
+from induce.documents.blocks import BLANK, Document, Heading, Lines, Paragraph, Span, Table, Text
+from induce.documents.words import command
 from induce.model.instances import instance_text
 from induce.model.languages import Dnf
 from induce.model.problem import Problem
 from induce.version_space.conflicts import Collapse
+from induce.words import numbered, plural
 
 _SHOWN = 30
 
 
-def diagnosis(collapse: Collapse, style: Style) -> Iterator[str]:
+def diagnosis(collapse: Collapse) -> Document:
     problem = collapse.problem
-    yield f"{style('No concept fits', 'negative')}, {assumption(problem)}."
-    yield ""
-    yield style("These examples conflict; without any one of them, the others fit", "title")
-    yield from example_table(problem, collapse.conflict[:_SHOWN], style)
+    yield Paragraph(
+        Span("No concept fits", "negative"), f", {problem.language.assumption(problem.tolerate)}."
+    )
+    yield BLANK
+    yield Heading("These examples conflict; without any one of them, the others fit")
+    yield example_table(problem, collapse.conflict[:_SHOWN])
     if len(collapse.conflict) > _SHOWN:
-        yield style(f"  and {len(collapse.conflict) - _SHOWN:,} more; --json lists all", "faint")
-    yield ""
-    yield from map(style, cause(collapse))
-    yield ""
-    yield style("Try next", "title")
-    for line, purpose in remedies(collapse):
-        yield style(f"  # {purpose}", "faint")
-        yield f"  {style(line)}"
+        yield Lines([f"and {len(collapse.conflict) - _SHOWN:,} more; --json lists all"], "faint")
+    yield BLANK
+    yield from cause(collapse)
+    yield from (BLANK, Heading("Try next"))
+    yield Lines(x for line, why in remedies(collapse) for x in (Span(f"# {why}", "faint"), line))
 
 
-def cause(collapse: Collapse) -> Iterator[str]:
+def cause(collapse: Collapse) -> Document:
     """Say whether the examples or the language are at fault, and which examples."""
     if collapse.contradictory:
-        yield "The examples contradict each other: the same instance has both labels."
-        yield "No language can help. A label is wrong, or an attribute is missing."
+        yield Paragraph("The examples contradict each other: the same instance has both labels.")
+        yield Paragraph("No language can help. A label is wrong, or an attribute is missing.")
     else:
-        yield "They do not contradict each other: the language is too weak, or a label is wrong."
+        yield Paragraph(
+            "They do not contradict each other: the language is too weak, or a label is wrong."
+        )
         if collapse.forced is not None:
             negatives = [row + 1 for row in collapse.conflict if not collapse.problem.positive[row]]
-            yield f"Even the tightest fit to the positives covers {numbered(negatives)}:"
-            yield f"  {collapse.forced}"
+            yield Paragraph(f"Even the tightest fit to the positives covers {numbered(negatives)}:")
+            yield Lines([str(collapse.forced)])
     repairs = [row + 1 for row in collapse.repairs]
     if len(repairs) == 1:
-        yield f"Removing {numbered(repairs)} alone repairs it, and no other does."
+        yield Paragraph(f"Removing {numbered(repairs)} alone repairs it, and no other does.")
     elif repairs:
-        yield f"Removing any one of {numbered(repairs)} repairs it."
+        yield Paragraph(f"Removing any one of {numbered(repairs)} repairs it.")
 
 
 def remedies(collapse: Collapse) -> Iterator[tuple[str, str]]:
@@ -65,10 +66,11 @@ def remedies(collapse: Collapse) -> Iterator[tuple[str, str]]:
             f"{collapse.blend} conjunctions fit if one{more} label is wrong",
         )
     if spare := collapse.tolerate:
-        purpose = (
-            f"{spare} wrong label{'s are' if spare > 1 else ' is'} the fewest that would explain it"
+        labels = plural(spare, "wrong label is", "wrong labels are")
+        yield (
+            command(problem, "learn", tolerate=spare),
+            f"{labels} the fewest that would explain it",
         )
-        yield command(problem, "learn", tolerate=spare), purpose
     if language.single:
         yield (
             command(problem, "learn", learner="best-fit"),
@@ -78,18 +80,18 @@ def remedies(collapse: Collapse) -> Iterator[tuple[str, str]]:
         yield command(problem, "learn", learner="rules"), "short rules, with their errors"
 
 
-def example_table(problem: Problem, rows: list[int], style: Style) -> list[str]:
+def example_table(problem: Problem, rows: list[int]) -> Table:
     """Lay out examples with their numbers, lines and labels."""
-    table: list[list[str | tuple[str, str]]] = []
+    table: list[list[Text]] = []
     for row in rows:
         line = 0 if problem.lines is None else int(problem.lines[row])
         role = "positive" if problem.positive[row] else "negative"
         table.append(
             [
                 f"example {row + 1}",
-                (f"line {line}" if line else "", "faint"),
-                (problem.classes[problem.labels[row]], role),
+                Span(f"line {line}" if line else "", "faint"),
+                Span(problem.classes[problem.labels[row]], role),
                 instance_text(problem, problem.examples, row),
             ]
         )
-    return style.table(table)
+    return Table(table)

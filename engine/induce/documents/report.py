@@ -1,59 +1,80 @@
-"""The text report: the problem, what was learned, and the answers to the queries."""
+"""The whole report: the problem, what was learned, and the answers to the queries."""
 
-from collections.abc import Iterator
 from importlib import import_module
 
-from induce.documents.style import Style, plural
+from induce.documents.blocks import BLANK, Document, Heading, Paragraph, Span, Table
 from induce.documents.words import vote_text
-from induce.learners.result import Result
+from induce.learners.result import SHOWN, Result
 from induce.model.answers import Answer
-from induce.model.instances import instance_text
 from induce.model.problem import Problem
-
-SHOWN = 20  # hypotheses in one list, unless the user asks for another number
-
-
-def report(result: Result, style: Style, limit: int = SHOWN) -> Iterator[str]:
-    """Yield the lines that follow the heading."""
-    yield from learned(result, style, limit)
-    queries = result.problem.queries
-    if len(queries):
-        answers = result.answers(queries)
-        yield ""
-        yield style("Queries" if result.entailed else "Predictions", "title")
-        yield from style.table(
-            [
-                [instance_text(result.problem, queries, row), *answer_cells(answers[row])]
-                for row in range(len(queries))
-            ]
-        )
+from induce.words import listed, plural
 
 
-def learned(result: Result, style: Style, limit: int) -> Iterator[str]:
-    yield from import_module(f"induce.documents.{result.view}").lines(result, style, limit)
+def report(result: Result, limit: int = SHOWN) -> Document:
+    """Yield what follows the heading."""
+    yield from learned(result, limit)
+    yield from queries(result)
 
 
-def heading(problem: Problem, style: Style) -> Iterator[str]:
-    """Yield how the problem was read."""
-    if problem.origin.summary:
-        yield from map(style, problem.origin.summary.splitlines())
+def learned(result: Result, limit: int = SHOWN) -> Document:
+    """Describe what was learned, with at most `limit` members in a list."""
+    yield from import_module(f"induce.documents.{result.view}").describe(result, limit)
+
+
+def queries(result: Result) -> Document:
+    if rows := [(text, *answer_cells(answer)) for text, _, answer in result.queries()]:
+        yield from (BLANK, Heading("Queries" if result.entailed else "Predictions"), Table(rows))
+
+
+def heading(problem: Problem) -> Document:
+    """Say how the problem was read."""
+    yield from map(Paragraph, problem.origin.summary.splitlines())
     if problem.origin.table is None:
-        count, positives = len(problem.labels), int(problem.positive.sum())
-        split = f"{positives:,} positive, {count - positives:,} negative"
-        if problem.multiclass:
-            split = plural(len(problem.classes), "class", "classes")
-        yield f"{style(problem.name, 'title')}: {plural(count, 'example')} ({split})"
-    yield ""
+        yield Paragraph(Span(problem.name, "title"), ": ", example_counts(problem))
+    yield BLANK
 
 
-def answer_cells(answer: Answer) -> list[str | tuple[str, str]]:
-    """Return an answer as two cells of a table."""
+def example_counts(problem: Problem) -> str:
+    count, positives = len(problem.labels), int(problem.positive.sum())
+    split = f"{positives:,} positive, {count - positives:,} negative"
+    if problem.multiclass:
+        split = plural(len(problem.classes), "class", "classes")
+    return f"{plural(count, 'example')} ({split})"
+
+
+def answer_cells(answer: Answer) -> tuple[Span, Span]:
+    """Return an answer, and a note on its vote."""
     vote = vote_text(answer)
     if answer.verdict is not None:
         sure = answer.verdict != "doubt" and answer.vote in (0, 1)
-        return [(answer.verdict, answer.verdict), f"vote {vote}" if vote and not sure else ""]
+        return Span(answer.verdict, answer.verdict), Span(f"vote {vote}" * bool(vote and not sure))
     notes = [f"confidence {vote}"] if vote else []
     if answer.claims is not None and len(answer.claims) != 1:
         notes.append(f"claimed by {' and '.join(answer.claims) or 'no class'}")
-    role = "doubt" if answer.prediction is None else "positive"
-    return [(role if answer.prediction is None else answer.prediction, role), ", ".join(notes)]
+    name = (
+        Span("doubt", "doubt") if answer.prediction is None else Span(answer.prediction, "positive")
+    )
+    return name, Span(", ".join(notes))
+
+
+def collapse_notice(result: Result) -> str:
+    """Say that nothing fits, and what that does to the answers. It is empty if something does."""
+    advice = "`induce learn` shows why, and `--learner rules` predicts all the same"
+    if lost := [f"`{name}`" for name, each in result.results.items() if each.collapsed]:
+        return (
+            f"no hypothesis fits the class{'es' * (len(lost) > 1)} {listed(lost, 5)}, so a row is"
+            f" in doubt unless another class is sure of it; {advice}"
+        )
+    nothing = f"no hypothesis fits all the examples, so every verdict is doubt; {advice}"
+    return nothing * result.collapsed
+
+
+def caveat(result: Result) -> str:
+    """Say what an export's answers rest on. This holds no text of the user's."""
+    if result.collapsed and result.results:
+        return "No hypothesis fits some class, so a row is in doubt unless another is sure of it."
+    if result.collapsed:
+        return "No hypothesis fits the examples, so every verdict is doubt."
+    if not result.entailed or result.problem.multiclass:
+        return "The answers are predictions: they do not follow from the examples."
+    return f"The verdicts hold {result.assumption}."

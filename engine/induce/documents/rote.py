@@ -1,15 +1,13 @@
 """The rote learner's memory in words."""
 
-from collections.abc import Iterator
-
-from induce.documents.style import Style, plural
+from induce.documents.blocks import Document, Paragraph, Span
 from induce.learners.rote import Rote
+from induce.words import plural
 
 
-def lines(result: Rote, style: Style, limit: int) -> Iterator[str]:
-    summary = result.summary()
-    stored = plural(summary["stored"], "instance")
-    yield f"{style(f'{stored} remembered', 'title')}, assuming nothing."
-    yield "Every other instance is in doubt."
-    if not summary["consistent"]:
-        yield "So is each instance that has both labels."
+def describe(result: Rote, limit: int) -> Document:
+    stored = plural(result.summary()["stored"], "instance")
+    yield Paragraph(Span(f"{stored} remembered", "title"), ", assuming nothing.")
+    yield Paragraph("Every other instance is in doubt.")
+    if result.errors:
+        yield Paragraph("So is each instance that has both labels.")

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from induce import bits
+from induce.documents.blocks import BLANK, Document, Heading, Lines, Paragraph, Span
 from induce.documents.collapse import diagnosis, example_table
-from induce.documents.style import Style
 from induce.documents.words import magnitude
-from induce.learners.version_space import VersionSpace, assumption
+from induce.learners.version_space import VersionSpace
 from induce.logic.coverage import MAY, Coverage
 from induce.logic.notation import extent
 from induce.model.hypotheses import Disjunction
@@ -16,29 +16,33 @@ from induce.version_space.space import Listing
 _TELLING = 3  # positives for each term, from which a term with only one stands out
 
 
-def lines(result: VersionSpace, style: Style, limit: int) -> Iterator[str]:
+def describe(result: VersionSpace, limit: int) -> Document:
     if result.collapse:
-        yield from diagnosis(result.collapse, style)
+        yield from diagnosis(result.collapse)
         return
     problem = result.problem
-    yield f"{style(size_text(result), 'title')}, {assumption(problem)}."
-    yield from (style(note, "faint") for note in notes(result))
+    yield size_paragraph(result)
+    yield from (Paragraph(note, role="faint") for note in notes(result))
     if result.status == "converged":
-        yield from _listed("The concept", result.boundary("general", limit), style)
+        yield from _listed("The concept", result.boundary("general", limit))
     elif problem.language.optional_terms:
         members, proven = result.explanations
         title = "The shortest explanations" + " found (there may be shorter)" * (not proven)
-        yield from _listed(title, Listing(members[:limit], True), style)
+        yield from _listed(title, Listing(members[:limit], True))
     else:
-        yield from _listed("S, the most specific", result.boundary("specific", limit), style)
-        yield from _listed("G, the most general", result.boundary("general", limit), style)
-    if wrong := result.mislabelled:
-        yield from ("", style("Whichever concept it is, these labels are wrong", "title"))
-        yield from example_table(problem, [number - 1 for number in wrong[:limit]], style)
-        yield from [f"  and {len(wrong) - limit:,} more"] * (len(wrong) > limit)
+        yield from _listed("S, the most specific", result.boundary("specific", limit))
+        yield from _listed("G, the most general", result.boundary("general", limit))
+    if wrong := result.misclassified:
+        yield from (BLANK, Heading("Whichever concept it is, these labels are wrong"))
+        yield example_table(problem, [number - 1 for number in wrong[:limit]])
+        yield from [Lines([f"and {len(wrong) - limit:,} more"])] * (len(wrong) > limit)
     elif problem.language.terms > 1 and (lone := _lone_positives(result)):
-        yield from ("", style("Worth checking again: each alone needs a whole term", "title"))
-        yield from example_table(problem, lone, style)
+        yield from (BLANK, Heading("Worth checking again: each alone needs a whole term"))
+        yield example_table(problem, lone)
+
+
+def size_paragraph(result: VersionSpace) -> Paragraph:
+    return Paragraph(Span(size_text(result), "title"), f", {result.assumption}.")
 
 
 def _lone_positives(result: VersionSpace) -> list[int]:
@@ -96,9 +100,7 @@ def _ranges(problem: Problem, kind: str, declared: bool = True) -> str:
     )
 
 
-def _listed(title: str, listing: Listing, style: Style) -> Iterator[str]:
-    yield ""
-    yield style(title, "title")
-    yield from (f"  {style(member, 'rule')}" for member in listing.members)
-    if not listing.complete:
-        yield style("  (this list is partial)" if listing.members else "  (not listed)", "faint")
+def _listed(title: str, listing: Listing) -> Document:
+    note = Span("(this list is partial)" if listing.members else "(not listed)", "faint")
+    yield from (BLANK, Heading(title))
+    yield Lines([*map(str, listing.members), *[note] * (not listing.complete)], "rule")

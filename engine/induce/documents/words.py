@@ -4,7 +4,7 @@ import math
 import shlex
 from typing import Any
 
-from induce.model.answers import Answer
+from induce.model.answers import VERDICTS, Answer
 from induce.model.problem import Problem
 
 
@@ -40,12 +40,9 @@ def magnitude(log2: float) -> str:
     )
 
 
-def numbered(numbers: list[int], most: int = 10) -> str:
-    """Write "example 4" or "examples 1, 3 and 5"."""
-    parts = [*map(str, numbers[:most]), *[f"{len(numbers) - most:,} more"] * (len(numbers) > most)]
-    if len(parts) == 1:
-        return f"example {parts[0]}"
-    return f"examples {', '.join(parts[:-1])} and {parts[-1]}"
+def label_role(problem: Problem, label: int) -> str:
+    """Return the role in which a class's name is shown."""
+    return "title" if problem.multiclass else VERDICTS[label]
 
 
 def command(problem: Problem, name: str, **changes: Any) -> str:

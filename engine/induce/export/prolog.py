@@ -7,11 +7,12 @@ import re
 from collections.abc import Iterator
 
 from induce import limits
+from induce.documents.report import caveat
 from induce.errors import printable
-from induce.export.decisions import caveat, decisions
-from induce.export.form import Cell, Covers, Every, Fails, Some, Test, loose_spellings
+from induce.export.stored import loose_spellings
 from induce.files import prolog_file
-from induce.learners.result import Result
+from induce.learners.decision_list import Cell, Covers, Every, Fails, Some, Test
+from induce.learners.result import Result, on_rows
 from induce.logic import bridge, notation
 from induce.logic.terms import Term
 from induce.model.answers import DOUBT, VERDICTS
@@ -26,12 +27,9 @@ _BATCH = 2_000
 def prolog_program(result: Result) -> str:
     """Return a program whose `classify/2` gives a result's answers."""
     problem = result.problem
-    if problem.language.family == "clauses":
-        from induce.relational.result import LearnedProgram
-
-        assert isinstance(result, LearnedProgram)
-        return result.standalone()
-    cases, default, fractions = decisions(result)
+    if program := result.standalone():
+        return program
+    cases, default, fractions = on_rows(result).decisions()
     declarations, _, rules = _source("classifier").partition("\n\n")
     generality = _source("generality").partition("%!  extremes")[0]
     rules = "\n".join([rules, _source("coverage"), generality + _source("background_truth")])

@@ -9,14 +9,14 @@ from functools import cache
 
 import numpy as np
 
+from induce.documents.report import caveat
 from induce.errors import InduceError, LimitError
 from induce.export import sql_text as sql
-from induce.export.decisions import caveat, decisions
-from induce.export.form import Cell, Covers, Every, Fails, Grid, Some, Test
 from induce.export.sql_text import Sql
 from induce.export.stored import Stored
 from induce.export.uncovered import Band, uncovered
-from induce.learners.result import Result
+from induce.learners.decision_list import Cell, Covers, Every, Fails, Grid, Some, Test
+from induce.learners.result import Result, on_rows
 from induce.logic.coverage import (
     MAY,
     MUST,
@@ -47,7 +47,7 @@ def sql_expression(result: Result) -> str:
     problem = result.problem
     if problem.language.family == "clauses":
         raise InduceError("`language clauses` has no SQL form", help="export it to `prolog`")
-    cases, default, fractions = decisions(result)
+    cases, default, fractions = on_rows(result).decisions()
     writer = _Writer(problem)
 
     def answer(label: int) -> str:
@@ -182,7 +182,7 @@ class _Writer:
 
         single, name = replace(self.problem, language=Conjunctive()), self.layout[column].name
         first, read = column - column % self.width, Reading(single, name).columns
-        grid = Grid({first + at: single.attributes[at] for at in read}, gaps=True)
+        grid = Grid({first + at: single.attributes[at] for at in read}, missing=True)
         if grid.obstacle:
             raise LimitError(
                 f"the condition `{name}` has no SQL form",

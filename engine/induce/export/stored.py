@@ -6,11 +6,12 @@ be one value is read as that value. A form that may be a value in disguise is in
 
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 
+from induce.errors import InduceError
 from induce.export import sql_text as sql
-from induce.export.form import loose_spellings
 from induce.export.sql_text import Sql
 from induce.model.attributes import NUMBER, Attribute
 from induce.read.tables.numbers import NO_NUMBER, spelled_as
@@ -123,3 +124,16 @@ def _number_forms(value: str) -> list[str]:
     if number.is_integer():
         forms.insert(0, str(int(Decimal(value))))
     return [*dict.fromkeys(forms)]
+
+
+def loose_spellings(attribute: Attribute) -> dict[str, str]:
+    """Return the lower-case spellings that stand for a value in any letter case."""
+    found = {}
+    for code, value in enumerate(attribute.values):
+        lower = value.strip().lower()
+        whole = lower.removesuffix(".0")
+        for key in [whole, f"{whole}.0"] if whole.lstrip("+-").isdigit() else [lower]:
+            with suppress(InduceError):
+                if attribute.encode(key) == attribute.encode(key.upper()) == code:
+                    found[key] = value
+    return found

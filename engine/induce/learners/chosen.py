@@ -1,21 +1,24 @@
 """The result of a learner that commits to a hypothesis."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
 
-from induce import bits, limits
-from induce.learners.result import Result
+from induce import limits
+from induce.learners.decision_builders import between
+from induce.learners.decision_list import DecisionList
+from induce.learners.result import Part, RowResult, hypothesis_parts, length_of
 from induce.logic.coverage import Coverage
 from induce.model.answers import DOUBT, Answers, Votes
 from induce.model.explanations import Explanation, Step
 from induce.model.hypotheses import Hypothesis, Json
 from induce.model.problem import Problem
 from induce.model.rows import Rows
-from induce.version_space.space import share_covering, verdicts_between
+from induce.version_space.space import Listing, share_covering, verdicts_between
 
 
-class SingleHypothesis(Result):
+class SingleHypothesis(RowResult):
     """One hypothesis, several that are equally good, or none. Its answers are predictions.
 
     If the choice is not `exact`, a better one may exist: by at most `gap` errors, if that is set.
@@ -35,14 +38,21 @@ class SingleHypothesis(Result):
         self.hypotheses, self.title, self.exact, self.gap = hypotheses, title, exact, gap
 
     @property
-    def hypothesis(self) -> Hypothesis | None:
-        """The first of the hypotheses with the fewest errors, or None if there is none."""
-        return min(self.hypotheses, key=lambda h: self._misclassified[h].bit_count(), default=None)
+    def collapsed(self) -> bool:
+        return not self.hypotheses
 
     @property
-    def errors(self) -> int | None:
-        """The number of examples that the hypothesis gets wrong."""
-        return None if self.hypothesis is None else self._misclassified[self.hypothesis].bit_count()
+    def assumption(self) -> str:
+        return self.problem.language.assumption(self.problem.tolerate)
+
+    @property
+    def hypothesis(self) -> Hypothesis | None:
+        """The first of the hypotheses with the fewest errors, or None if there is none."""
+        return self._best.hypothesis if self._best else None
+
+    @cached_property
+    def misclassified(self) -> list[int]:
+        return [*self._best.wrong.tolist()] if self._best else []
 
     @property
     def consistent(self) -> bool:
@@ -51,19 +61,28 @@ class SingleHypothesis(Result):
     @property
     def alike(self) -> bool:
         """Whether all the hypotheses get the same examples wrong."""
-        return len({*self._misclassified.values()}) == 1
+        return len({part.wrong.tobytes() for part in self.parts}) == 1
 
     @property
-    def misclassified(self) -> list[int]:
-        """The examples that the hypothesis gets wrong, counted from 1."""
-        wrong = 0 if self.hypothesis is None else self._misclassified[self.hypothesis]
-        return list((np.flatnonzero(bits.unpack(wrong, len(self.problem.labels))) + 1).tolist())
+    def length(self) -> int | None:
+        return length_of([self.hypothesis])
 
-    @cached_property
-    def _misclassified(self) -> dict[Hypothesis, int]:
-        coverage = Coverage(self.problem, self.problem.examples)
-        positive = bits.pack(self.problem.positive)
-        return {h: coverage.misclassified(h, positive) for h in self.hypotheses}
+    @property
+    def _best(self) -> Part | None:
+        return min(self.parts, key=lambda part: len(part.wrong), default=None)
+
+    def _parts(self) -> Iterable[Part]:
+        return hypothesis_parts(self.problem, self.hypotheses)
+
+    def outlines(self, limit: int) -> dict[str, Listing]:
+        return {"the hypothesis": Listing([*self.hypotheses[:limit]], True)}
+
+    def sole(self) -> Hypothesis | None:
+        return self.hypotheses[0] if len(self.hypotheses) == 1 else None
+
+    def decisions(self) -> DecisionList:
+        some = self.hypotheses
+        return between(some, some) if some else DecisionList([], DOUBT)
 
     def headline(self) -> str:
         return "no hypothesis fits" if self.hypothesis is None else str(self.hypothesis)
@@ -95,3 +114,14 @@ class SingleHypothesis(Result):
         steps = [Step(f"{h}", reasons(self.problem, h, row)) for h in self.hypotheses[:10]]
         head = f"predicted {answer.verdict}, by the {self.title}"
         return Explanation(answer, (Step(head if steps else "no hypothesis fits", (*steps,)),))
+
+
+class MostSpecific(SingleHypothesis):
+    """The result of Find-S, whose steps can be traced."""
+
+    traced = "S"
+
+    def __init__(
+        self, problem: Problem, hypotheses: tuple[Hypothesis, ...], exact: bool = True
+    ) -> None:
+        super().__init__(problem, hypotheses, "most specific hypothesis", exact)

@@ -1,42 +1,68 @@
 """Several classes, each learned against the rest."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 
 import numpy as np
 
 from induce import limits
 from induce.errors import InduceError, LimitError
-from induce.learners.result import Result
+from induce.learners import decision_builders as build
+from induce.learners.decision_list import Covers, DecisionList
+from induce.learners.result import Part, RowResult
+from induce.logic.coverage import MUST
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE, Answers, Votes
 from induce.model.explanations import Explanation, Step
 from induce.model.hypotheses import Json
 from induce.model.problem import Problem
 from induce.model.rows import Rows
+from induce.version_space.space import Listing, Space
+from induce.words import listed
 
 
-class OneAgainstRest(Result):
+def one_against_rest(
+    problem: Problem, learn: Callable[[Problem], RowResult], threshold: float = 0.0
+) -> "OneAgainstRest":
+    """Learn each class as a concept of its own."""
+    if isinstance(threshold, str) or not 0 <= threshold <= 1:
+        raise InduceError(f"the threshold is a share from 0 to 1, not {threshold}")
+    if len(problem.classes) > limits.CLASSES:
+        raise LimitError(
+            f"there are {len(problem.classes):,} classes, and the limit is {limits.CLASSES:,}",
+            help="check `--label`, or learn one class with `--positive`",
+        )
+    results = {name: learn(problem.against_rest(at)) for at, name in enumerate(problem.classes)}
+    return OneAgainstRest(problem, results, threshold)
+
+
+class OneAgainstRest(RowResult):
     """The class with the highest vote wins. A tie, no vote at all, or a vote below `threshold`
-    is doubt. `results` holds what was learned for each class, by name."""
+    is doubt. `results` holds what was learned for each class, by name.
+
+    A collapsed class has no vote to lose by, so beside one a class wins only where it is sure.
+    """
 
     view = "classes"
 
     def __init__(
-        self, problem: Problem, learn: Callable[[Problem], Result], threshold: float = 0.0
+        self, problem: Problem, results: Mapping[str, RowResult], threshold: float = 0.0
     ) -> None:
-        if isinstance(threshold, str) or not 0 <= threshold <= 1:
-            raise InduceError(f"the threshold is a share from 0 to 1, not {threshold}")
-        if len(problem.classes) > limits.CLASSES:
-            raise LimitError(
-                f"there are {len(problem.classes):,} classes, and the limit is {limits.CLASSES:,}",
-                help="check `--label`, or learn one class with `--positive`",
-            )
         super().__init__(problem)
-        self.threshold = threshold
-        self.results = {
-            name: learn(problem.against_rest(label)) for label, name in enumerate(problem.classes)
-        }
-        self.entailed = all(result.entailed for result in self.results.values())
+        self.results, self.threshold = results, threshold
+        self.entailed = all(result.entailed for result in results.values())
+
+    @property
+    def collapsed(self) -> bool:
+        return any(result.collapsed for result in self.results.values())
+
+    @property
+    def conflict(self) -> list[int]:
+        return next((each.conflict for each in self.results.values() if each.collapsed), [])
+
+    @property
+    def assumption(self) -> str:
+        first, *others = {result.assumption for result in self.results.values()}
+        return "" if others else first
 
     @cached_property
     def errors(self) -> int:
@@ -44,10 +70,43 @@ class OneAgainstRest(Result):
         or, having collapsed, cannot claim."""
         problem, total = self.problem, 0
         for label, result in enumerate(self.results.values()):
-            verdicts, own = result.answers(problem.examples, False).labels, problem.labels == label
-            lost = (verdicts == NEGATIVE) | (getattr(result, "status", "") == "collapsed")
+            verdicts, own = result.predict(problem), problem.labels == label
+            lost = (verdicts == NEGATIVE) | result.collapsed
             total += int((own & lost).sum() + (~own & (verdicts == POSITIVE)).sum())
         return total
+
+    def version_spaces(self) -> dict[str, Space | None]:
+        each = self.results.items()
+        return {name: space for name, one in each for space in one.version_spaces().values()}
+
+    def confirm(self) -> None:
+        for result in self.results.values():
+            result.confirm()
+
+    def deciding(self) -> Listing:
+        each = [result.deciding() for result in self.results.values()]
+        return Listing([h for some, _ in each for h in some], all(whole for _, whole in each))
+
+    def decisions(self) -> DecisionList:
+        each = [*self.results.values()]
+        if each[0].memorises:
+            return build.exact_examples(self)
+        if self.collapsed:
+            lists = [result.decisions() for result in each]
+            sure = [(t, at) for at, x in enumerate(lists) for t, to in x.cases if to == POSITIVE]
+            return build.sole_claim(sure)._replace(fractions=all(x.fractions for x in lists))
+        sole = [h for result in each if (h := result.sole()) is not None]
+        if len(sole) == len(each):  # every vote is 0 or 1
+            found = build.sole_claim(
+                [(Covers(h, MUST), at) for at, h in enumerate(sole) if h.terms]
+            )
+        else:
+            found = build.table_of_classes(self)
+        return found._replace(fractions=not self.entailed)
+
+    def _parts(self) -> Iterator[Part]:
+        for label, result in enumerate(self.results.values()):
+            yield from (part._replace(label=label) for part in result.parts)
 
     def headline(self) -> str:
         return "; ".join(f"{name}: {result.headline()}" for name, result in self.results.items())
@@ -57,6 +116,7 @@ class OneAgainstRest(Result):
         return {"classes": classes, "errors": self.errors}
 
     def _answers(self, rows: Rows, votes: bool) -> Answers:
+        votes &= not self.collapsed
         each = [result.answers(rows, votes) for result in self.results.values()]
         claims = np.column_stack([answers.labels == POSITIVE for answers in each])
         share, low, high = map(np.column_stack, zip(*(a.votes for a in each), strict=True))
@@ -66,6 +126,9 @@ class OneAgainstRest(Result):
         top = Votes(share[every, best], low[every, best], high[every, best])
         clear = (score >= score[every, best][:, None] - 1e-12).sum(axis=1) == 1
         decided = clear & (top.share > 0) & (top.share >= self.threshold)
+        if self.collapsed:
+            decided = claims.sum(axis=1) == 1
+            top = Votes.exact(np.where(decided, 1.0, np.nan))
         return Answers(np.where(decided, best, DOUBT), top, self.problem.classes, share, claims)
 
     def _explain(self, row: Rows) -> Explanation:
@@ -74,7 +137,11 @@ class OneAgainstRest(Result):
             Step(f"{name} against the rest", result._explain(row).steps)
             for name, result in self.results.items()
         ]
-        head = "doubt: no class has a clear lead"
+        head, why = "doubt: no class has a clear lead", "it has the highest vote"
+        if lost := [name for name, result in self.results.items() if result.collapsed]:
+            unfitted = f"no hypothesis fits {listed(lost)}"
+            head = f"doubt: no one class is sure of it, and {unfitted}"
+            why = f"it alone is sure of it, but {unfitted}"
         if answer.prediction is not None:
-            head = f"{answer.prediction}: it has the highest vote"
+            head = f"{answer.prediction}: {why}"
         return Explanation(answer, (Step(head, (*steps,)),))

@@ -10,8 +10,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from induce.learners.classes import OneAgainstRest
-from induce.learners.result import Result
+from induce.learners.result import Result, RowResult, on_rows
 from induce.logic.conditions import derive
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE, Shares, Votes
 from induce.model.languages import Language
@@ -42,27 +41,25 @@ class Decider:
     """
 
     def __init__(self, result: Result) -> None:
-        self.result, problem = result, result.problem
+        self.result, problem = on_rows(result), result.problem
         self._width = len(problem.classes)
         counts = np.bincount(problem.labels, minlength=self._width) + (not len(problem.labels))
         self._prior = counts / counts.sum()
-        self.parts = {POSITIVE: result}
-        if isinstance(result, OneAgainstRest):
-            self.parts = dict(enumerate(result.results.values()))
+        self.parts = dict(enumerate(result.results.values())) or {POSITIVE: self.result}
         if len(self.parts) == 2:
-            least = min(map(_misfit, self.parts.values()))
-            self.parts = {c: part for c, part in self.parts.items() if _misfit(part) == least}
+            least = min(map(_errors, self.parts.values()))
+            self.parts = {c: part for c, part in self.parts.items() if _errors(part) == least}
 
     @property
-    def collapsed(self) -> dict[int, Result]:
+    def collapsed(self) -> dict[int, RowResult]:
         """The parts that no hypothesis fits."""
-        return {c: part for c, part in self.parts.items() if _misfit(part) == math.inf}
+        return {c: part for c, part in self.parts.items() if part.collapsed}
 
     def labels(self, rows: Rows) -> Indices:
         """Return each row's class where the learner commits to one, without counting votes."""
         rows = derive(self.result.problem, rows)
         said = self._each(lambda part: part.answers(rows, False).labels)
-        if not isinstance(self.result, OneAgainstRest):
+        if not self.result.results:
             return said[POSITIVE].astype(np.intp)
         if self._width == 2:
             first, *others = (np.where(v == DOUBT, v, c == v) for c, v in said.items())
@@ -76,7 +73,7 @@ class Decider:
 
     def decide(self, rows: Rows) -> Decisions:
         """Return the labels and the shares. Members vote only on the rows in doubt."""
-        if not isinstance(self.result, OneAgainstRest):
+        if not self.result.results:
             answers = self.result.answers(rows)
             shares = answers.class_votes
             if shares is None:
@@ -94,7 +91,7 @@ class Decider:
         labels[shares.max(axis=1, initial=0) < self.result.threshold] = DOUBT
         return Decisions(labels, shares, any(each.estimated for each in found.values()))
 
-    def _each(self, ask: Callable[[Result], T]) -> dict[int, T]:
+    def _each(self, ask: Callable[[RowResult], T]) -> dict[int, T]:
         """Ask every part. Those without a positive example differ only by their language."""
         found, untaught = dict[int, T](), dict[Language, int]()
         for c, part in self.parts.items():
@@ -119,7 +116,6 @@ class Decider:
         return shares
 
 
-def _misfit(part: Result) -> float:
-    """Return the errors of a part's hypothesis, or infinity if it has none."""
-    errors = getattr(part, "errors", 0)
-    return math.inf if errors is None or getattr(part, "collapse", None) else errors
+def _errors(part: Result) -> float:
+    """Return the errors that a part was not allowed, or infinity if it has no hypothesis."""
+    return math.inf if part.collapsed else 0 if part.entailed else part.errors or 0

@@ -6,9 +6,7 @@ import numpy as np
 
 from induce.bits import Flags
 from induce.errors import InduceError
-from induce.learners.classes import OneAgainstRest
-from induce.learners.result import Result
-from induce.learners.version_space import VersionSpace
+from induce.learners.result import Result, on_rows
 from induce.logic.conditions import derive, possible
 from induce.logic.coverage import MUST, Coverage
 from induce.model.answers import DOUBT, Answer, Answers, Votes
@@ -43,11 +41,9 @@ class Questions(NamedTuple):
         ]
 
 
-def spaces_of(result: Result) -> dict[str, VersionSpace]:
-    """Return a result's version spaces: one for each class, or one with no name."""
-    results = result.results if isinstance(result, OneAgainstRest) else {"": result}
-    spaces = {name: each for name, each in results.items() if isinstance(each, VersionSpace)}
-    if not spaces:
+def spaces_of(result: Result) -> dict[str, Space | None]:
+    """Return a result's version spaces, and refuse a result that has none."""
+    if not (spaces := result.version_spaces()):
         raise InduceError("only a version space has questions to ask, and this language has none")
     return spaces
 
@@ -62,11 +58,11 @@ def propose(
         candidates = derive(problem, candidates.take(possible(problem, candidates)))
         candidates = candidates.take(np.sort(candidates.distinct()[0]))
     avoided = problem.examples.take([]) if skipped is None else skipped
-    for name, each in spaces_of(result).items():
-        if each.status == "open":
-            rows = _best(each.space, count, candidates, avoided)
+    for name, space in spaces_of(result).items():
+        if space and not space.converged():
+            rows = _best(space, count, candidates, avoided)
             answers = Answers(
-                np.full(len(rows), DOUBT), each.space.votes(rows) if len(rows) else Votes.none(0)
+                np.full(len(rows), DOUBT), space.votes(rows) if len(rows) else Votes.none(0)
             )
             found += [(i, Question(rows.take([i]), answers[i], name)) for i in range(len(rows))]
     found.sort(key=lambda pair: (pair[0], abs((pair[1].answer.vote or 0) - 0.5)))
@@ -154,17 +150,17 @@ def _pairs_split(groups: Indices, covers: Numbers) -> Numbers:
     return pairs
 
 
-def trial(result: VersionSpace) -> Question | None:
+def trial(result: Result) -> Question | None:
     """Return the new instance that is least like the examples that share its verdict.
 
     If it turns out otherwise, the concept is not in the language.
     """
-    problem, choices = result.problem, askable(result.space)
-    if not all(choices):
+    problem, space = result.problem, result.version_spaces().get("")
+    if not (space and all(choices := askable(space))):
         return None
     random = np.random.default_rng(0)
     rows = _without(problem, allowed(problem, drawn(choices, 300, random)), problem.examples)
-    answers = result.answers(rows, votes=False)
+    answers = on_rows(result).answers(rows, votes=False)
     known = problem.take(np.arange(min(len(problem.labels), 2_000)))
     differences = np.zeros((len(rows), len(known.labels)))
     for column, examples in zip(rows.columns, known.examples.columns, strict=True):

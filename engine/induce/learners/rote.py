@@ -1,11 +1,15 @@
 """The rote learner: it remembers, and never generalises (Mitchell 1997, section 2.7.3)."""
 
+from collections.abc import Iterable
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from induce import limits
-from induce.learners.result import Result
+from induce.learners.decision_builders import exact_examples
+from induce.learners.decision_list import DecisionList
+from induce.learners.result import Part, RowResult
+from induce.logic.confirm import confirm_instances
 from induce.model.answers import DOUBT, Answers, Votes
 from induce.model.explanations import Explanation, Step
 from induce.model.hypotheses import Json
@@ -21,10 +25,29 @@ def rote(problem: Problem) -> "Rote":
     return Rote(problem)
 
 
-class Rote(Result):
+class Rote(RowResult):
     """Answers only for an instance that was an example, and only if its labels agree."""
 
     view = "rote"
+    memorises = True
+
+    @property
+    def errors(self) -> int:
+        """The fewest examples that would have to go for no instance to have both labels."""
+        return int(self.summary()["errors"])
+
+    @property
+    def length(self) -> int:
+        return int(self.summary()["stored"]) * len(self.problem.given)
+
+    def confirm(self) -> None:
+        confirm_instances(self.problem)
+
+    def decisions(self) -> DecisionList:
+        return exact_examples(self)
+
+    def _parts(self) -> Iterable[Part]:
+        return ()
 
     def headline(self) -> str:
         return f"{self.summary()['stored']:,} instances remembered"
@@ -44,7 +67,7 @@ class Rote(Result):
 
     def _answers(self, rows: Rows, votes: bool) -> Answers:
         stored, asked = self._identities(rows)
-        known, size = stored >= 0, len(stored) + len(asked) + 1  # the last is for rows with gaps
+        known, size = stored >= 0, len(stored) + len(asked) + 1  # the last is for missing values
         counts = np.bincount(stored[known], minlength=size)[asked]
         positives = np.bincount(stored[known], self.problem.positive[known], size)[asked]
         share = np.divide(positives, counts, np.full(len(rows), np.nan), where=counts > 0)

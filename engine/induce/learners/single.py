@@ -5,7 +5,7 @@ from itertools import islice
 
 from induce import limits
 from induce.errors import InduceError, LimitError
-from induce.learners.chosen import SingleHypothesis
+from induce.learners.chosen import MostSpecific, SingleHypothesis
 from induce.logic.order import Order
 from induce.model.problem import Problem
 from induce.version_space.default import open_space
@@ -22,7 +22,7 @@ def find_s(problem: Problem) -> SingleHypothesis:
     members, complete = space.boundary("specific", limits.LISTED)
     if not members:
         raise LimitError("the most specific hypotheses are too many to find", help="try `simplest`")
-    return SingleHypothesis(problem, tuple(members), "most specific hypothesis", complete)
+    return MostSpecific(problem, tuple(members), complete)
 
 
 def enumeration(problem: Problem) -> SingleHypothesis:

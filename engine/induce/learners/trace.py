@@ -7,6 +7,7 @@ import numpy as np
 
 from induce import limits
 from induce.errors import LimitError
+from induce.logic.confirm import confirm
 from induce.logic.order import End, Order
 from induce.model.hypotheses import Hypothesis, Json
 from induce.model.problem import Problem
@@ -50,6 +51,7 @@ def trace(problem: Problem, positives_only: bool = False) -> Iterator[TraceStep]
     rows = [row for row, label in enumerate(problem.positive) if label or not positives_only]
     for example, boundaries, changes in stages(problem, language, rows):
         members = concepts(order, language, boundaries)
+        confirm(problem, [*members["specific"], *members["general"]])
         moves = dict.fromkeys(_move(end, why, language.hypothesis(h)) for end, why, h in changes)
         number = 0 if example is None else example + 1
         yield TraceStep(number, members["specific"], members["general"], [*moves])

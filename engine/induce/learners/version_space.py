@@ -3,24 +3,29 @@
 import math
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, get_args
 
 import numpy as np
 
 from induce import bits, limits
 from induce.errors import InduceError, LimitError
-from induce.learners.result import Result
-from induce.logic.coverage import Coverage
+from induce.learners import decision_builders as build
+from induce.learners.decision_list import Covers, DecisionList, Fails, Some
+from induce.learners.result import SHOWN, Part, RowResult, hypothesis_parts, length_of
+from induce.logic.confirm import confirm, confirm_instances, confirm_order
+from induce.logic.coverage import MAY, MUST, Coverage
 from induce.logic.order import End
-from induce.model.answers import DOUBT, Answers, Votes
+from induce.model.answers import DOUBT, NEGATIVE, POSITIVE, Answers, Votes
 from induce.model.explanations import Explanation
 from induce.model.hypotheses import Hypothesis, Json
-from induce.model.instances import fractional, with_reals
+from induce.model.instances import fractional, identities, with_reals
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.version_space.conflicts import Collapse
 from induce.version_space.default import open_space
+from induce.version_space.hirsh import Hirsh
 from induce.version_space.space import Count, Listing, Space, share_covering
+from induce.words import numbered
 
 if TYPE_CHECKING:
     from induce.learners.trace import TraceStep
@@ -40,7 +45,7 @@ def candidate_elimination(problem: Problem, voters: Voters = "all") -> "VersionS
     """Find the version space by moving S and G past each example."""
     from induce.version_space.candidate_elimination import CandidateElimination
 
-    counter = None if problem.language.family == "custom" else open_space
+    counter = None if problem.language.method == "subroutines" else open_space
     return VersionSpace(CandidateElimination(problem, counter), voters)
 
 
@@ -51,11 +56,12 @@ def list_then_eliminate(problem: Problem, voters: Voters = "all") -> "VersionSpa
     return VersionSpace(ListThenEliminate(problem), voters)
 
 
-class VersionSpace(Result):
+class VersionSpace(RowResult):
     """Every hypothesis that fits the examples. Each part is worked out when first asked for."""
 
     view = "space"
     entailed = True
+    traced = "SG"
 
     def __init__(self, space: Space, voters: Voters = "all") -> None:
         if voters not in ("all", "boundaries"):
@@ -68,6 +74,14 @@ class VersionSpace(Result):
     def __reduce__(self) -> tuple[object, ...]:
         # Solvers do not pickle, and every way to the space gives the same one.
         return version_space, (self.problem, self.voters)
+
+    @property
+    def collapsed(self) -> bool:
+        return self.collapse is not None
+
+    @property
+    def assumption(self) -> str:
+        return self.problem.language.assumption(self.problem.tolerate)
 
     @cached_property
     def status(self) -> Status:
@@ -87,7 +101,10 @@ class VersionSpace(Result):
         """List up to `limit` of the most `specific` or `general` members."""
         if (end, limit) not in self._listings:
             listing = Listing([], True) if self.collapse else self.space.boundary(end, limit)
-            self._listings[end, limit] = listing
+            self._listings[end, limit] = self._confirmed(listing)
+            specific, general = (self._listings.get((x, limit)) for x in get_args(End))
+            if specific and general and (general.complete or specific == (specific[0][:1], True)):
+                confirm_order(self.problem, specific.members, general.members)
         return self._listings[end, limit]
 
     @cached_property
@@ -106,17 +123,16 @@ class VersionSpace(Result):
 
     @property
     def conflict(self) -> list[int]:
-        """If the space has collapsed, examples that no hypothesis fits, counted from 1."""
         return [row + 1 for row in self.collapse.conflict] if self.collapse else []
 
     @cached_property
-    def mislabelled(self) -> list[int]:
+    def misclassified(self) -> list[int]:
         """The examples, counted from 1, that every member gets wrong under `tolerate`."""
         problem = self.problem
         if self.collapse or not problem.tolerate:
             return []
         rows = np.arange(len(problem.labels))
-        if problem.language.family != "unbiased":  # any one member's errors are the suspects
+        if problem.language.method != "instances":  # any one member's errors are the suspects
             coverage = Coverage(problem, problem.examples)
             wrong = coverage.misclassified(self.space.member(), bits.pack(problem.positive))
             rows = rows[bits.unpack(wrong, len(rows))]
@@ -126,7 +142,9 @@ class VersionSpace(Result):
     @cached_property
     def explanations(self) -> Listing:
         """The shortest members. `complete` says that none is shorter than the first."""
-        return Listing([], True) if self.collapse else self.space.shortest(EXPLANATIONS)
+        if self.collapse:
+            return Listing([], True)
+        return self._confirmed(self.space.shortest(EXPLANATIONS))
 
     def questions(self, count: int = 1, candidates: Rows | None = None) -> list[dict[str, Json]]:
         """Return the most informative instances to label next, as `induce next --json` does."""
@@ -139,6 +157,78 @@ class VersionSpace(Result):
         from induce.learners.trace import trace
 
         return trace(self.problem)
+
+    @property
+    def length(self) -> int | None:
+        return None if self.collapse else length_of([self.space.member()])
+
+    def version_spaces(self) -> dict[str, Space | None]:
+        return {"": None if self.collapse else self.space}
+
+    def confirm(self) -> None:
+        """One member is checked now, and the others when they are listed."""
+        space = self.space
+        if self.collapse or not self.problem.language.of_conjunctions:
+            confirm_instances(self.problem)
+        else:
+            confirm(self.problem, [space.specific if isinstance(space, Hirsh) else space.member()])
+
+    def _confirmed(self, listing: Listing) -> Listing:
+        confirm(self.problem, listing.members[:SHOWN], self.problem.tolerate)
+        confirm(self.problem, listing.members[SHOWN:])
+        return listing
+
+    def deciding(self) -> Listing:
+        specific, general = self.boundary("specific"), self.boundary("general")
+        return Listing(specific.members + general.members, specific.complete and general.complete)
+
+    def outlines(self, limit: int) -> dict[str, Listing]:
+        if self.problem.language.single:
+            return {"S": self.boundary("specific", limit), "G": self.boundary("general", limit)}
+        if self.problem.language.optional_terms:  # several formulas would be a tangle
+            specific = self.boundary("specific", 2)
+            return {"S": specific} if specific.complete and len(specific.members) == 1 else {}
+        return {}
+
+    def sole(self) -> Hypothesis | None:
+        plain = self.problem.language.of_conjunctions
+        return self.space.member() if self.status == "converged" and plain else None
+
+    def decisions(self) -> DecisionList:
+        """A fraction is answered by the space over reals, as a whole number is by Hirsh's."""
+        reals = with_reals(self.problem)
+        if self.collapse:
+            return DecisionList([], DOUBT)
+        if reals.attributes == self.problem.attributes:
+            return self._decisions()
+        if isinstance(self.space, Hirsh):
+            return self._over_reals._decisions()
+        return self._decisions()._replace(fractions=reals.language.method == "instances")
+
+    def _decisions(self) -> DecisionList:
+        problem, space, most = self.problem, self.space, limits.EXPORT_MEMBERS
+        if isinstance(space, Hirsh) and (clauses := space.clauses(most)) is not None:
+            positive = Covers(space.specific, MUST)
+            negative = Some([Fails(Covers(clause, MAY)) for clause in clauses])
+            return DecisionList([(positive, POSITIVE), (negative, NEGATIVE)], DOUBT)
+        if problem.language.method == "instances":
+            if (identities(problem, problem.examples) >= 0).all():
+                return build.completed_examples(self)
+        elif problem.language.of_conjunctions:
+            specific = self.boundary("specific", most)
+            if specific.complete and (general := self.boundary("general", most)).complete:
+                return build.between(specific.members, general.members)
+        return build.table_of_verdicts(self)
+
+    def _parts(self) -> Iterator[Part]:
+        if self.collapse:
+            rows = np.array(self.conflict, np.intp)
+            yield Part("conflict", numbered(self.conflict), rows, rows[:0], None)
+        elif self.problem.language.optional_terms:
+            yield from hypothesis_parts(self.problem, self.explanations.members)
+        elif self.problem.language.of_conjunctions:
+            specific, general = (self.boundary(end, SHOWN).members for end in get_args(End))
+            yield from hypothesis_parts(self.problem, dict.fromkeys(specific + general))
 
     def headline(self) -> str:
         size = self.size if self.status == "open" and self.count.exact else None
@@ -156,14 +246,14 @@ class VersionSpace(Result):
             "G": self.space.boundary_json(general),
             "complete": specific.complete and general.complete,
             "conflict": self.conflict,
-            "assumption": assumption(self.problem),
+            "assumption": self.assumption,
         }
         if count.log2_interval:
             found["log2_size_interval"] = list(count.log2_interval)
         if self.problem.language.optional_terms:
             found["explanations"] = [member.as_json() for member in self.explanations.members]
         if self.problem.tolerate:
-            found["mislabelled"] = self.mislabelled
+            found["mislabelled"] = self.misclassified
         if self.collapse:
             found["diagnosis"] = {
                 "cause": "contradiction" if self.collapse.contradictory else "language",
@@ -218,8 +308,3 @@ class VersionSpace(Result):
             self._over_reals if fractional(self.problem, row)[0] and not self.collapse else self
         )
         return prove(result.space, row, self._answers(row, True)[0])
-
-
-def assumption(problem: Problem) -> str:
-    """Say in one plain line what the verdicts rest on."""
-    return problem.language.assumption(problem.tolerate)

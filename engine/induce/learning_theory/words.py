@@ -2,16 +2,14 @@
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from induce.documents.style import Style, plural
-from induce.documents.words import magnitude, numbered
+from induce.documents.blocks import BLANK, Document, Heading, Lines, Paragraph, Table
+from induce.documents.words import magnitude
 from induce.learning_theory.amounts import Amount
 from induce.learning_theory.dimension import Bounds
 from induce.learning_theory.shattering import Shattering
-
-if TYPE_CHECKING:
-    from induce.learning_theory.summary import Theory
+from induce.learning_theory.sizes import Sizes
+from induce.words import numbered, plural
 
 _BOUNDS = {
     "finite": "for any hypothesis that fits, by their number",
@@ -21,7 +19,7 @@ _BOUNDS = {
 _LONGEST = 10**15  # of the numbers that are written in full
 
 
-def lines(theory: "Theory", style: Style) -> Iterator[str]:
+def describe(theory: Sizes) -> Document:
     problem, whole = theory.problem, theory.whole
     each = f", for each of {len(problem.classes):,} classes" * problem.multiclass
     title = "A language" if problem.class_languages else f"Language {problem.language}"
@@ -29,8 +27,8 @@ def lines(theory: "Theory", style: Style) -> Iterator[str]:
     if theory.instances.exact and 0 < (theory.instances.value or 0) < _LONGEST:
         power = f"{len(problem.classes)}^{theory.instances.value}"
         functions = f"{power} = {functions}" if theory.functions.log2 < 1e12 else power
-    yield style(title + each, "title")
-    yield from style.table(
+    yield Heading(title + each)
+    yield Table(
         [
             ["instances", _amount(theory.instances)],
             ["possible functions", functions],
@@ -40,35 +38,34 @@ def lines(theory: "Theory", style: Style) -> Iterator[str]:
         ]
     )
     if problem.class_languages:
-        yield ""
-        header = [(text, "faint") for text in ("class", "language", "distinct", "VC dimension")]
+        yield BLANK
         rows = [
             [name, str(part.language), _amount(part.semantic), _dimension(theory, part.vc)]
             for name, part in theory.parts.items()
         ]
-        yield from style.table([header, *rows])
-    yield ""
+        yield Table(rows, ("class", "language", "distinct", "VC dimension"))
+    yield BLANK
     goal = f"an error of at most {theory.epsilon:g}, with probability {1 - theory.delta:.12g}"
-    yield style(f"Random examples that suffice for {goal}", "title")
+    yield Heading(f"Random examples that suffice for {goal}")
     found = [[_amount(Amount.of(count)), _BOUNDS[name]] for name, count in theory.samples]
-    yield from style.table(found or [["no bound is known"]])
-    yield ""
-    yield from (style(note, "faint") for note in _notes(theory))
+    yield Table(found or [["no bound is known"]])
+    yield BLANK
+    yield from (Paragraph(note, role="faint") for note in _notes(theory))
 
 
-def shattering_lines(found: Shattering, noun: str, style: Style) -> Iterator[str]:
+def describe_shattering(found: Shattering, noun: str) -> Document:
     """`noun` says what the points are."""
     subject = plural(found.points, f"distinct {noun}")
-    yield style(f"{subject}: {'' if found.shattered else 'not '}shattered", "title")
+    yield Heading(f"{subject}: {'' if found.shattered else 'not '}shattered")
     if found.shattered:
-        yield "  a hypothesis fits every way of labelling them"
+        yield Lines(["a hypothesis fits every way of labelling them"])
         return
-    inside, outside = (numbered(x).replace("example", noun) if x else "" for x in found[2:])
+    inside, outside = (numbered(x, noun) if x else "" for x in found[2:])
     wishes = [f"covers {inside}"] * bool(inside) + [f"leaves out {outside}"] * bool(outside)
-    yield f"  no hypothesis {' but '.join(wishes)}"
+    yield Lines([f"no hypothesis {' but '.join(wishes)}"])
 
 
-def _notes(theory: "Theory") -> Iterator[str]:
+def _notes(theory: Sizes) -> Iterator[str]:
     problem = theory.problem
     if problem.language.family == "clauses":
         yield "Atoms have no declared domain and a program may have any number of clauses."
@@ -88,7 +85,7 @@ def _amount(amount: Amount) -> str:
     return ("about " if amount.exact else "at most about ") + magnitude(amount.log2)
 
 
-def _dimension(theory: "Theory", vc: Bounds | None) -> str:
+def _dimension(theory: Sizes, vc: Bounds | None) -> str:
     if vc is None:
         return _amount(theory.instances)
     if vc.high is None:

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from induce.errors import InduceError
+from induce.extras import needing
 from induce.pictures.picture import Picture, need_matplotlib
 
 if TYPE_CHECKING:
@@ -25,9 +26,10 @@ def lattice(result: "VersionSpace") -> Picture:
 def plane(result: "Result") -> Picture:
     """Draw a problem with two numeric attributes: its examples, and the region of each answer."""
     _expect(result, "", "a plane")
+    from induce.learners.result import on_rows
     from induce.pictures import planes
 
-    return planes.plane(result).of(result.problem)
+    return planes.plane(on_rows(result)).of(result.problem)
 
 
 def coverage(result: "RuleList") -> Picture:
@@ -54,8 +56,8 @@ def trace(result: "Result") -> list[Picture]:
 def page(result: "Result") -> "Page":
     """Put together the page that `induce report` writes."""
     _expect(result, "", "a page")
-    from induce.pictures.report import Page
-
+    with needing("plot", "the page"):
+        from induce.pictures.report import Page
     return Page(result)
 
 

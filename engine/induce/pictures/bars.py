@@ -3,12 +3,12 @@
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from induce.documents.style import plural
 from induce.pictures import theme
 from induce.pictures.boxes import LINE, Sheet
 from induce.pictures.picture import Picture
 from induce.pictures.text import measure, wrap
 from induce.rules.result import RuleList
+from induce.words import plural
 
 _RULES = 25
 _TEXT, _BAR, _COUNTS = 330.0, 200.0, 150.0  # the columns' widths, in points

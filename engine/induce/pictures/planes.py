@@ -12,13 +12,8 @@ from matplotlib.patches import Patch, PathPatch, Rectangle
 from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
 
-from induce.documents.style import plural
-from induce.documents.words import numbered
 from induce.errors import InduceError
-from induce.learners.chosen import SingleHypothesis
-from induce.learners.classes import OneAgainstRest
-from induce.learners.result import Result
-from induce.learners.version_space import VersionSpace
+from induce.learners.result import RowResult
 from induce.model.answers import DOUBT, VERDICTS
 from induce.model.hypotheses import Hypothesis, Range
 from induce.model.problem import Problem
@@ -27,11 +22,12 @@ from induce.pictures import theme
 from induce.pictures.picture import Picture
 from induce.pictures.regions import Regions, Window, is_planar, regions, sides, too_slow, window
 from induce.pictures.text import clip
-from induce.rules.result import RuleList
+from induce.words import numbered, plural
 
 _POINTS = 1_500  # examples drawn
 _CLASSES = 10
 _OUTLINES = 8  # members of S or G drawn
+_NAMES = {"S": "S, most specific", "G": "G, most general"}
 _LEGEND = 160.0  # points, for one entry
 # Minus and plus as shapes with a white rim, since the examples that matter lie on an outline.
 _SIGNS: Any = (Path([(-1, -0.3), (1, -0.3), (1, 0.3), (-1, 0.3), (0, 0)], closed=True), "P")
@@ -43,7 +39,7 @@ class Outline(NamedTuple):
     style: dict[str, Any]
 
 
-def plane(result: Result, frame: Window | None = None, newest: int | None = None) -> Picture:
+def plane(result: RowResult, frame: Window | None = None, newest: int | None = None) -> Picture:
     """Draw a result within a `frame`, and ring the `newest` example, if there is one."""
     problem = result.problem
     if not is_planar(problem):
@@ -54,15 +50,15 @@ def plane(result: Result, frame: Window | None = None, newest: int | None = None
     if len(problem.classes) > _CLASSES:
         raise InduceError(f"a plane shows at most {_CLASSES} classes")
     limits = frame or window(problem)
-    collapse = result.collapse if isinstance(result, VersionSpace) else None
-    found = None if collapse or too_slow(result) else regions(result, limits)
-    outlines = [] if collapse else [*_outlines(result)]
+    conflict = [] if result.results else result.conflict
+    found = None if conflict or too_slow(result) else regions(result, limits)
+    outlines = [] if conflict else [*_outlines(result)]
     known = ~np.isnan(problem.examples.columns[0]) & ~np.isnan(problem.examples.columns[1])
     drawn = _thinned(problem, known)
     if newest is not None:
         ring, ringed = "the new example", np.array([newest])
-    elif collapse:
-        ring, ringed = "in conflict", np.array(collapse.conflict)
+    elif conflict:
+        ring, ringed = "in conflict", np.array(conflict) - 1
     else:
         labels = result.answers(problem.examples.take(drawn), votes=False).labels
         ring, ringed = "misclassified", drawn[(labels != problem.labels[drawn]) & (labels != DOUBT)]
@@ -85,8 +81,8 @@ def plane(result: Result, frame: Window | None = None, newest: int | None = None
 
     names = [attribute.name for attribute in problem.given]
     sentences = [f"{plural(len(problem.labels), 'example')} by {' and '.join(names)}."]
-    if collapse:
-        sentences.append(f"No concept fits {numbered([row + 1 for row in collapse.conflict])}.")
+    if conflict:
+        sentences.append(f"No concept fits {numbered(conflict)}.")
     elif not found:
         sentences.append("With so many examples, the regions would take too long to find.")
     elif not found.exact:
@@ -105,25 +101,15 @@ def plane(result: Result, frame: Window | None = None, newest: int | None = None
     return Picture(" ".join(sentences), draw)
 
 
-def _outlines(result: Result) -> Iterator[Outline]:
-    solid = {"color": theme.SPECIFIC, "linewidth": 2.0}
+def _outlines(result: RowResult) -> Iterator[Outline]:
     if result.problem.background:  # a hypothesis need not be a rectangle
         return
-    if isinstance(result, SingleHypothesis) and result.hypotheses:
-        yield Outline("the hypothesis", result.hypotheses[:_OUTLINES], solid)
-    elif isinstance(result, VersionSpace) and result.problem.language.optional_terms:
-        members, complete = result.boundary("specific", 2)  # several would be a tangle
-        if complete and len(members) == 1 and members[0].terms:
-            yield Outline("S, most specific", members, solid)
-    elif isinstance(result, VersionSpace) and result.problem.language.single:
-        dashed = {"color": theme.GENERAL, "linewidth": 1.2, "linestyle": (0, (4, 2))}
-        for name, (members, complete), style in (
-            ("S, most specific", result.boundary("specific", _OUTLINES), solid),
-            ("G, most general", result.boundary("general", _OUTLINES), dashed),
-        ):
-            count = f" ({len(members)}{'' if complete else ' of them'})" * (len(members) > 1)
-            if any(member.terms for member in members):
-                yield Outline(name + count, members, style)
+    solid = {"color": theme.SPECIFIC, "linewidth": 2.0}
+    dashed = {"color": theme.GENERAL, "linewidth": 1.2, "linestyle": (0, (4, 2))}
+    for name, (members, complete) in result.outlines(_OUTLINES).items():
+        count = f" ({len(members)}{'' if complete else ' of them'})" * (len(members) > 1)
+        if any(member.terms for member in members):
+            yield Outline(_NAMES.get(name, name) + count, members, dashed if name == "G" else solid)
 
 
 def _thinned(problem: Problem, known: Any) -> Indices:
@@ -204,7 +190,7 @@ def _outline(axes: Axes, problem: Problem, limits: Window, outline: Outline) -> 
     return Line2D([], [], label=outline.name, **outline.style)
 
 
-def _regions(axes: Axes, result: Result, found: Regions) -> Iterator[Artist]:
+def _regions(axes: Axes, result: RowResult, found: Regions) -> Iterator[Artist]:
     """With one concept, positive is shaded, doubt is hatched and negative is left white."""
     problem, present = result.problem, np.unique(found.labels)
     for label in [*range(len(problem.classes)), DOUBT] if problem.multiclass else [1, DOUBT, 0]:
@@ -221,7 +207,7 @@ def _regions(axes: Axes, result: Result, found: Regions) -> Iterator[Artist]:
         style["edgecolor"] = theme.tint(colour if strength else theme.FAINT, 0.45)
         axes.add_artist(PathPatch(_area(found, label), linewidth=0, **style))
         yield Patch(label=clip(name, _LEGEND), linewidth=0.6, **style)
-    if found.exact and isinstance(result, RuleList | OneAgainstRest):  # these have no outlines
+    if found.exact and (result.results or not (result.entailed or result.outlines(1))):
         axes.add_artist(PathPatch(_borders(found), fill=False, color=theme.FAINT, linewidth=0.6))
 
 

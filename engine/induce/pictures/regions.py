@@ -9,17 +9,12 @@ from numpy.typing import NDArray
 
 from induce import limits
 from induce.errors import InduceError
-from induce.learners.chosen import SingleHypothesis
-from induce.learners.classes import OneAgainstRest
-from induce.learners.result import Result
-from induce.learners.version_space import VersionSpace
+from induce.learners.result import Result, RowResult
 from induce.logic.notation import extent
 from induce.model.attributes import Attribute
 from induce.model.hypotheses import Hypothesis, Range
 from induce.model.problem import Problem
 from induce.model.rows import Rows
-from induce.rules.result import RuleList
-from induce.version_space.space import Listing
 
 Numbers = NDArray[np.float64]
 Window = tuple[tuple[float, float], ...]  # the least and the greatest number on each axis
@@ -92,17 +87,17 @@ def _searched(result: Result) -> bool:
     return result.entailed and (languages != {"conjunctive"} or problem.tolerate > 0)
 
 
-def regions(result: Result, frame: Window) -> Regions:
+def regions(result: RowResult, frame: Window) -> Regions:
     """Cut the plane wherever an answer can change, and ask about the middle of each cell."""
     problem = result.problem
     searched = _searched(result)
     most = _SLOW_CUTS if searched or problem.background else _CUTS
-    listings = [] if searched else [*_deciding(result)]
+    deciding, complete = ([], False) if searched else result.deciding()
     edges, middles, exact = [], [], True
     for at, (attribute, (low, high)) in enumerate(zip(problem.given, frame, strict=True)):
         whole = attribute.kind == "integer"
-        if listings and all(listing.complete for listing in listings):
-            cuts = np.array([*_ends(attribute, [h for some, _ in listings for h in some])])
+        if complete:
+            cuts = np.array([*_ends(attribute, deciding)])
         else:
             seen = np.unique(problem.examples.columns[at])
             cuts = np.concatenate([seen - 0.5, seen + 0.5]) if whole else seen
@@ -117,19 +112,6 @@ def regions(result: Result, frame: Window) -> Regions:
     grid = np.meshgrid(*middles, indexing="ij")
     labels = result.answers(Rows(tuple(axis.ravel() for axis in grid)), votes=False).labels
     return Regions(edges[0], edges[1], labels.reshape(grid[0].shape), exact)
-
-
-def _deciding(result: Result) -> Iterator[Listing]:
-    """Yield the hypotheses at whose edges the answers change."""
-    if isinstance(result, OneAgainstRest):
-        for each in result.results.values():
-            yield from _deciding(each)
-    elif isinstance(result, VersionSpace):
-        yield from (result.boundary("specific"), result.boundary("general"))
-    elif isinstance(result, SingleHypothesis):
-        yield Listing([*result.hypotheses], True)
-    elif isinstance(result, RuleList):
-        yield Listing([rule.conjunction for rule in result.rules], True)
 
 
 def _ends(attribute: Attribute, hypotheses: list[Hypothesis]) -> Iterator[float]:

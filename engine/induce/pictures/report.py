@@ -1,38 +1,39 @@
 """One page about a result, which needs nothing but itself."""
 
 import os
-import re
-from base64 import b64encode
-from collections.abc import Callable, Iterator
-from hashlib import sha256
+from collections.abc import Callable
 from html import escape
-from importlib.resources import files
-from itertools import islice, takewhile
+from itertools import islice
 
 from induce import limits
-from induce.documents.questions import question_text, settled_lines, split_text
-from induce.documents.report import SHOWN, answer_cells, heading, learned
-from induce.documents.style import Style, plural
-from induce.documents.trace import trace_lines
+from induce.documents import questions, report
+from induce.documents.blocks import (
+    Block,
+    Document,
+    Figure,
+    Heading,
+    Lines,
+    Paragraph,
+    Span,
+    Table,
+    Text,
+    message,
+)
+from induce.documents.trace import trace_steps
+from induce.documents.words import label_role
 from induce.errors import InduceError, LimitError
 from induce.files import replacing
-from induce.learners.classes import OneAgainstRest
-from induce.learners.questions import propose, spaces_of
-from induce.learners.result import Result
-from induce.learners.version_space import VersionSpace, assumption
-from induce.model.answers import VERDICTS
+from induce.learners.questions import propose
+from induce.learners.result import SHOWN, Result, on_rows
 from induce.model.explanations import Step
-from induce.model.instances import instance_json, instance_text
 from induce.model.relational import RelationalProblem
-from induce.pictures.bars import coverage
-from induce.pictures.lattices import lattice
-from induce.pictures.markup import MARKING, Html, inline, joined, message, prose, table, tag
+from induce.pictures import drawings
 from induce.pictures.picture import Picture
 from induce.pictures.planes import plane
 from induce.pictures.regions import is_planar, too_slow
-from induce.pictures.steps import is_traced, slides
-from induce.pictures.text import harmless
-from induce.rules.result import RuleList
+from induce.pictures.rendering import Section, Slides, Verdict, page_html
+from induce.pictures.steps import slides
+from induce.words import plural
 
 _CLASSES = 8  # that get a lattice
 _COLUMNS = 30  # of the table of examples
@@ -44,9 +45,8 @@ class Page:
     def __init__(self, result: Result) -> None:
         self.result, self.problem = result, result.problem
         self.figures: dict[str, Picture] = {}
-        self._learned = [*learned(result, MARKING, SHOWN)]
-        parts: dict[str, tuple[str, Callable[[], Iterator[Html]]]] = {
-            "result": ("What was learned", self._result),
+        parts: dict[str, tuple[str, Callable[[], Document]]] = {
+            "result": ("What was learned", lambda: report.learned(result)),
             "plane": ("The plane", self._plane),
             "lattice": ("The version space", self._lattices),
             "coverage": ("Rule by rule", self._coverage),
@@ -55,8 +55,9 @@ class Page:
             "trace": ("Step by step", self._trace),
             "examples": ("The examples", self._examples),
         }
-        sections = {name: (title, _attempted(part)) for name, (title, part) in parts.items()}
-        self.html = self._document({name: part for name, part in sections.items() if part[1]})
+        sections = [Section(name, title, _attempted(part)) for name, (title, part) in parts.items()]
+        header = [*self._header()]
+        self.html = page_html(self.problem.name, header, [s for s in sections if s.blocks])
 
     def save(self, path: str | os.PathLike[str]) -> None:
         with replacing(path, self.problem.inputs) as stream:
@@ -68,199 +69,115 @@ class Page:
             f'<iframe sandbox="allow-scripts" style="{size}" srcdoc="{escape(self.html)}"></iframe>'
         )
 
-    def _document(self, sections: dict[str, tuple[str, Html]]) -> str:
-        style, script = (
-            Html(files(__package__).joinpath(name).read_text("utf-8"))
-            for name in ("page.css", "page.js")
-        )
-        policy = (
-            f"default-src 'none'; img-src data:; style-src {_hash(style)}; "
-            f"script-src {_hash(script)}; base-uri 'none'; form-action 'none'"
-        )
-        head = tag(
-            "head",
-            tag("meta", charset="utf-8"),
-            tag("meta", http_equiv="Content-Security-Policy", content=policy),
-            tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
-            tag("title", Html(escape(harmless(self.problem.name))), " · induce"),
-            tag("style", style),
-        )
-        links = (tag("a", title, href=f"#{name}") for name, (title, _) in sections.items())
-        named = f"{Style()(self.problem.name)}: "
-        read = (line.removeprefix(named) for line in heading(self.problem, Style()) if line)
-        header = tag(
-            "header",
-            tag("h1", self.problem.name),
-            (tag("p", message(line)) for line in read),
-            (tag("p", message(f"Notice: {text}")) for text in self.problem.origin.notices),
-            tag("nav", links, aria_label="Sections"),
-        )
-        main = (
-            tag("section", tag("h2", title), content, id=name)
-            for name, (title, content) in sections.items()
-        )
-        body = tag("body", header, tag("main", main), tag("script", script))
-        return f"<!doctype html>\n{tag('html', head, body, lang='en')}\n"
+    def _header(self) -> Document:
+        origin = self.problem.origin
+        yield from map(message, origin.summary.splitlines())
+        if origin.table is None:
+            yield Paragraph(report.example_counts(self.problem))
+        yield from (message(f"Notice: {text}") for text in origin.notices)
 
-    def _figure(self, name: str, picture: Picture) -> Html:
+    def _figure(self, name: str, picture: Picture) -> Figure:
         self.figures[name] = picture.of(self.problem)
-        svg = picture.svg()
-        width, height = (float(n) for n in re.findall(r'"([\d.]+)pt"', svg[:1000])[:2])
-        source = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
-        size = {"width": round(width * 1.4), "height": round(height * 1.4)}
-        image = tag("img", src=source, alt=picture.caption, **size)
-        return tag("figure", image, tag("figcaption", picture.caption, aria_hidden="true"))
+        return Figure(picture)
 
-    def _result(self) -> Iterator[Html]:
-        predictions = MARKING("Predictions", "title")  # they have a section of their own
-        yield prose(takewhile(lambda line: line != predictions, self._learned))
-
-    def _plane(self) -> Iterator[Html]:
+    def _plane(self) -> Document:
         if is_planar(self.problem):
-            yield self._figure("plane", plane(self.result))
+            yield self._figure("plane", plane(on_rows(self.result)))
 
-    def _lattices(self) -> Iterator[Html]:
-        if isinstance(self.result, VersionSpace) and not self.result.collapse:
-            yield self._figure("lattice", lattice(self.result))
-        elif isinstance(self.result, OneAgainstRest):
-            spaces = [
-                (number, name, each)
-                for number, (name, each) in enumerate(self.result.results.items(), 1)
-                if isinstance(each, VersionSpace) and not each.collapse
-            ]
-            for number, name, each in spaces[:_CLASSES]:
-                yield tag("h3", f"Class {name} against the rest")
-                yield self._figure(f"lattice-{number}", lattice(each))
-            yield from _rest(len(spaces) - _CLASSES, "class", "classes")
+    def _lattices(self) -> Document:
+        if draw := drawings.of(self.result, "lattice"):
+            yield self._figure("lattice", draw())
+        drawn = [
+            (number, name, draw)
+            for number, (name, each) in enumerate(self.result.results.items(), 1)
+            if (draw := drawings.of(each, "lattice"))
+        ]
+        for number, name, draw in drawn[:_CLASSES]:
+            yield Heading(f"Class {name} against the rest")
+            yield self._figure(f"lattice-{number}", draw())
+        yield from _rest(len(drawn) - _CLASSES, "class", "classes")
 
-    def _coverage(self) -> Iterator[Html]:
-        if isinstance(self.result, RuleList):
-            yield self._figure("coverage", coverage(self.result))
+    def _coverage(self) -> Document:
+        if draw := drawings.of(self.result, "coverage"):
+            yield self._figure("coverage", draw())
 
-    def _verdicts(self) -> Iterator[Html]:
-        result, problem = self.result, self.problem
-        atoms = problem.query_atoms if isinstance(problem, RelationalProblem) else ()
-        count = len(problem.queries) or len(atoms)
-        for row in range(min(count, limits.PICTURED_ROWS)):
-            if atoms:
-                text = instance = atoms[row].text.strip()
-            else:
-                text = instance_text(problem, problem.queries, row)
-                instance = instance_json(problem, problem.queries, row)
+    def _verdicts(self) -> Document:
+        result, asked = self.result, [*self.result.queries()]
+        for text, instance, answer in islice(asked, limits.PICTURED_ROWS):
             try:
-                explanation = result.explain(instance)
-                answer, reasons = explanation.answer, _reasons(explanation.steps)
+                reasons = result.explain(instance).steps
             except InduceError as error:
-                answer, reasons = result.classify(instance), _left_out(error)
-            verdict, vote = (
-                inline(MARKING(cell) if isinstance(cell, str) else MARKING(*cell))
-                for cell in answer_cells(answer)
-            )
-            summary = tag("summary", tag("b", verdict), tag("code", text), tag("small", vote))
-            yield tag("details", summary, reasons, open=not row)
-        yield from _rest(count - limits.PICTURED_ROWS, "query", "queries")
-        if count and self._standing() and not problem.class_languages:
-            yield tag("p", f"All this holds {assumption(problem)}.", kind="faint")
+                reasons = (Step(f"Left out: {error.message}."),)
+            yield Verdict(text, *report.answer_cells(answer), reasons)
+        yield from _rest(len(asked) - limits.PICTURED_ROWS, "query", "queries")
+        if asked and self._standing() and result.assumption:
+            yield Paragraph(f"All this holds {result.assumption}.", role="faint")
 
     def _standing(self) -> bool:
         """Tell whether there is a version space that has not collapsed."""
-        spaces = spaces_of(self.result).values() if self.result.entailed else []
-        return any(not space.collapse for space in spaces)
+        return any(self.result.version_spaces().values())
 
-    def _next(self) -> Iterator[Html]:
+    def _next(self) -> Document:
         result = self.result
         if not self._standing():
             return
         if too_slow(result):
             raise LimitError("this takes long with so many examples; `induce next` does it")
-        questions = propose(result).questions
-        for question in questions:
-            yield tag("p", "The label of this instance would tell the most:")
-            text = MARKING(question_text(self.problem, question), "rule")
-            yield prose(
-                [
-                    f"  {text}",
-                    MARKING(f"Of the concepts that fit, {split_text(question)}.", "faint"),
-                ]
-            )
-        if not questions:
-            yield prose(islice(settled_lines(result, MARKING), len(self._learned), None))
+        proposed = propose(result).questions
+        for question in proposed:
+            split = questions.split_text(question)
+            yield Paragraph("The label of this instance would tell the most:")
+            yield Lines([questions.question_text(self.problem, question)], "rule")
+            yield Paragraph(f"Of the concepts that fit, {split}.", role="faint")
+        if not proposed:
+            yield from questions.settled(result)
 
-    def _trace(self) -> Iterator[Html]:
-        if not is_traced(self.result):
+    def _trace(self) -> Document:
+        if not self.result.traced:
             return
-        steps, boundaries = [], "SG" if self.result.entailed else "S"
         found, cut = slides(self.result)
         if cut:
-            yield tag("p", cut, kind="faint")
-        for slide in found:
-            step, name = slide.step, f"step-{slide.step.example:02}"
-            title, *lines = trace_lines(self.problem, [step], MARKING, SHOWN, boundaries)
-            figure = self._figure(name, slide.picture)
-            # Away from the page, it has to say which step it is.
-            self.figures[name] = slide.titled.of(self.problem)
-            steps.append(tag("li", tag("h3", inline(title)), figure, prose(lines)))
-        yield tag(
-            "div",
-            tag("button", "← Back", type="button", id="back"),
-            tag("input", type="range", max=len(steps) - 1, value=0, id="step", aria_label="Step"),
-            tag("button", "Next →", type="button", id="forward"),
-            tag("output", id="place"),
-            id="controls",
-            hidden=True,
-        )
-        yield tag("ol", steps, id="steps")
+            yield Paragraph(cut, role="faint")
+        shown = []
+        for step, picture, titled in found:
+            # Away from the page, a figure has to say which step it is.
+            self.figures[f"step-{step.example:02}"] = titled.of(self.problem)
+            title, *changes = trace_steps(self.problem, [step], SHOWN, self.result.traced)
+            shown.append([title, Figure(picture), *changes])
+        yield Slides(shown)
 
-    def _examples(self) -> Iterator[Html]:
+    def _examples(self) -> Document:
         problem, count = self.problem, len(self.problem.labels)
-        given = (problem.given * problem.language.count)[:_COLUMNS]
-        columns = problem.examples.columns
-        if problem.language.count > 1:  # each object's conditions follow its values
-            width = len(problem.attributes)
-            columns = tuple(c for i, c in enumerate(columns) if i % width < len(problem.given))
-        names = ["", "label", *([a.name for a in given] or ["example"])]
-        rows = [tag("tr", (tag("th", name, scope="col") for name in names))]
+        # Each object's conditions follow its values.
+        given = [
+            p for p in zip(problem.layout, problem.examples.columns, strict=True) if p[0].given
+        ]
+        rows: list[list[Text]] = []
         for row, label in enumerate(problem.labels[: limits.PICTURED_ROWS]):
-            values = [a.spell(a.decode(c.item(row))) for a, c in zip(given, columns, strict=False)]
+            values = [a.spell(a.decode(column.item(row))) for a, column in given[:_COLUMNS]]
+            name = Span(problem.classes[label], label_role(problem, label))
+            number = Span(str(row + 1), "faint")
             if isinstance(problem, RelationalProblem):
                 values = [problem.atoms[row].text.strip()]
-            role = "" if problem.multiclass else VERDICTS[label]
-            cells = [
-                tag("td", str(row + 1), kind="number faint"),
-                tag("td", problem.classes[label], kind=role),
-                *(tag("td", value) for value in values),
-            ]
-            rows.append(tag("tr", cells))
+            rows.append([number, name, *values])
         if count:
-            yield table(rows)
+            names = [a.name for a, _ in given[:_COLUMNS]] or ["example"]
+            yield Table(rows, ["", "label", *names], right=[0])
             yield from _rest(count - limits.PICTURED_ROWS, "example")
-            yield from _rest(len(problem.given) * problem.language.count - _COLUMNS, "column")
+            yield from _rest(len(given) - _COLUMNS, "column")
 
 
-def _attempted(part: Callable[[], Iterator[Html]]) -> Html:
+def _attempted(part: Callable[[], Document]) -> list[Block]:
     """Return a section's content. What is refused costs the reader only that section."""
     done = []
     try:
         for block in part():
             done.append(block)
     except InduceError as error:
-        done.append(_left_out(error))
-    return joined(done)
+        done.append(message(f"Left out: {error.message}.", "faint"))
+    return done
 
 
-def _left_out(error: InduceError) -> Html:
-    return tag("p", message(f"Left out: {error.message}."), kind="faint")
-
-
-def _rest(count: int, noun: str, nouns: str = "") -> Iterator[Html]:
+def _rest(count: int, noun: str, nouns: str = "") -> Document:
     if count > 0:
-        yield tag("p", f"Not shown: the other {plural(count, noun, nouns)}.", kind="faint")
-
-
-def _reasons(steps: tuple[Step, ...]) -> Html:
-    items = (tag("li", step.text, _reasons(step.because)) for step in steps)
-    return tag("ul", items, kind="reasons") if steps else Html()
-
-
-def _hash(text: str) -> str:
-    return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"
+        yield Paragraph(f"Not shown: the other {plural(count, noun, nouns)}.", role="faint")

@@ -7,18 +7,17 @@ import numpy as np
 
 from induce import limits
 from induce.documents.style import Style
-from induce.documents.trace import trace_lines
+from induce.documents.trace import step_heading
 from induce.errors import InduceError, LimitError
-from induce.learners.chosen import SingleHypothesis
+from induce.learners.chosen import MostSpecific
 from induce.learners.result import Result
 from induce.learners.trace import TraceStep, trace
-from induce.learners.version_space import VersionSpace, version_space
+from induce.learners.version_space import version_space
 from induce.pictures.lattices import Diagram, diagram_of, specific_only
 from induce.pictures.picture import Picture
 from induce.pictures.planes import plane
 from induce.pictures.regions import is_planar, window
 
-_FIND_S = "most specific hypothesis"  # the title of its result
 _TOO_LARGE = "S and G grow too large to follow step by step"
 
 
@@ -28,16 +27,9 @@ class Slide(NamedTuple):
     titled: Picture  # under the example that it takes in, and as large as every other step's
 
 
-def is_traced(result: Result) -> bool:
-    """Tell whether a result is one that candidate elimination or Find-S arrives at."""
-    return isinstance(result, VersionSpace) or (
-        isinstance(result, SingleHypothesis) and result.title == _FIND_S
-    )
-
-
 def slides(result: Result) -> tuple[list[Slide], str]:
     """Return the steps that the limits allow, and a sentence about any that they do not."""
-    if not is_traced(result):
+    if not result.traced:
         raise InduceError("only a version space and Find-S have a trace, for one concept")
     problem, drawn = result.problem, list[Picture | Diagram]()
     frame = window(problem) if is_planar(problem) else None
@@ -45,17 +37,12 @@ def slides(result: Result) -> tuple[list[Slide], str]:
     for before, step in zip([steps[0], *steps], steps, strict=False):
         new = {*step.S} - {*before.S} | {*step.G} - {*before.G}
         seen = problem.take(np.arange(step.example))
-        so_far = (
-            SingleHypothesis(seen, tuple(step.S), _FIND_S)
-            if isinstance(result, SingleHypothesis)
-            else version_space(seen)
-        )
+        space = version_space(seen) if result.traced == "SG" else None
         if frame:
+            so_far = space or MostSpecific(seen, tuple(step.S))
             drawn.append(plane(so_far, frame, step.example - 1 if step.example else None))
-        elif isinstance(so_far, VersionSpace):
-            drawn.append(diagram_of(so_far, step, new))
         else:
-            drawn.append(specific_only(step, new))
+            drawn.append(diagram_of(space, step, new) if space else specific_only(step, new))
     sizes = [each.size for each in drawn if isinstance(each, Diagram)]  # planes have one size
     size = max((w for w, _ in sizes), default=0), max((h for _, h in sizes), default=0)
     found = []
@@ -63,7 +50,7 @@ def slides(result: Result) -> tuple[list[Slide], str]:
         own, even = (
             (each.picture(), each.picture(size)) if isinstance(each, Diagram) else [each] * 2
         )
-        title = next(trace_lines(problem, [step], Style(), 0))
+        title = Style().text([step_heading(problem, step)])
         found.append(Slide(step, own, even.titled(title)))
     count = len(problem.labels)
     return (
@@ -74,7 +61,7 @@ def slides(result: Result) -> tuple[list[Slide], str]:
 
 def _steps(result: Result) -> tuple[list[TraceStep], str]:
     """Follow the trace to its end, or else say why not."""
-    problem, find_s = result.problem, isinstance(result, SingleHypothesis)
+    problem, find_s = result.problem, result.traced == "S"
     count = int(problem.positive.sum()) if find_s else len(problem.labels)
     # A step may move each member of a boundary in about this many ways.
     ways = sum(a.cardinality if a.kind == "nominal" else 2 for a in problem.layout)

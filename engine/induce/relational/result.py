@@ -1,12 +1,15 @@
 """A learned program, and its predictions."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import Any
+
+import numpy as np
 
 from induce import limits
 from induce.errors import InduceError, LimitError, Place
-from induce.learners.result import Result
+from induce.learners.result import Part, Result, numbers
 from induce.logic.background import background_of
 from induce.logic.terms import Term, encode
 from induce.model.answers import Answer
@@ -15,7 +18,7 @@ from induce.model.hypotheses import Json
 from induce.model.instances import Instance
 from induce.model.problem import Problem, Snippet
 from induce.model.relational import RelationalProblem
-from induce.model.rows import Rows
+from induce.model.rows import Indices
 from induce.relational.bottom import bottom
 from induce.relational.cover import Fit
 from induce.relational.tester import Clause, Program, Tester
@@ -58,8 +61,7 @@ class LearnedProgram(Result):
         self.alternatives = [self._written(tuple(found)) for found in self.rivals]
         self.alternatives += [[] for _ in fit.program[len(self.rivals) :]]
         self.misclassified = tester.numbers(fit.wrong)
-        self.errors = len(self.misclassified)
-        self.fits = self.errors <= (self.problem.tolerate or 0)
+        self.fits = len(self.misclassified) <= (self.problem.tolerate or 0)
         self.literals = sum(len(clause.body) for clause in fit.program)
         self.recursive = tester.recurs(fit.program)
         name, arity = self._text([]), tester.target[1]
@@ -116,23 +118,29 @@ class LearnedProgram(Result):
             "interrupted": bool(self.interrupted),
         }
 
-    def as_dict(self, limit: int = limits.LISTED) -> dict[str, Any]:
-        queries = [{"instance": text} | answer.as_json() for text, answer in self.predictions]
-        return self.summary(limit) | {"queries": queries}
+    def queries(self) -> Iterator[tuple[str, Instance, Answer]]:
+        return ((text, text, answer) for text, answer in self.predictions)
+
+    def predict(self, problem: Problem) -> Indices:
+        assert isinstance(problem, RelationalProblem)
+        proved = [self.classify(atom.text).verdict == "positive" for atom in problem.atoms]
+        return np.array(proved, np.intp)
+
+    @property
+    def length(self) -> int:
+        return self.literals
+
+    def _parts(self) -> Iterator[Part]:
+        """A clause covers the examples that it proves, beside the clauses that it calls."""
+        tester, problem = self._tester, self.problem
+        examples = [*zip(tester.read(problem.atoms), problem.atoms, strict=True)]
+        for clause, text in zip(self._program, self.clauses, strict=True):
+            program = self._program if tester.recurs((clause,)) else (clause,)
+            proved = np.array([tester.follows(program, a, x.text) for a, x in examples], np.bool_)
+            yield Part("clause", text, numbers(proved), numbers(proved & ~problem.positive))
 
     def headline(self) -> str:
         return " ".join(self.clauses) or "no clause"
-
-    def answers(self, rows: Rows, votes: bool = True) -> NoReturn:
-        raise InduceError(
-            "`language clauses` classifies atoms, not rows", help="list them under `queries`"
-        )
-
-    def _answers(self, rows: Rows, votes: bool) -> NoReturn:
-        self.answers(rows)
-
-    def _explain(self, row: Rows) -> NoReturn:
-        self.answers(row)
 
     def _answer(self, atom: Term, text: str) -> Answer:
         follows = self._tester.follows(self._program, atom, text)

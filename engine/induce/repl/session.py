@@ -12,8 +12,7 @@ from induce import limits
 from induce.documents.report import heading, report
 from induce.documents.style import Style
 from induce.errors import InduceError, LimitError, Place, did_you_mean, one_of
-from induce.learners.result import Result
-from induce.learners.version_space import VersionSpace
+from induce.learners.result import Result, on_rows
 from induce.logic import bridge, conditions
 from induce.logic.background import Background, background_of
 from induce.logic.order import End
@@ -28,6 +27,7 @@ from induce.model.rows import Rows
 from induce.registry import DEFAULT, learn
 from induce.repl import membership
 from induce.repl.terms import hypothesis_term, instance_from, instance_term, shown
+from induce.version_space.space import Space
 
 Solutions = Iterator[Term]
 Loader = Callable[[str, list[str]], "State"]  # from a file and command-line options
@@ -105,10 +105,10 @@ class Session:
         yield "true"
 
     def ask_heading(self) -> Solutions:
-        yield Text("\n".join(heading(self._now.problem, Style.of_output())).rstrip())
+        yield Text(Style.of_output().text(heading(self._now.problem)).rstrip())
 
     def ask_report(self) -> Solutions:
-        yield Text("\n".join(report(self._now.result, Style.of_output())))
+        yield Text(Style.of_output().text(report(self._now.result)))
 
     def ask_example(self, number: Term) -> Solutions:
         problem = self._now.problem
@@ -127,7 +127,7 @@ class Session:
         if state.relational or problem.multiclass:
             answer = self._answer(instance)
         else:
-            answer = state.result.answers(self._row(instance), votes=False)[0]
+            answer = on_rows(state.result).answers(self._row(instance), votes=False)[0]
         doubt = [] if "doubt" in problem.classes else "doubt"
         yield answer.verdict or (doubt if answer.prediction is None else answer.prediction)
 
@@ -150,15 +150,14 @@ class Session:
 
     def ask_find_s(self) -> Solutions:
         def most_specific(name: str, problem: Problem) -> Solutions:
-            return _boundary(learn(replace(problem.take(problem.positive), tolerate=0)), "specific")
+            positives = replace(problem.take(problem.positive), tolerate=0)
+            return _boundary(learn(positives).version_spaces()[""], "specific")
 
         return self._for_each_class(most_specific)
 
     def ask_boundary(self, end: End) -> Solutions:
-        from induce.learners.questions import spaces_of
-
         return self._for_each_class(
-            lambda name, _: _boundary(spaces_of(self._now.spaces)[name], end)
+            lambda name, _: _boundary(self._now.spaces.version_spaces()[name], end)
         )
 
     def ask_members(self) -> Solutions:
@@ -256,12 +255,11 @@ class Session:
             yield from (("-", name, found) for found in find(name, problem.against_rest(label)))
 
 
-def _boundary(result: Result, end: End) -> Solutions:
+def _boundary(space: Space | None, end: End) -> Solutions:
     """Yield a boundary's members, listing more of them as they are needed."""
-    assert isinstance(result, VersionSpace)
     limit, given = limits.LISTED, set[Hypothesis]()
-    while True:
-        members, complete = result.boundary(end, limit)
+    while space:
+        members, complete = space.boundary(end, limit)
         yield from (hypothesis_term(member) for member in members if member not in given)
         if complete:
             return

@@ -1,13 +1,15 @@
 """An ordered list of rules, and its predictions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from induce import limits
-from induce.learners.result import Result
+from induce.learners.decision_list import Covers, DecisionList
+from induce.learners.result import Part, RowResult, length_of, numbers
+from induce.learners.result import comparisons as comparisons
 from induce.logic.conditions import derivation
 from induce.logic.coverage import MUST, Coverage, admitted
 from induce.model.answers import POSITIVE, Answers, Shares, Votes
@@ -15,16 +17,15 @@ from induce.model.explanations import Explanation, Step
 from induce.model.hypotheses import (
     Condition,
     Conjunction,
-    Constraint,
     Is,
     Json,
-    Not,
-    OneOf,
     condition_text,
     quoted,
 )
 from induce.model.problem import Problem
 from induce.model.rows import Rows
+from induce.version_space.space import Listing
+from induce.words import plural
 
 
 class Rule(NamedTuple):
@@ -36,7 +37,7 @@ class Rule(NamedTuple):
     errors: int
 
 
-class RuleList(Result):
+class RuleList(RowResult):
     """The first rule that matches predicts, or else `default`. An unknown value fails a condition.
 
     `counts` has the examples of each class under each rule, and a last row for the default.
@@ -64,12 +65,34 @@ class RuleList(Result):
             Rule(*rule, int(covered[i]), int(errors[i])) for i, rule in enumerate(rules)
         )
         self.otherwise = Rule(Conjunction(), default, int(covered[-1]), int(errors[-1]))
-        self.errors = int(errors.sum())
+
+    @property
+    def errors(self) -> int:
+        return sum(rule.errors for rule in (*self.rules, self.otherwise))
 
     @property
     def conditions(self) -> int:
         """The number of comparisons in the rules: one for each end or value that they name."""
-        return sum(comparisons(c) for rule in self.rules for _, c in rule.conjunction.conditions)
+        return length_of(self._conjunctions) or 0
+
+    @property
+    def length(self) -> int:
+        return self.conditions
+
+    def deciding(self) -> Listing:
+        return Listing([*self._conjunctions], True)
+
+    def decisions(self) -> DecisionList:
+        cases = [(Covers(rule.conjunction, MUST), rule.label) for rule in self.rules]
+        return DecisionList(cases, self.default)
+
+    def _parts(self) -> Iterator[Part]:
+        fired, labels = self._fired(self.problem.examples), self.problem.labels
+        for number, rule in enumerate((*self.rules, self.otherwise)):
+            text = "otherwise" if rule is self.otherwise else str(rule.conjunction)
+            covered = numbers(fired == number)
+            wrong = covered[labels[covered - 1] != rule.label]
+            yield Part("rule", text, covered, wrong, rule.label, rule.conjunction)
 
     @property
     def shares(self) -> Shares:
@@ -92,8 +115,7 @@ class RuleList(Result):
 
     def headline(self) -> str:
         counts = {"rule": len(self.rules), "condition": self.conditions, "error": self.errors}
-        parts = (f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
-        return ", ".join(parts)
+        return ", ".join(plural(count, noun) for noun, count in counts.items())
 
     def _fired(self, rows: Rows) -> NDArray[Any]:
         """Return the number of the first rule that matches each row, counting from 0."""
@@ -147,15 +169,3 @@ class RuleList(Result):
             return holds, Step(text)
         shown = "unknown" if value is None else attribute.spell(value)
         return holds, Step(f"{text}: {quoted(attribute.name)} is {shown}")
-
-
-def comparisons(constraint: Constraint) -> int:
-    """Count the ends or the names in a constraint."""
-    match constraint:
-        case Is():
-            return 1
-        case OneOf(names):
-            return len(names)
-        case Not(inner):
-            return comparisons(inner)
-    return len({constraint.low, constraint.high} - {None})

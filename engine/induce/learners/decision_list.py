@@ -1,8 +1,7 @@
-"""The form that both exports render: a list of tests, of which the first that holds answers."""
+"""A decision list (Rivest 1987): the first test that holds answers. The exports render it."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,7 +9,6 @@ import numpy as np
 
 from induce import limits
 from induce.bits import Flags
-from induce.errors import InduceError
 from induce.logic.coverage import Missing
 from induce.model.attributes import Attribute
 from induce.model.hypotheses import Hypothesis
@@ -21,10 +19,10 @@ Cell = float | None  # None is unknown
 
 @dataclass(frozen=True)
 class Covers:
-    """A hypothesis covers the instance, for some completion of its gaps or for all."""
+    """A hypothesis covers the instance, for some completion of it or for all."""
 
     hypothesis: Hypothesis
-    gaps: Missing
+    missing: Missing
 
 
 @dataclass(frozen=True)
@@ -53,7 +51,7 @@ class Some:
 Test = Covers | Among | Fails | Every | Some
 
 
-class Decisions(NamedTuple):
+class DecisionList(NamedTuple):
     """Tests with their labels, and the label when none holds. A label may be `DOUBT`."""
 
     cases: Sequence[tuple[Test, int]]
@@ -62,11 +60,11 @@ class Decisions(NamedTuple):
 
 
 class Grid:
-    """Every combination of the cells of some columns: with `gaps`, unknown ones too."""
+    """Every combination of the cells of some columns: with `missing`, missing values too."""
 
-    def __init__(self, attributes: Mapping[int, Attribute], gaps: bool) -> None:
-        self.attributes, self.gaps = attributes, gaps
-        self.sizes = {column: len(a.cells) + gaps for column, a in attributes.items()}
+    def __init__(self, attributes: Mapping[int, Attribute], missing: bool) -> None:
+        self.attributes, self.missing = attributes, missing
+        self.sizes = {column: len(a.cells) + missing for column, a in attributes.items()}
 
     @property
     def obstacle(self) -> str:
@@ -83,14 +81,14 @@ class Grid:
         stride = count
         for column, a in self.attributes.items():
             stride //= self.sizes[column]
-            cells = np.array([*a.cells, *[a.missing] * self.gaps], a.dtype)
+            cells = np.array([*a.cells, *[a.missing] * self.missing], a.dtype)
             columns.append(cells[np.arange(count) // stride % len(cells)])
         return Rows(tuple(columns))
 
     def test(self, flags: Flags) -> Some:
         """Return a test that holds of just the flagged rows.
 
-        On a grid without gaps, it holds of an instance with gaps if it does of some completion.
+        If the grid has no missing values, it holds of a row with some if it does of a completion.
         """
         columns = [column for column, size in self.sizes.items() if size > 1]
         boxes = _boxes(flags.reshape([self.sizes[column] for column in columns]))
@@ -101,7 +99,7 @@ class Grid:
             if len(side) < self.sizes[column]:
                 known = self.attributes[column].cells
                 cells = [known[i] if i < len(known) else None for i in side]
-                yield Among(column, (*cells, *[None] * (not self.gaps)))
+                yield Among(column, (*cells, *[None] * (not self.missing)))
 
 
 def _boxes(flags: Flags) -> Iterator[list[list[int]]]:
@@ -115,16 +113,3 @@ def _boxes(flags: Flags) -> Iterator[list[list[int]]]:
             box[axis] = np.flatnonzero(flags[np.ix_(*box)].all(axis=others)).tolist()
         left[np.ix_(*box)] = False
         yield box
-
-
-def loose_spellings(attribute: Attribute) -> dict[str, str]:
-    """Return the lower-case spellings that stand for a value in any letter case."""
-    found = {}
-    for code, value in enumerate(attribute.values):
-        lower = value.strip().lower()
-        whole = lower.removesuffix(".0")
-        for key in [whole, f"{whole}.0"] if whole.lstrip("+-").isdigit() else [lower]:
-            with suppress(InduceError):
-                if attribute.encode(key) == attribute.encode(key.upper()) == code:
-                    found[key] = value
-    return found
