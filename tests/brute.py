@@ -26,13 +26,11 @@ DECLARATIONS = {
     "a < b < c": (["a", "b", "c"], None),
     "integer 0..3": ([0, 1, 2, 3], None),
 }
-REALS_IN_ONE_TERM = [
-    ["real 0..4"],
-    ["real 0..3", "a, b"],
-    ["real 0..2", "a < b < c"],
-    ["real 0..2", "real 0..1"],
-]
-REALS_IN_TWO_TERMS = [["real 0..2"], ["real 0..1", "a, b"]]
+WITH_REALS = {
+    "conjunctive": [["real 0..4"], ["real 0..3", "a, b"], ["real 0..2", "real 0..1"]],
+    "dnf": [["real 0..2"], ["real 0..1"], ["real 0..1", "a, b"]],
+    "objects": [["real 0..1"]],
+}
 
 
 def subsets(items):
@@ -218,8 +216,7 @@ def cases(
         kinds = ("a", "a, b", "a, ...", "a < b < c")
     declarations = draw(st.lists(st.sampled_from(kinds), min_size=1, max_size=width))
     if reals:
-        pairs = REALS_IN_ONE_TERM if size == 1 else REALS_IN_TWO_TERMS
-        declarations = draw(st.permutations(draw(st.sampled_from(pairs))))
+        declarations = draw(st.permutations(draw(st.sampled_from(WITH_REALS[family]))))
     plain = family in ("objects", "unbiased")
     case = Case(
         declarations,

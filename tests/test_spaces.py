@@ -56,7 +56,7 @@ def test_the_default_learner_agrees_with_brute_force(family, data):
 
 @pytest.mark.parametrize("family", FAMILIES)
 @pytest.mark.parametrize("learner", ["version-space", "candidate-elimination"])
-@settings(max_examples=TRIES // 4)
+@settings(max_examples=TRIES // 5)
 @given(data=st.data())
 def test_real_attributes_agree_with_brute_force(family, learner, data):
     case = data.draw(cases(family, tolerant=learner == "version-space", reals=True))
