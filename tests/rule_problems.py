@@ -46,7 +46,7 @@ def problems(draw, most_rows=12, classes=2):
         for _ in range(size)
     ]
     language = Conjunctive(sets=draw(st.booleans()), max=draw(st.sampled_from([None, None, 1, 2])))
-    names = {"classes": tuple("cab"), "several": True} if classes == 3 else {}
+    names = {"classes": tuple("cab"), "multiclass": True} if classes == 3 else {}
     labels = [random.randrange(classes) for _ in rows]
     return problem_of(attributes, rows, labels, language=language, **names)
 

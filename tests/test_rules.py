@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 import induce
 from induce import limits
+from induce.budget import Budget
 from induce.files import folder
 from induce.learners.result import comparisons
 from induce.model.hypotheses import Not, OneOf, Range
@@ -21,7 +22,6 @@ from induce.model.kinds import Nominal, Real
 from induce.model.languages import Conjunctive
 from induce.model.rows import Rows
 from induce.rules.candidates import Candidates
-from induce.rules.effort import Effort
 from induce.rules.learner import rules
 from induce.rules.thresholds import between
 from rule_problems import KINDS, admits, problem_of, problems, values
@@ -91,7 +91,7 @@ def test_the_order_of_examples_does_not_matter(problem, penalty, sample):
 @settings(max_examples=40)
 @given(any_problems, st.integers(0, 2**40))
 def test_counts_by_array_agree_with_the_sets(problem, rows):
-    pool = Candidates(problem, ["nominal", "condition"], Effort(lambda _: None))
+    pool = Candidates(problem, ["nominal", "condition"], Budget())
     sets = [rows & pool.everything, 0, pool.everything]
     expected = [[(some & admitted).bit_count() for admitted in pool.rows] for some in sets]
     assert pool.counts(sets).tolist() == expected

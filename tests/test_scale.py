@@ -12,11 +12,12 @@ from hypothesis import strategies as st
 import induce
 from brute import DECLARATIONS, cases
 from induce import limits
+from induce.domains import nominal
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE
 from induce.model.instances import encode
 from induce.version_space import candidate_elimination as textbook
 from induce.version_space import hirsh
-from induce.version_space.sat import guided, variables, verdicts
+from induce.version_space.sat import guided, verdicts
 from induce.version_space.sat.space import SatVersionSpace
 from test_spaces import check
 
@@ -166,7 +167,7 @@ def test_a_few_values_stand_for_all_that_no_example_has(family, data):
     kinds = ("a, b", "a, b, c, d, e, f, g, h")
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(DECLARATIONS, kinds[1], ([*"abcdefgh"], []))
-        patch.setattr(variables, "_MANY_VALUES", 2)
+        patch.setattr(nominal, "_SOLVER_VALUES", 2)
         patch.setattr(guided, "_FIRST_CELLS", 0)
         patch.setattr(guided, "_FEWEST", 1)
         check(data.draw(cases(family, kinds=kinds, sets=False)))

@@ -25,7 +25,7 @@ BEST_FIT_STEPS = 15 * 10**8  # of branch and bound; then the best so far is give
 
 # Version spaces. Past these, counts and votes are estimated and lists are partial.
 DIAGRAM_WORDS = 2**27  # memory traffic in building one decision diagram
-DIAL_CELLS = 2**28  # choices of constraint times examples
+CHAIN_CELLS = 2**28  # choices of constraint times examples
 VOTE_WORDS = 2**22  # the same, for a diagram that each query goes through
 SIZE_WORDS = 2**25  # the same, for an estimate of the size
 FORMULAS = 2**18  # kinds of `dnf` or `objects` hypothesis

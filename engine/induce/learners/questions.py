@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from induce.bits import Flags
+from induce.domains.base import Numbers
 from induce.errors import InduceError
 from induce.learners.result import Result, on_rows
 from induce.logic.conditions import derive, possible
@@ -15,7 +16,6 @@ from induce.model.instances import identities, instance_json
 from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
 from induce.version_space.candidates import askable, drawn, evenness, explore
-from induce.version_space.scales import Numbers
 from induce.version_space.space import Space, allowed
 
 _FINALISTS = 16  # whose votes are worked out again, exactly if that is within reach
@@ -79,9 +79,7 @@ def is_question(problem: Problem, rows: Rows) -> Flags:
     for attribute, column in zip(
         problem.given * problem.language.count, rows.columns, strict=False
     ):
-        if attribute.kind == "integer":
-            flags &= column == np.floor(column)
-        flags &= ~attribute.unknown(column) & (attribute.numeric | (column < len(attribute.values)))
+        flags &= ~attribute.unknown(column) & ~attribute.unseen(column)
     return flags
 
 

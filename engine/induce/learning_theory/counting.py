@@ -1,56 +1,29 @@
-"""Counts of instances and hypotheses by formula (Mitchell 1997, section 2.3).
-
-Prolog lists the constraints that have names; intervals and sets are too
-many to list, so they are only counted.
-"""
+"""Counts of instances and hypotheses by formula (Mitchell 1997, section 2.3)."""
 
 import math
 from collections.abc import Sequence
 
+from induce.domains import domains_of
 from induce.learning_theory.amounts import Amount
 from induce.logic.order import Order
-from induce.model.attributes import Attribute
-from induce.model.languages import Language
 from induce.model.problem import Problem
 
 _TERMS_SUMMED = 100_000  # attributes times `max`, past which a bound stands for the count
 
 
-def values(attribute: Attribute) -> int | None:
-    """Count an attribute's values, the unseen one included. None stands for infinity."""
-    if attribute.kind == "real" and attribute.low is not None and attribute.low == attribute.high:
-        return 1
-    return len(attribute.cells) or None
-
-
 def instances(problem: Problem) -> int | None:
-    counts = [*map(values, problem.given)]
+    counts = [attribute.size for attribute in problem.given]
     if None in counts:
         return None
     return _multisets(math.prod(filter(None, counts)), problem.language.count)
-
-
-def has_intervals(attribute: Attribute) -> bool:
-    return attribute.numeric or attribute.kind == "ordered"
-
-
-def has_sets(attribute: Attribute, language: Language) -> bool:
-    return language.sets and attribute.kind == "nominal"
 
 
 class Tally:
     """The hypotheses of a language made of conjunctions."""
 
     def __init__(self, problem: Problem) -> None:
-        self.problem, language = problem, problem.language
-        self._size = language.conjunctions
-        named = [
-            at
-            for at, attribute in enumerate(problem.attributes)
-            if not (has_intervals(attribute) or has_sets(attribute, language))
-        ]
-        lists = Order(problem).constraints(named)
-        self._named = {at: len(some) for at, some in zip(named, lists, strict=True)}
+        self.problem, self.domains = problem, domains_of(Order(problem))
+        self._size = problem.language.conjunctions
 
     def syntactic(self) -> Amount:
         """Count the spellings: a constraint may also admit nothing, and terms have an order."""
@@ -80,17 +53,12 @@ class Tally:
     def _options(self, most_values: int | None) -> list[int] | None:
         """Count the constraints on each attribute that admit something, `any` included."""
         found = []
-        for at, attribute in enumerate(self.problem.attributes):
-            count = min(filter(None, (values(attribute), most_values)), default=None)
+        for domain in self.domains:
+            size = domain.attribute.size
+            count = min(filter(None, (size, most_values)), default=None)
             if count is None:
                 return None
-            fewer = count != values(attribute)  # then one constraint may admit none of them
-            if at in self._named:
-                found.append(min(self._named[at], 2 * count + 1) if fewer else self._named[at])
-            elif has_intervals(attribute):
-                found.append(count * (count + 1) // 2 + fewer)
-            else:
-                found.append(2**count - 1 + fewer)
+            found.append(domain.count(count) + (count != size))  # one may admit none of a few
         return found
 
 

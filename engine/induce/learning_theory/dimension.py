@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from induce import bits, limits
-from induce.learning_theory.counting import Tally, has_intervals, has_sets, values
-from induce.model.attributes import Attribute
+from induce.domains.base import Domain
+from induce.domains.interval import IntervalDomain
+from induce.learning_theory.counting import Tally
 from induce.model.languages import Language
 
 
@@ -26,42 +27,44 @@ class Bounds(NamedTuple):
 def by_formula(tally: Tally) -> Bounds:
     """Bound the dimension of a language made of conjunctions. For plain ones it is exact."""
     problem = tally.problem
-    language, given = problem.language, problem.given
-    low, high = _of_conjunctions(given, language, language.max), _by_growth(tally)
-    if len(problem.attributes) == 1 and language.count == 1 and has_intervals(given[0]):
-        low = high = min(2 * language.terms, values(given[0]) or high)  # a union of intervals
+    language, given = problem.language, tally.domains[: len(problem.given)]
+    low, high = _of_conjunctions(given, language.max), _by_growth(tally)
+    if (
+        len(problem.attributes) == 1
+        and language.count == 1
+        and isinstance(given[0], IntervalDomain)
+    ):
+        low = high = min(
+            2 * language.terms, given[0].attribute.size or high
+        )  # a union of intervals
     elif language.terms > 1:
         low = max(low, _side_by_side(given, language))
     elif language.count == 1:
-        high = min(high, _of_conjunctions(problem.attributes, language, None))
+        high = min(high, _of_conjunctions(tally.domains, None))
     return Bounds(low, high)
 
 
-def _of_conjunctions(attributes: Sequence[Attribute], language: Language, most: int | None) -> int:
+def _of_conjunctions(domains: Sequence[Domain], most: int | None) -> int:
     """Return how many points conjunctions over the best `most` attributes shatter.
 
     Conjunctions are closed under intersection. So they shatter a set if each point can be left out
     alone, and one attribute must do that. Among other points a value or a group leaves out one, an
     interval two, and a set all its values but one. On its own an attribute may manage one more.
     """
-    shared, alone = [], [1]
-    for attribute in attributes if most != 0 else ():
-        count = values(attribute) or 3
-        sets = has_sets(attribute, language)
-        shared.append(count - 1 if sets else min(count - 1, 1 + has_intervals(attribute)))
-        alone.append(count if sets else min(count, 2))
-    return max(sum(sorted(shared, reverse=True)[:most]), *alone)
+    each = [domain.shattered(domain.attribute.size or 3) for domain in domains if most != 0]
+    together = sum(sorted((shared for shared, _ in each), reverse=True)[:most])
+    return max(1, together, *(alone for _, alone in each))
 
 
-def _side_by_side(attributes: Sequence[Attribute], language: Language) -> int:
+def _side_by_side(domains: Sequence[Domain], language: Language) -> int:
     """Give each term a part of the widest attribute, and points of its own to shatter there."""
-    widest = max(attributes, key=lambda attribute: values(attribute) or math.inf)
-    count = values(widest) or math.inf
-    if has_intervals(widest) and count >= 3 * language.terms and language.max is None:
-        return language.terms * _of_conjunctions(attributes, language, None)
-    rest = [attribute for attribute in attributes if attribute is not widest]
+    widest = max(domains, key=lambda domain: domain.attribute.size or math.inf)
+    count = widest.attribute.size or math.inf
+    if isinstance(widest, IntervalDomain) and count >= 3 * language.terms and language.max is None:
+        return language.terms * _of_conjunctions(domains, None)
+    rest = [domain for domain in domains if domain is not widest]
     most = None if language.max is None else language.max - 1
-    return int(min(count, language.terms)) * _of_conjunctions(rest, language, most)
+    return int(min(count, language.terms)) * _of_conjunctions(rest, most)
 
 
 def _by_growth(tally: Tally) -> int:

@@ -5,10 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from induce.learning_theory import counting, samples
+from induce.domains import domains_of
+from induce.domains.interval import IntervalDomain
+from induce.learning_theory import samples
 from induce.learning_theory.amounts import Amount
 from induce.learning_theory.dimension import Bounds
 from induce.learning_theory.samples import Sample
+from induce.logic.order import Order
 from induce.model.languages import Conjunctive, Language
 from induce.model.problem import Problem
 
@@ -93,13 +96,13 @@ class Sizes:
         return found
 
     def _needs(self) -> Iterator[tuple[str, float]]:
-        whole, attributes = self.whole, self.problem.attributes
+        whole, domains = self.whole, domains_of(Order(self.problem))
         yield "finite", samples.finite(whole.semantic.log2, self.epsilon, self.delta)
         # If each class keeps to its share of the error and the risk, all of them together do.
         epsilon, delta = self.epsilon / len(self.parts), self.delta / len(self.parts)
         plain = all(part.language == Conjunctive() for part in self.parts.values())
-        if plain and attributes and all(map(counting.has_intervals, attributes)):
-            yield "rectangle", samples.rectangle(len(attributes), epsilon, delta)
+        if plain and domains and all(isinstance(domain, IntervalDomain) for domain in domains):
+            yield "rectangle", samples.rectangle(len(domains), epsilon, delta)
         if epsilon and delta and whole.vc and (high := whole.vc.high) and high < 2**1000:
             yield "vc", samples.vapnik_chervonenkis(high, epsilon, delta)
 

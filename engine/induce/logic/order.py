@@ -1,6 +1,7 @@
 """Questions to Prolog about a language's constraints and their order of generality."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
@@ -28,6 +29,11 @@ class Order:
             for at, a in enumerate(self.attributes)
         ]
 
+    @cached_property
+    def without_sets(self) -> "Order":
+        """The same questions, where a condition on words names one value or one group."""
+        return Order(replace(self.problem, language=replace(self.problem.language, sets=False)))
+
     def tightest(self, cells: Mapping[int, Sequence[float]]) -> dict[int, Constraint | None]:
         """Return for each attribute the most specific constraint that admits some known cells."""
         pairs = [
@@ -37,21 +43,23 @@ class Order:
         answers = bridge.call_each("constraints", "tightest_each", pairs)
         return dict(zip(cells, map(notation.constraint_from, answers), strict=True))
 
-    def chains(self, floors: Mapping[int, Constraint]) -> dict[int, list[Constraint | None]]:
-        """Return for nominal attributes the ever more general constraints from a floor up."""
-        pairs = [("-", self.domains[at], self._term(at, floor)) for at, floor in floors.items()]
+    def chains(self, starts: Mapping[int, Constraint]) -> dict[int, list[Constraint | None]]:
+        """Return for nominal attributes the ever more general constraints from a start up."""
+        pairs = [("-", self.domains[at], self._term(at, start)) for at, start in starts.items()]
         answers = bridge.call_each("constraints", "chain_each", pairs)
-        return dict(zip(floors, map(_constraints, answers), strict=True))
+        return dict(zip(starts, map(_constraints, answers), strict=True))
 
-    def stops(self, cases: Sequence[tuple[int, Constraint, float]]) -> list[list[Constraint]]:
-        """Return for each attribute, floor and cell the loosest constraints above the floor
-        that reject the cell."""
+    def specializations(
+        self, cases: Sequence[tuple[int, Constraint, float]]
+    ) -> list[list[Constraint]]:
+        """Return for each attribute, constraint and cell the weakest constraints that admit all
+        that the first does, and still reject the cell."""
         terms = [
-            ("case", self.domains[at], self._term(at, floor), self._value(at, cell))
-            for at, floor, cell in cases
+            ("case", self.domains[at], self._term(at, start), self._value(at, cell))
+            for at, start, cell in cases
         ]
         answers = bridge.call_each("constraints", "specializations_each", terms)
-        return [[stop for stop in _constraints(stops) if stop] for stops in answers]
+        return [[*filter(None, _constraints(some))] for some in answers]
 
     def constraints(self, positions: Sequence[int]) -> list[list[Constraint | None]]:
         """Return all the constraints on each of some finite attributes."""

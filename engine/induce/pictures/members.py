@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cache
 
 from induce import bits
+from induce.domains import domain_of, domains_of
 from induce.errors import InduceError
 from induce.learners.version_space import VersionSpace
 from induce.logic.coverage import MUST, Coverage
@@ -26,11 +27,14 @@ def members(space: VersionSpace) -> list[Hypothesis] | None:
         return None
     problem, found = space.problem, set[Hypothesis]()
     specific = space.boundary("specific", MOST).members
-    floors = [member for member in specific if isinstance(member, Conjunction)]
-    choices = math.prod(_choices(a, problem.language.sets) for a in problem.layout[:100])
+    starts = [member for member in specific if isinstance(member, Conjunction)]
+    domains = domains_of(space.space.order)[:100]
+    choices = math.prod(
+        min(d.size or _TRIED, _TRIED) + (not d.size) for d in domains * problem.language.count
+    )
     with suppress(InduceError):
-        if floors == specific:
-            found.update(_walk(space, floors))
+        if starts == specific:
+            found.update(_walk(space, starts))
         elif choices <= _TRIED:
             found.update(consistent(space.space.order))
     return space.space.order.ranked(found) if len(found) == space.size else None
@@ -50,41 +54,27 @@ def steps(order: Order, hypotheses: Sequence[Hypothesis]) -> list[tuple[int, int
     ]
 
 
-def _walk(space: VersionSpace, floors: list[Conjunction]) -> Iterator[Hypothesis]:
+def _walk(space: VersionSpace, starts: list[Conjunction]) -> Iterator[Hypothesis]:
     """Loosen one condition at a time, from S up, until too many negatives are covered."""
     problem, order = space.problem, space.space.order
     coverage, positive = Coverage(problem, problem.examples), bits.pack(problem.positive)
 
     @cache
-    def looser(attribute: Attribute, floor: Constraint) -> list[Constraint | None]:
-        at = problem.positions[attribute.name]
-        if attribute.kind in ("nominal", "condition") and not problem.language.sets:
-            return order.chains({at: floor})[at]
-        if _choices(attribute, problem.language.sets) > _TRIED / 10:
-            return []
-        base = order.conjunction({at: floor})
-        every = order.constraints([at])[0]
-        return [c for c in every if order.more_general(order.conjunction({at: c}), base)]
+    def looser(attribute: Attribute, start: Constraint) -> list[Constraint | None]:
+        domain = domain_of(order, problem.positions[attribute.name])
+        return domain.weaker(start) if (domain.size or math.inf) <= _TRIED / 10 else []
 
-    queue, seen = [*floors], set(floors)
+    queue, seen = [*starts], set(starts)
     for member in queue:
         if len(seen) > _TRIED:
             return
         if coverage.misclassified(member, positive).bit_count() <= problem.tolerate:
             yield member
         chosen = {problem.positions[a.name]: constraint for a, constraint in member.conditions}
-        for attribute, floor in member.conditions:
-            for constraint in looser(attribute, floor):
+        for attribute, start in member.conditions:
+            for constraint in looser(attribute, start):
                 new = order.conjunction({**chosen, problem.positions[attribute.name]: constraint})
                 if new not in seen:
                     seen.add(new)
                     if (coverage.covered(new, MUST) & ~positive).bit_count() <= problem.tolerate:
                         queue.append(new)
-
-
-def _choices(attribute: Attribute, sets: bool) -> float:
-    """Return roughly how many constraints an attribute allows."""
-    count = float(len(attribute.cells)) or math.inf
-    if attribute.kind in ("nominal", "condition"):
-        return 2 ** min(count, 64) if sets else count + len(attribute.groups) + 1
-    return count * (count + 1) / 2

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from induce import bits
+from induce.domains import domain_of
 from induce.errors import InduceError, LimitError
 from induce.logic import bridge, notation
 from induce.logic.conditions import derive
-from induce.logic.coverage import MAY, MUST, Coverage, rulings
+from induce.logic.coverage import MAY, MUST, Coverage
 from induce.logic.custom import Custom, has_variable
 from induce.logic.order import Order
 from induce.logic.terms import Term
@@ -123,15 +122,6 @@ def _admits_some(attribute: Attribute, constraint: Constraint) -> bool:
 def _allowed(order: Order, conjunction: Conjunction) -> bool:
     most = order.problem.language.max
     return (most is None or len(conjunction) <= most) and all(
-        attribute.numeric
-        or _in_language(order, order.problem.positions[attribute.name], constraint)
+        domain_of(order, order.problem.positions[attribute.name]).allows(constraint)
         for attribute, constraint in conjunction.conditions
     )
-
-
-def _in_language(order: Order, at: int, constraint: Constraint) -> bool:
-    """Tell whether the language has a constraint that admits the same values."""
-    attribute = order.attributes[at]
-    codes = np.unique(rulings(attribute, [constraint])[0].codes).tolist()
-    tightest = order.tightest({at: codes})[at]
-    return len(rulings(attribute, [tightest])[0].codes) == len(codes)

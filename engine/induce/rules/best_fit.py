@@ -13,14 +13,13 @@ from typing import NamedTuple
 import numpy as np
 
 from induce import bits, limits
+from induce.budget import Budget
 from induce.errors import InduceError
 from induce.learners.chosen import SingleHypothesis
 from induce.logic.coverage import Coverage
 from induce.model.hypotheses import ANYTHING, NOTHING, Hypothesis, length
 from induce.model.problem import Problem
-from induce.progress import progress
 from induce.rules.chains import Ladder, Ladders
-from induce.rules.effort import Effort
 from induce.rules.single import greedy_conjunctions
 
 Cost = tuple[int, int]  # errors, conditions
@@ -42,12 +41,11 @@ def best_fit(problem: Problem) -> SingleHypothesis:
     best = min(trivial, key=cost)
     if cost(best) == (0, 0):
         return SingleHypothesis(problem, (best,), "best fit", exact=True, gap=0)
-    with progress("best fit", 100) as advance:
-        effort = Effort(advance)
-        ladders = Ladders(problem, effort)
-        effort.allow(limits.BEST_FIT_STEPS, until=30)
-        best = min(best, *map(ladders.canonical, greedy_conjunctions(problem, effort)), key=cost)
-        effort.allow(limits.BEST_FIT_STEPS, until=100)
+    with Budget().shown("best fit") as budget:
+        ladders = Ladders(problem, budget)
+        budget.allow(limits.BEST_FIT_STEPS, until=30)
+        best = min(best, *map(ladders.canonical, greedy_conjunctions(problem, budget)), key=cost)
+        budget.allow(limits.BEST_FIT_STEPS, until=100)
         search = _Search(ladders, cost(best))
         bound = search.run()
     if search.steps is not None:
@@ -73,7 +71,7 @@ class _Search:
     """Best-first branch and bound. `steps` spell the best conjunction, once one beats `best`."""
 
     def __init__(self, ladders: Ladders, best: Cost) -> None:
-        self.ladders, self.effort, self.best = ladders, ladders.effort, best
+        self.ladders, self.budget, self.best = ladders, ladders.budget, best
         self.most = ladders.problem.language.max
         self.steps: Steps | None = None
 
@@ -86,7 +84,7 @@ class _Search:
         while heap and heap[0][0] < self.best:
             bound, _, node = heapq.heappop(heap)
             children = list(self._children(node))
-            if self.effort.exhausted:
+            if self.budget.exhausted:
                 return min(bound, self.best)
             for own, child in children:
                 heapq.heappush(heap, (max(bound, own), next(order), child))
@@ -118,7 +116,7 @@ class _Search:
         lost, covered = self._lost(positives), negatives.bit_count()
         if (lost + covered, len(used)) < self.best:
             self.best, self.steps = (lost + covered, len(used)), steps
-        self.effort.spend(30_000)
+        self.budget.spend(30_000)
         free = list(self._narrowed(node, used))
         if not free:
             return
@@ -157,17 +155,17 @@ class _Search:
         """Yield what is left of each ladder without the steps that lose too many positives."""
         for ladder, low, high in node.free:
             conditions = len(used) + (ladder.position not in used)
-            if self.effort.exhausted or (self.most is not None and conditions > self.most):
+            if self.budget.exhausted or (self.most is not None and conditions > self.most):
                 continue
             allowed = self.best[0] - node.stuck - (conditions >= self.best[1])
             fits, trial = low, high
             while fits < high:
-                self.effort.spend(4 * self.ladders.step)
+                self.budget.spend(4 * self.ladders.step)
                 if self._lost(node.positives & ladder[trial].positives) <= allowed:
                     fits = trial
                 else:
                     high = trial - 1
                 trial = (fits + high + 1) // 2
             if high > low and node.negatives & ladder[high].negatives != node.negatives:
-                self.effort.spend(6 * self.ladders.step)
+                self.budget.spend(6 * self.ladders.step)
                 yield ladder, low, high

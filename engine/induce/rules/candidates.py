@@ -9,11 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from induce import bits
+from induce.budget import Budget
+from induce.domains import domains_of
 from induce.logic.coverage import MUST, admitted, looked_up
+from induce.logic.order import Order
 from induce.model.hypotheses import Conjunction
 from induce.model.problem import Problem
-from induce.rules.conditions import Cut, Test, beside, merged, on_words, tables, thresholds
-from induce.rules.effort import Effort
+from induce.rules.conditions import Cut, Test, beside, merged, tables, thresholds
 from induce.rules.result import comparisons
 
 Term = tuple[int, ...]  # a conjunction, as the numbers of its candidates
@@ -40,11 +42,11 @@ class Candidates:
         self,
         problem: Problem,
         negated: Collection[str],
-        effort: Effort,
+        budget: Budget,
         focus: bits.Flags | None = None,
     ) -> None:
-        self.problem, self.negated, self.effort = problem, negated, effort
-        self.size = len(problem.labels)
+        self.problem, self.negated, self.budget = problem, negated, budget
+        self.size, self.domains = len(problem.labels), domains_of(Order(problem))
         self.everything = bits.full(self.size)
         self.coarse = False  # some thresholds have been left out
         self._width = -(-self.size // 64)
@@ -65,7 +67,7 @@ class Candidates:
                     )
                     if other is not None:
                         opposite.append(_Found(position, other, rest, whole))
-            effort.spend(20 * self.size)
+            budget.spend(20 * self.size)
         listed = paired + single + opposite
         self.tests = [one.test for one in listed]
         self.position = [one.position for one in listed]
@@ -130,7 +132,7 @@ class Candidates:
             found[span] += (owner == numbers[span]).astype(exact) @ np.bitwise_count(block).astype(
                 exact
             )
-        self.effort.spend(
+        self.budget.spend(
             50_000 + (len(places) + 4 * len(sets)) * columns * 3 // 2 + 30 * self.step * len(sets)
         )
         opposites = found.take(self._wholes, axis=1) - found[:, : len(self._wholes)]
@@ -142,7 +144,7 @@ class Candidates:
         for position in sorted({self.position[candidate] for candidate in term}):
             attribute = self.problem.attributes[position]
             tests = [self.tests[c] for c in term if self.position[c] == position]
-            conditions.append((attribute, merged(attribute, tests)))
+            conditions.append((attribute, merged(self.domains[position], tests)))
         return Conjunction(tuple(conditions))
 
     def _words(self, sets: Sequence[int]) -> NDArray[np.uint64]:
@@ -165,7 +167,7 @@ class Candidates:
                 for at, raw in zip(ends.tolist(), packed, strict=True):
                     found[int.from_bytes(raw, "little")] = Cut(at, above)
         else:
-            constraints = list(on_words(self.problem, position, self.negated))
+            constraints = [*self.domains[position].conditions(attribute.domain in self.negated)]
             for constraint, table in zip(constraints, tables(attribute, constraints), strict=True):
                 found.setdefault(bits.pack(looked_up(table, column)), constraint)
         found.pop(0, None)

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from induce.budget import Budget
 from induce.logic import bridge, notation
 from induce.logic.coverage import MAY, MUST, Coverage, admitted, rulings
 from induce.model.attributes import Attribute, Column
 from induce.model.hypotheses import Conjunction, Constraint, Is, Not, OneOf, Range
 from induce.model.problem import Problem
-from induce.rules.effort import Effort
 
 
 class Rung(NamedTuple):
@@ -49,8 +49,8 @@ class Ladder(dict[int, Rung]):
 class Ladders:
     """All the ladders of a problem with one concept."""
 
-    def __init__(self, problem: Problem, effort: Effort) -> None:
-        self.problem, self.effort = problem, effort
+    def __init__(self, problem: Problem, budget: Budget) -> None:
+        self.problem, self.budget = problem, budget
         self.positives = Coverage(problem, problem.examples.take(problem.positive))
         self.negatives = Coverage(problem, problem.examples.take(~problem.positive))
         self.step = 400 + len(problem.labels) // 32  # the work of one operation on a set of rows
@@ -59,12 +59,12 @@ class Ladders:
 
     def __iter__(self) -> Iterator[Ladder]:
         for position, attribute in enumerate(self.problem.attributes):
-            if not self.effort.exhausted:
+            if not self.budget.exhausted:
                 yield from (self._ends if attribute.numeric else self._words)(position, attribute)
 
     def rung(self, position: int, constraint: Constraint) -> Rung:
         values = len(self.problem.attributes[position].values)
-        self.effort.spend(30_000 + 2 * len(self.problem.labels) + values)
+        self.budget.spend(30_000 + 2 * len(self.problem.labels) + values)
         positives = self.positives.admitted(position, constraint, MAY)
         return Rung(constraint, positives, self.negatives.admitted(position, constraint, MUST))
 
@@ -76,7 +76,7 @@ class Ladders:
             ladder[step].constraint for ladder, step in steps if ladder.position == position
         ]
         witnesses = self._witnesses[position]
-        self.effort.spend(len(constraints) * (5_000 + len(witnesses)))
+        self.budget.spend(len(constraints) * (5_000 + len(witnesses)))
         return len(_admitted_by_all(self.problem.attributes[position], constraints, witnesses)) > 0
 
     def conjunction(self, steps: Iterable[tuple[Ladder, int]]) -> Conjunction:
@@ -122,7 +122,7 @@ class Ladders:
         if attribute.unknown(cells).any():
             spare = _spare(attribute, self.negatives.rows.columns[position])
             self._witnesses[position] = points = np.union1d(points, spare)
-        self.effort.spend(30 * len(cells))
+        self.budget.spend(30 * len(cells))
         lows, highs = points[points != attribute.low], points[points != attribute.high][::-1]
         yield Ladder(self, position, len(lows), lambda i: Range(low=lows.item(i)))
         yield Ladder(self, position, len(highs), lambda i: Range(high=highs.item(i)))
@@ -138,8 +138,8 @@ class Ladders:
             runs = [[Not(Is(value))] for value in sorted(values) if attribute.cardinality > 1]
             runs += [[OneOf(values)]] if attribute.open and values else []
         else:
-            self.effort.spend(20_000 * len(values))
-            if self.effort.exhausted:
+            self.budget.spend(20_000 * len(values))
+            if self.budget.exhausted:
                 return
             terms = bridge.call("constraints", "constraints_each", [attribute.domain_term()])[0]
             useless = (

@@ -1,24 +1,18 @@
-"""Which single conditions are worth trying on an attribute, and how several become one."""
+"""Which thresholds are worth trying on a number, and how several become one."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from induce.bits import Flags
-from induce.logic import bridge
+from induce.domains.base import Domain
 from induce.logic.coverage import MUST, end_ruling, rulings
 from induce.model.attributes import Attribute, Column
-from induce.model.hypotheses import Constraint, Is, Not, OneOf, Range
-from induce.model.problem import Problem
+from induce.model.hypotheses import Constraint, Range
 
 CUTS = 16  # thresholds on a number to start with; those that a rule uses are then moved freely
 MOST_CUTS = 256  # where each of many classes takes a narrow stretch
-VALUES = 128  # of a nominal attribute: those that say most about the class
-NEGATED = 32  # of those: the commonest
-NEGATED_DOMAIN = 2048  # the most values among which `!=` is tried
-SET_SIZE = 8
 
 
 class Cut(NamedTuple):
@@ -26,6 +20,11 @@ class Cut(NamedTuple):
 
     at: float
     above: bool
+
+    def interval(self, dense: bool) -> Range:
+        if not self.above:
+            return Range(high=self.at)
+        return Range(self.at, low_open=True) if dense else Range(self.at + 1)
 
 
 Test = Constraint | Cut
@@ -69,93 +68,7 @@ def _resolution(column: Column, ordered: Column, labels: Column) -> int:
     return int(np.clip(len(column) / np.median(high - low), CUTS, MOST_CUTS))
 
 
-def groups(attribute: Attribute) -> list[Is]:
-    """Ask Prolog for the groups of a taxonomy that are concepts of their own."""
-    if not attribute.groups:
-        return []
-    terms = bridge.call("constraints", "constraints_each", [attribute.domain_term()])[0]
-    return [Is(term[1]) for term in terms if term[0] == "group"]
-
-
-def on_words(problem: Problem, position: int, negated: Collection[str]) -> Iterator[Constraint]:
-    """Yield the constraints to try on an attribute that is not numeric, the plainest first."""
-    attribute = problem.attributes[position]
-    negation = attribute.kind in negated
-    if not attribute.given:
-        yield Is("true")
-        if negation:
-            yield Not(Is("true"))
-    elif attribute.kind == "ordered":
-        yield from (Range(value, value) for value in attribute.values)
-        yield from (Range(high=value) for value in attribute.values[:-1])
-        yield from (Range(low=value) for value in attribute.values[1:])
-    else:
-        names = _telling(problem, position)
-        grouped = groups(attribute)
-        yield from [*map(Is, names), *grouped]
-        if negation and attribute.cardinality <= NEGATED_DOMAIN and len(names) > 2:
-            counts = _class_counts(problem, position).sum(axis=1).tolist()
-            common = sorted(names, key=lambda name: -counts[attribute.codes[name]])[:NEGATED]
-            yield from map(Not, [*map(Is, sorted(common)), *grouped])
-        if problem.language.sets:
-            yield from _sets(problem, position, names)
-
-
-def _class_counts(problem: Problem, position: int) -> NDArray[np.intp]:
-    """Count the examples of each class that have each value."""
-    classes, codes = len(problem.classes), problem.attributes[position].cardinality
-    cells = (problem.examples.columns[position].astype(np.intp) + 1) * classes + problem.labels
-    return np.bincount(cells, minlength=(codes + 1) * classes).reshape(-1, classes)[1:]
-
-
-def _telling(problem: Problem, position: int) -> list[str]:
-    """Return the values in order of spelling; of very many, those furthest from chance."""
-    attribute = problem.attributes[position]
-    if len(attribute.values) <= VALUES:
-        return sorted(attribute.values)
-    column, classes = problem.examples.columns[position].astype(np.intp) + 1, len(problem.classes)
-    pairs, counts = np.unique(column * classes + problem.labels, return_counts=True)
-    codes, labels = np.divmod(pairs, classes)
-    expected = np.bincount(column)[codes] * np.bincount(problem.labels)[labels] / len(column)
-    surprise = np.zeros(attribute.cardinality + 1)
-    np.maximum.at(surprise, codes, (counts - expected) / np.sqrt(expected + 1))
-    ranked = sorted(zip((-surprise[1:]).tolist(), attribute.values, strict=False))
-    return sorted(name for _, name in ranked[:VALUES])
-
-
-def _sets(problem: Problem, position: int, names: list[str]) -> Iterator[OneOf]:
-    """Yield the sets of the values in which some class has its greatest shares."""
-    codes = problem.attributes[position].codes
-    counts = _class_counts(problem, position)[[codes[name] for name in names]]
-    found = set()
-    for shares in (counts / (counts.sum(axis=1, keepdims=True) + 1)).T:
-        ranked = [names[i] for i in np.argsort(-shares, kind="stable")]
-        found |= {tuple(sorted(ranked[:n])) for n in range(2, min(SET_SIZE + 1, len(names)))}
-    for chosen in sorted(found, key=lambda chosen: (len(chosen), chosen)):
-        yield OneOf(tuple(sorted(chosen, key=codes.__getitem__)))
-
-
-def merged(attribute: Attribute, tests: Sequence[Test]) -> Constraint:
+def merged(domain: Domain, tests: Sequence[Test]) -> Constraint:
     """Return the one constraint that admits just what all of `tests` admit."""
-    if cuts := [test for test in tests if isinstance(test, Cut)]:
-        low = max((at for at, above in cuts if above), default=None)
-        high = min((at for at, above in cuts if not above), default=None)
-        if attribute.kind == "integer" and low is not None:
-            return Range(low + 1, high)
-        return Range(low, high, low_open=low is not None)
-    constraints = [test for test in tests if not isinstance(test, Cut)]
-    each = tables(attribute, constraints)
-    shared = np.logical_and.reduce(each)
-    for constraint, table in zip(constraints, each, strict=True):
-        if np.array_equal(table, shared):
-            return constraint
-    flags = list(zip(attribute.values, shared.tolist(), strict=False))
-    inside = tuple(name for name, flag in flags if flag)
-    if attribute.kind == "ordered":
-        return Range(inside[0], inside[-1])
-    unseen = attribute.open and shared[-2]
-    if not unseen and len(inside) == 1:
-        return Is(inside[0])
-    if not unseen and any(isinstance(constraint, OneOf) for constraint in constraints):
-        return OneOf(inside)
-    return Not(OneOf(tuple(name for name, flag in flags if not flag)))
+    dense = domain.attribute.dense
+    return domain.meet([test.interval(dense) if isinstance(test, Cut) else test for test in tests])

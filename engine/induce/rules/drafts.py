@@ -37,7 +37,7 @@ class Drafts:
 
     def __init__(self, pool: Candidates, penalty: float) -> None:
         problem = pool.problem
-        self.pool, self.penalty, self.effort = pool, penalty, pool.effort
+        self.pool, self.penalty, self.budget = pool, penalty, pool.budget
         self.classes = [bits.pack(problem.labels == c) for c in range(len(problem.classes))]
         self.labels = sorted(range(len(self.classes)), key=problem.classes.__getitem__)
         self.most = [problem.class_languages.get(c, problem.language).max for c in problem.classes]
@@ -94,7 +94,7 @@ class Drafts:
                 if worth > 0:
                     kept = [*kept, entry] if entry.term else [entry]
                     right = self.before(entry, right)
-            self.effort.spend(8 * length(draft) * self.pool.step)
+            self.budget.spend(8 * length(draft) * self.pool.step)
             if length(kept) == length(draft):
                 return kept[::-1]
             draft = kept[::-1]
@@ -115,7 +115,7 @@ class Drafts:
                 if taken := unwanted & earlier.rows:
                     unwanted, bad = unwanted ^ taken, bad - taken.bit_count()
                 tried += 2
-        self.effort.spend((tried + 6 * len(entries)) * self.pool.step)
+        self.budget.spend((tried + 6 * len(entries)) * self.pool.step)
         if chosen is None or math.isclose(best, 0, abs_tol=1e-9):
             return draft
         place, entry = chosen
@@ -124,12 +124,12 @@ class Drafts:
     def reordered(self, draft: Draft) -> Draft:
         """Move each rule to its best place, where it may do without one of its conditions."""
         for entry in draft[:-1]:
-            if self.effort.exhausted:
+            if self.budget.exhausted:
                 break
             rest = [other for other in draft if other is not entry]
             forms = [entry, *(shorter for shorter in entry.shorter if shorter.term)]
             draft = self.placed(rest, self.right(rest)[0], forms)
-            self.effort.spend(2 * len(rest) * self.pool.step)
+            self.budget.spend(2 * len(rest) * self.pool.step)
         return draft
 
 

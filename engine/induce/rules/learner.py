@@ -4,14 +4,13 @@ import math
 from numbers import Real
 
 from induce import limits
+from induce.budget import Budget
 from induce.errors import InduceError
 from induce.model.answers import NEGATIVE
 from induce.model.problem import Problem
-from induce.progress import progress
 from induce.rules.candidates import Candidates
 from induce.rules.consistent import completed
 from induce.rules.drafts import Draft, check_size, length
-from induce.rules.effort import Effort
 from induce.rules.lookups import with_lookups
 from induce.rules.result import RuleList
 from induce.rules.sampling import shuffled
@@ -37,17 +36,16 @@ def rules(problem: Problem, penalty: float | None = None, negation: bool = True)
     order = shuffled(problem) if exact or stride > 1 else problem.labels.argsort(kind="stable")
     # A list that nearly fits is shorter as a good list with exceptions than if it is built so.
     given = None if exact else penalty
-    with progress("rules", 100) as advance:
-        effort = Effort(advance)
-        search = Search(Candidates(problem.take(order[::stride]), negated, effort), 1)
+    with Budget().shown("rules") as budget:
+        search = Search(Candidates(problem.take(order[::stride]), negated, budget), 1)
         draft = _searched(search, given and given / math.sqrt(stride), 90 if stride == 1 else 40)
-        effort.allow(_FINISHING_STEPS * size * len(problem.attributes) + 1e7, 95)
+        budget.allow(_FINISHING_STEPS * size * len(problem.attributes) + 1e7, 95)
         if stride > 1 or _too_coarse(search, draft):
             search, draft = _second_look(search, draft, problem.take(order), given)
         if penalty is not None and exact:
             search.penalty = max(penalty, _ALMOST_FREE)
             draft = search.pruned(completed(search, draft))
-            effort.allow(limits.RULES_STEPS / 5, 100)
+            budget.allow(limits.RULES_STEPS / 5, 100)
             draft = search.descend(draft)
         draft = search.pruned(refined(search, draft, cautious=penalty is None))
     return _result(problem, search, draft, search.penalty if penalty is None else float(penalty))
@@ -85,7 +83,7 @@ def _natural_penalty(search: Search, errors: float) -> float:
 
 def _searched(search: Search, penalty: float | None, until: int) -> Draft:
     """Cover, descend, and then shake the list for as long as that is worth while."""
-    pool, effort = search.pool, search.effort
+    pool, budget = search.pool, search.budget
 
     usual = search.commonest(pool.everything)
     plain = usual if pool.problem.multiclass else NEGATIVE
@@ -109,7 +107,7 @@ def _searched(search: Search, penalty: float | None, until: int) -> Draft:
             draft = search.descend(draft)
         return draft
 
-    effort.allow(3 * limits.RULES_STEPS, until // 2)
+    budget.allow(3 * limits.RULES_STEPS, until // 2)
     # Hope for few errors at first: a list that starts too short never shows how good it could be.
     minority = search.errors([search.entry((), usual)])
     search.penalty = penalty or _natural_penalty(search, minority / 10)
@@ -120,9 +118,9 @@ def _searched(search: Search, penalty: float | None, until: int) -> Draft:
     # More search shortens a list, but does little against noise.
     crispness = 1 - search.errors(draft) / (search.cost(draft) or 1)
     steps = _SHAKING_STEPS * pool.size * length(draft) * crispness + 1e6
-    effort.allow(min(steps, limits.RULES_STEPS), until)
+    budget.allow(min(steps, limits.RULES_STEPS), until)
     failures = 0
-    while failures < length(draft) and not effort.exhausted:
+    while failures < length(draft) and not budget.exhausted:
         trial = search.descend(sharpened(search.shaken(draft)))
         old, new = rank(draft), rank(trial)
         failures = 0 if new < old else failures + 1
@@ -154,7 +152,7 @@ def _second_look(
     check_size(len(draft), len(problem.labels))
     old, draft = first.pool, refined(first, draft)
     predicted = _result(problem, first, draft, 0).answers(problem.examples, votes=False).labels
-    pool = Candidates(problem, old.negated, old.effort, focus=predicted != problem.labels)
+    pool = Candidates(problem, old.negated, old.budget, focus=predicted != problem.labels)
     search = Search(pool, 1)
     terms = [tuple(pool.add(old.position[c], old.tests[c]) for c in e.term) for e in draft]
     draft = refined(search, [search.entry(t, e.label) for t, e in zip(terms, draft, strict=True)])

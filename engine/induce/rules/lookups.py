@@ -3,8 +3,9 @@
 import numpy as np
 
 from induce import bits, limits
+from induce.domains.nominal import TRIED_VALUES, NominalDomain
 from induce.model.hypotheses import Is
-from induce.rules.conditions import VALUES, tables
+from induce.rules.conditions import tables
 from induce.rules.drafts import Draft, Drafts
 
 
@@ -15,14 +16,17 @@ def with_lookups(drafts: Drafts, draft: Draft) -> Draft:
     """
     pool = drafts.pool
     for position, attribute in enumerate(pool.problem.attributes):
-        if attribute.kind != "nominal" or len(attribute.values) <= VALUES:
+        if (
+            not isinstance(pool.domains[position], NominalDomain)
+            or len(attribute.values) <= TRIED_VALUES
+        ):
             continue
         room = min(limits.RULES_LOOKUPS, limits.RULES_BY_EXAMPLES // pool.size) - len(draft)
         chosen = _paying(drafts, position, drafts.right(draft)[0])[: max(0, room)]
         tables(attribute, [value for value, _ in chosen])  # one question to Prolog for them all
         added = [drafts.entry((pool.add(position, value),), label) for value, label in chosen]
         draft = [*added, *draft]
-        drafts.effort.spend((50 + len(added)) * pool.size)
+        drafts.budget.spend((50 + len(added)) * pool.size)
     return draft
 
 

@@ -116,7 +116,7 @@ class Search(Drafts):
         """Improve a list until no move pays, or the work allowed is spent."""
         while True:
             draft = self.reordered(draft)
-            if self.effort.exhausted or (better := self.regrown(draft, old_rules)) is draft:
+            if self.budget.exhausted or (better := self.regrown(draft, old_rules)) is draft:
                 return self.pruned(draft)
             draft = better
 

@@ -25,9 +25,9 @@ def refined(drafts: Drafts, draft: Draft, cautious: bool = False) -> Draft:
                 position, rest = pool.position[candidate], pool.covered((*term[:k], *term[k + 1 :]))
                 column = pool.problem.examples.columns[position]
                 good, bad = (column[bits.unpack(rows & rest, pool.size)] for rows in stakes)
-                whole = pool.problem.attributes[position].kind == "integer"
+                whole = not pool.problem.attributes[position].dense
                 at = between(*_best_gap(cut, good, bad, column, cautious), column, whole)
-                pool.effort.spend(60_000 + 10 * pool.size)
+                pool.budget.spend(60_000 + 10 * pool.size)
                 term[k] = pool.add(position, Cut(at, cut.above))
         draft[i] = drafts.entry(tuple(term), entry.label)
         reaching ^= reaching & draft[i].rows

@@ -7,10 +7,13 @@ from itertools import pairwise, product
 
 import numpy as np
 
+from induce.domains import domain_of
+from induce.domains.base import Numbers
+from induce.domains.interval import NumericDomain
+from induce.domains.scale import Scale
 from induce.model.hypotheses import Hypothesis, Range
 from induce.model.problem import Problem
 from induce.model.rows import Rows
-from induce.version_space.scales import Numbers, Scale
 from induce.version_space.space import Space, allowed
 
 Cells = tuple[float, ...]
@@ -71,9 +74,8 @@ def askable(space: Space) -> list[list[float]]:
     problem, choices = space.problem, []
     ends = cache(lambda: space.boundary("specific", 3)[0] + space.boundary("general", 3)[0])
     for at, attribute in enumerate(problem.given):
-        scale = Scale.of(problem, at)
-        if scale and attribute.numeric:
-            choices.append(_numbers(problem, at, scale, ends))
+        if isinstance(domain := domain_of(space.order, at), NumericDomain):
+            choices.append(_numbers(problem, at, domain.scale, ends))
         else:
             used = problem.examples.columns[at][problem.positive].tolist()[:_VALUES]
             cells = dict.fromkeys([*used, *range(min(len(attribute.values), _VALUES))])

@@ -3,7 +3,7 @@
 from induce import limits
 from induce.logic.order import Order
 from induce.model.problem import Problem
-from induce.version_space.hirsh import Hirsh, floors
+from induce.version_space.hirsh import Hirsh, most_specific
 from induce.version_space.space import Space
 
 
@@ -20,7 +20,7 @@ def open_space(problem: Problem, budget: int = limits.SOLVER_STEPS) -> Space:
         return CandidateElimination(problem, None)
     if language.single and not problem.tolerate:
         order = Order(problem)
-        found = floors(order)
+        found = most_specific(order)
         if len(found) == len(problem.attributes):
             hirsh = Hirsh(order, found)
             if (

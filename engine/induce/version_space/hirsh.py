@@ -5,7 +5,6 @@ S that reject it, one of which every member implies. An instance is negative whe
 conditions of some clause reject it too. G is the clauses' minimal hitting sets.
 """
 
-import math
 import random
 from collections.abc import Callable
 from functools import cached_property
@@ -14,15 +13,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from induce import bits
+from induce.domains import Specific, constraint_chains, domain_of
+from induce.domains.base import ConstraintChain
 from induce.errors import LimitError
-from induce.logic.coverage import MAY, MUST, Coverage, Missing, rulings
+from induce.logic.coverage import MAY, MUST, Coverage, Missing
 from induce.logic.order import End, Order
 from induce.model.answers import Votes
-from induce.model.attributes import Attribute, Column
-from induce.model.hypotheses import Conjunction, Constraint, Disjunction, Hypothesis, Range
+from induce.model.hypotheses import Conjunction, Constraint, Disjunction, Hypothesis
 from induce.model.rows import Indices, Rows
 from induce.progress import progress
-from induce.version_space.counting.chains import ConstraintChain, Floors, dials
 from induce.version_space.counting.counter import ModelCounter
 from induce.version_space.hitting import Vertex, shortest_first
 from induce.version_space.space import Count, Listing, Space, Verdicts, verdicts_from
@@ -36,14 +35,14 @@ _GLANCE = 200  # positives that usually show an attribute to be free
 _CLAUSE_BITS = 2**31  # rows times clauses, spent on dropping the negatives that others imply
 
 
-def floors(order: Order) -> Floors:
+def most_specific(order: Order) -> Specific:
     """Return S by attribute, leaving out those that are unknown in every positive example."""
     problem = order.problem
     positives = np.flatnonzero(problem.positive)
 
-    def tightest(positions: list[int], rows: Indices) -> Floors:
+    def tightest(positions: list[int], rows: Indices) -> Specific:
         columns = problem.examples.columns
-        cells = {at: _spanning(problem.attributes[at], columns[at][rows]) for at in positions}
+        cells = {at: problem.attributes[at].spanning(columns[at][rows]) for at in positions}
         return order.tightest({at: some for at, some in cells.items() if some})
 
     found = {**tightest(list(range(len(problem.attributes))), positives[:_GLANCE])}
@@ -53,26 +52,16 @@ def floors(order: Order) -> Floors:
     return found
 
 
-def _spanning(attribute: Attribute, column: Column) -> list[float]:
-    """Return the known cells that a constraint has to admit in order to admit them all."""
-    if attribute.numeric:
-        ends = (f.reduce(column, initial=math.nan).item() for f in (np.fmin, np.fmax))
-        return [end for end in ends if not math.isnan(end)]
-    seen = np.zeros(attribute.cardinality + 1, np.bool_)
-    seen[column] = True
-    return list(seen[:-1].nonzero()[0].tolist())
-
-
 class Hirsh(Space):
-    """The space of `language conjunctive` when S is one conjunction, given as `floors`."""
+    """The space of `language conjunctive` when S is one conjunction, given as `constraints`."""
 
-    def __init__(self, order: Order, floors: Floors) -> None:
-        self.problem, self.order, self.floors = order.problem, order, floors
-        self.specific = order.conjunction(floors)
-        self._narrow = {at: floor for at, floor in floors.items() if floor}
+    def __init__(self, order: Order, constraints: Specific) -> None:
+        self.problem, self.order, self.constraints = order.problem, order, constraints
+        self.specific = order.conjunction(constraints)
+        self._narrow = {at: least for at, least in constraints.items() if least}
         self._coverage = Coverage(self.problem, self.problem.examples)
         self._negatives = bits.pack(~self.problem.positive)
-        self._stops: dict[tuple[int, float | None], list[Constraint]] = {}
+        self._specializations: dict[tuple[int, float | None], list[Constraint]] = {}
 
     def consistent(self) -> bool:
         return not self._coverage.covered(self.specific, MUST) & self._negatives
@@ -101,11 +90,11 @@ class Hirsh(Space):
         if end == "specific":
             return self._listing([self.specific], limit)
         conditions, table = [], []
-        for dial in self._dials:
-            rejects = ~dial.admits(self._kept.columns[dial.position], MUST)
-            for step, option in enumerate(dial.options):
+        for chain in self._chains:
+            rejects = ~chain.admits(self._kept.columns[chain.position], MUST)
+            for step, option in enumerate(chain.options):
                 if option and (only := rejects[step] & ~rejects[step + 1]).any():
-                    conditions.append((dial.position, option))
+                    conditions.append((chain.position, option))
                     table.append((rejects[step], only))
         hits, only = (
             np.array(table, bool).reshape(len(table), 2, len(self._kept)).transpose(1, 0, 2)
@@ -153,7 +142,9 @@ class Hirsh(Space):
         if len(rows) > limit:
             return None
         found = {
-            Disjunction(tuple(Conjunction(((attributes[at], stop),)) for at, stop in clause))
+            Disjunction(
+                tuple(Conjunction(((attributes[at], condition),)) for at, condition in clause)
+            )
             for clause in map(self._clause, rows)
         }
         return sorted(found, key=lambda clause: (len(clause.terms), str(clause)))
@@ -165,13 +156,11 @@ class Hirsh(Space):
             self.problem.attributes, self.problem.examples.columns, strict=True
         ):
             cells = column[positives]
-            if attribute.numeric:
-                found.append(positives[[np.nanargmin(cells), np.nanargmax(cells)]])
-                continue
-            firsts = positives[np.unique(cells, return_index=True)[1]]
-            # Without groups or sets, the outermost values say it all. Unknown sorts first.
-            plain = not (attribute.groups or self.problem.language.sets)
-            found.append(np.append(firsts[:2], firsts[-1]) if plain else firsts)
+            spanning = attribute.spanning(cells)
+            # Without groups or sets, the outermost values say it all.
+            if not (attribute.groups or self.problem.language.sets):
+                spanning = [*spanning[:1], *spanning[-1:]]
+            found.append(positives[[int((cells == cell).argmax()) for cell in spanning]])
         return np.unique(np.concatenate(found))
 
     @cached_property
@@ -187,8 +176,8 @@ class Hirsh(Space):
         """Return the clauses that imply the others, by example, and negatives not gone through."""
         count, alive = len(self.problem.labels), self._negatives
         distance = np.zeros(count, np.int16)
-        for at, floor in self._narrow.items():
-            distance += ~bits.unpack(self._coverage.admitted(at, floor, MUST), count)
+        for at, least in self._narrow.items():
+            distance += ~bits.unpack(self._coverage.admitted(at, least, MUST), count)
         clauses: dict[int, Clause] = {}
         kept, chance = 0, random.Random(0)
         budget = _CLAUSE_BITS // (count + 100_000)
@@ -216,23 +205,23 @@ class Hirsh(Space):
         columns = self.problem.examples.columns
         cells = {at: columns[at].item(row) for at in self._narrow}
         keys = [(at, cell if cell == cell else None) for at, cell in cells.items()]
-        if new := [key for key in keys if key not in self._stops]:
+        if new := [key for key in keys if key not in self._specializations]:
             cases = [(at, self._narrow[at], cells[at]) for at, _ in new]
-            self._stops.update(zip(new, self.order.stops(cases), strict=True))
-        return [(key[0], stop) for key in keys for stop in self._stops[key]]
+            self._specializations.update(zip(new, self.order.specializations(cases), strict=True))
+        return [(key[0], condition) for key in keys for condition in self._specializations[key]]
 
     def _ruled_out(self, rows: Rows, unsure: int) -> int:
         """Return those of some rows whose least generalisation with S covers a negative."""
         flags, positives = bits.unpack(unsure, len(rows)), self.problem.positive
         columns, attributes = self.problem.examples.columns, self.problem.attributes
-        spans = {at: _spanning(attributes[at], columns[at][positives]) for at in self._narrow}
+        spans = {at: attributes[at].spanning(columns[at][positives]) for at in self._narrow}
         cases = Rows(tuple(rows.columns[at] for at in spans)).take(flags)
         first, kind = cases.distinct()
         out = []
         with progress("verdicts", len(first)) as advance:
             for row in first:
                 cells = {
-                    at: [*span, *_spanning(attributes[at], column[row : row + 1])]
+                    at: [*span, *attributes[at].spanning(column[row : row + 1])]
                     for (at, span), column in zip(spans.items(), cases.columns, strict=True)
                 }
                 least = self.order.conjunction(self.order.tightest(cells))
@@ -248,12 +237,12 @@ class Hirsh(Space):
         return self.problem.examples.take(flags)
 
     @cached_property
-    def _dials(self) -> list[ConstraintChain]:
-        return dials(self.order, self._kept, self.floors)
+    def _chains(self) -> list[ConstraintChain]:
+        return constraint_chains(self.order, self._kept, self.constraints)
 
     @cached_property
     def _counter(self) -> ModelCounter:
-        return ModelCounter(self.problem, self._dials, self._kept, np.zeros(len(self._kept), bool))
+        return ModelCounter(self.problem, self._chains, self._kept, np.zeros(len(self._kept), bool))
 
     def _joiner(self, conditions: Clause) -> Callable[[tuple[int, ...]], Conjunction]:
         """Return a function from numbers of `conditions`, in order, to their conjunction."""
@@ -274,16 +263,8 @@ class Hirsh(Space):
         """Join the conditions on each attribute: the two ends of an interval, or sets of values."""
         met: dict[int, Constraint | None] = {}
         for at, some in conditions.items():
-            attribute = self.problem.attributes[at]
-            if ends := [end for end in some if isinstance(end, Range)]:
-                low = next((end for end in ends if end.low is not None), Range())
-                high = next((end for end in ends if end.high is not None), Range())
-                met[at] = Range(low.low, high.high, low.low_open, high.high_open)
-            elif self.problem.language.sets:
-                tables = [r.table(attribute, MAY)[:-1] for r in rulings(attribute, some)]
-                met |= self.order.tightest({at: np.flatnonzero(np.all(tables, axis=0)).tolist()})
-            else:
-                met[at] = some[0]
+            domain = domain_of(self.order, at)
+            met[at] = domain.canonical(domain.meet(some))
         return self.order.conjunction(met)
 
 

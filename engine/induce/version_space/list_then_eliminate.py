@@ -6,11 +6,11 @@ from functools import cached_property
 from itertools import combinations, combinations_with_replacement, product
 
 from induce import bits, limits
+from induce.domains import domains_of
 from induce.errors import InduceError, LimitError
 from induce.logic.coverage import Coverage, rulings
 from induce.logic.order import End, Order
 from induce.model.answers import Votes
-from induce.model.attributes import Attribute
 from induce.model.hypotheses import NOTHING, Conjunction, Hypothesis
 from induce.model.problem import Problem
 from induce.model.rows import Rows
@@ -47,12 +47,12 @@ def _hypotheses(order: Order, lazily: bool) -> Iterator[Hypothesis]:
             f"the hypotheses of `language {language.family}` cannot be listed one by one",
             help="use the learner `version-space`",
         )
-    for attribute in order.attributes:
-        _afford(_most_constraints(attribute, language.sets))
+    for domain in domains_of(order):
+        _afford(domain.size or 0)
     choices, options = [], order.constraints(range(len(order.attributes)))
     for attribute, constraints in zip(order.attributes, options, strict=True):
         choices.append([(attribute, constraint) for constraint in constraints if constraint])
-        if not attribute.numeric:
+        if attribute.values:
             rulings(attribute, constraints)  # all in one call
     if language.max is None and not lazily:
         _afford(math.prod(len(some) + 1 for some in choices))
@@ -75,12 +75,6 @@ def _hypotheses(order: Order, lazily: bool) -> Iterator[Hypothesis]:
     _afford(0 if lazily else math.comb(len(terms) + size - 1, size))
     for some in combinations_with_replacement(terms, size):
         yield language.assemble([term for term in some if term is not None])
-
-
-def _most_constraints(attribute: Attribute, sets: bool) -> float:
-    if attribute.kind == "nominal" and sets:
-        return 1 << min(attribute.cardinality, 64)
-    return len(attribute.cells) ** 2 / 2 if attribute.kind in ("integer", "ordered") else 0
 
 
 def _afford(hypotheses: float) -> None:

@@ -105,7 +105,7 @@ class Space(ABC):
         """Search exactly for an acceptable instance in doubt, of values that can be asked about."""
         problem, choices = self.problem, []
         for at, attribute in enumerate(problem.given):
-            whole = attribute.kind == "integer"
+            whole = not (attribute.values or attribute.dense)
             low, high = extent(problem, at) if whole else (0, len(attribute.values) - 1)
             choices.append(range(int(low), int(high) + 1))
         choices *= problem.language.count

@@ -13,15 +13,14 @@ import numpy as np
 
 from induce import bits, limits
 from induce.bits import Flags
+from induce.domains.base import ConstraintChain, Numbers
 from induce.errors import LimitError
 from induce.logic.coverage import MAY, MUST
 from induce.model.answers import Votes
 from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
 from induce.progress import progress
-from induce.version_space.counting.chains import ConstraintChain
 from induce.version_space.counting.diagram import REPLICATES, Diagram, Layer, Requirements
-from induce.version_space.scales import Numbers
 from induce.version_space.space import Count
 
 _VOLUME = 8  # exact volumes get this many times less work than counts, since they seldom finish
@@ -30,47 +29,47 @@ _SPREAD = 0.7  # the most that replicates' totals may deviate, as a share of the
 
 
 def layers_of(
-    dials: list[ConstraintChain], rows: Rows, positive: Flags, probes: int = 1
+    chains: list[ConstraintChain], rows: Rows, positive: Flags, probes: int = 1
 ) -> list[Layer]:
-    """Set dials against examples: a positive may be admitted, a negative must be.
+    """Set chains against examples: a positive may be admitted, a negative must be.
 
     An empty set of values is no constraint. So after the examples come `probes` negatives for
-    each attribute with such dials, which only keeping a value rejects.
+    each attribute with such chains, which only keeping a value rejects.
     """
-    guarded = np.repeat(sorted({dial.position for dial in dials if dial.drops_value}), probes)
+    guarded = np.repeat(sorted({chain.position for chain in chains if chain.drops_value}), probes)
     layers = []
-    for dial in dials:
-        column = rows.columns[dial.position]
-        admits = dial.admits(column, MUST)
-        if (gaps := positive & dial.attribute.unknown(column)).any():
-            admits[:, gaps] = dial.admits(column[gaps], MAY)
-        constrains = np.array([option is not None for option in dial.options])
+    for chain in chains:
+        column = rows.columns[chain.position]
+        admits = chain.admits(column, MUST)
+        if (gaps := positive & chain.attribute.unknown(column)).any():
+            admits[:, gaps] = chain.admits(column[gaps], MAY)
+        constrains = np.array([option is not None for option in chain.options])
         if len(guarded):
-            admits = np.hstack([admits, constrains[:, None] | (guarded != dial.position)])
-        layers.append(Layer(admits, dial.weights, dial.position, constrains))
+            admits = np.hstack([admits, constrains[:, None] | (guarded != chain.position)])
+        layers.append(Layer(admits, chain.weights, chain.position, constrains))
     return layers
 
 
 class ModelCounter:
-    """Counts the settings of `dials` that fit some examples, and the empty concept if it does."""
+    """Counts the settings of `chains` that fit some examples, and the empty concept if it does."""
 
     def __init__(
-        self, problem: Problem, dials: list[ConstraintChain], rows: Rows, positive: Flags
+        self, problem: Problem, chains: list[ConstraintChain], rows: Rows, positive: Flags
     ) -> None:
         tolerate, most = problem.tolerate, problem.language.max
         self.real = problem.has_reals
         self.empty = not self.real and int(problem.positive.sum()) <= tolerate
-        dials = sorted(dials, key=lambda dial: dial.attribute.name)
-        layers = layers_of(dials, rows, positive, tolerate + 1)
+        chains = sorted(chains, key=lambda chain: chain.attribute.name)
+        layers = layers_of(chains, rows, positive, tolerate + 1)
         if layers:
             positive = np.append(positive, np.zeros(layers[0].admits.shape[1] - len(rows), bool))
         self.parts = []
-        # A negative that no dial rejects belongs to no part, and yet rules all settings out.
+        # A negative that no chain rejects belongs to no part, and yet rules all settings out.
         stuck = not np.any([positive, *(layer.touches for layer in layers)], axis=0).all()
         for chosen, examples in _components(layers, bool(tolerate or most or stuck)):
             some = [layers[i]._replace(admits=layers[i].admits[:, examples]) for i in chosen]
             required = Requirements(positive[examples], ~positive[examples], tolerate, most)
-            self.parts.append(_Component([dials[i] for i in chosen], some, required, self.real))
+            self.parts.append(_Component([chains[i] for i in chosen], some, required, self.real))
 
     def count(self) -> Count:
         """Return the size. It has no value if it cannot be counted nor reliably estimated."""
@@ -125,12 +124,12 @@ class _Component:
     """Constraint chains that no example links to any other chain."""
 
     def __init__(
-        self, dials: list[ConstraintChain], layers: list[Layer], required: Requirements, real: bool
+        self, chains: list[ConstraintChain], layers: list[Layer], required: Requirements, real: bool
     ) -> None:
         self._exact_words = limits.VOTE_WORDS // (_VOLUME if real else 1)
         layers, self.required = _reduced(layers, required)
         order = _good_order(layers) if required.max is None else range(len(layers))
-        self.dials = [dials[i] for i in order]
+        self.chains = [chains[i] for i in order]
         self.groups, self.layers = zip(*(_grouped(layers[i]) for i in order), strict=True)
 
     @cached_property
@@ -160,11 +159,11 @@ class _Component:
 
     def totals(self, rows: Rows) -> Numbers:
         """Return for each root its whole count, then the count that covers each row."""
-        cases = Rows(tuple(dial.kinds(rows.columns[dial.position]) for dial in self.dials))
+        cases = Rows(tuple(chain.kinds(rows.columns[chain.position]) for chain in self.chains))
         first, kind = cases.distinct() if len(rows) > 8 else (np.arange(len(rows)),) * 2
         diagram = self.voting[0]
         widest = max(edges.size for edges in diagram.edges)
-        step = max(1, 2**20 // max(widest, sum(len(dial.options) for dial in self.dials)))
+        step = max(1, 2**20 // max(widest, sum(len(chain.options) for chain in self.chains)))
         found = []
         with progress("votes", len(first)) as advance:
             for start in range(0, len(first), step):
@@ -175,8 +174,8 @@ class _Component:
         return np.hstack([totals[:, :1], np.hstack(found)[:, kind]])
 
     def _weights(self, cases: Rows) -> Iterator[Numbers]:
-        for dial, group, column in zip(self.dials, self.groups, cases.columns, strict=True):
-            shares = np.column_stack([np.array(dial.weights, np.float64), dial.shares(column)])
+        for chain, group, column in zip(self.chains, self.groups, cases.columns, strict=True):
+            shares = np.column_stack([np.array(chain.weights, np.float64), chain.shares(column)])
             merged = np.zeros((group.max() + 1, shares.shape[1]))
             np.add.at(merged, group, shares)
             yield merged
@@ -249,7 +248,7 @@ def _grouped(layer: Layer) -> tuple[Indices, Layer]:
 
 
 def _good_order(layers: list[Layer]) -> list[int]:
-    """Order dials so that examples are decided early, which keeps a diagram narrow."""
+    """Order chains so that examples are decided early, which keeps a diagram narrow."""
     if len(layers) < 8 or len(layers) ** 2 * layers[0].admits.shape[1] > 2**28:
         return list(range(len(layers)))
     touches = np.array([layer.touches for layer in layers], np.float32)

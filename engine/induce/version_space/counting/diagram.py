@@ -19,9 +19,9 @@ from numpy.typing import NDArray
 
 from induce import bits
 from induce.bits import Flags
+from induce.domains.base import Numbers
 from induce.errors import LimitError
 from induce.model.rows import Indices
-from induce.version_space.scales import Numbers
 
 Words = NDArray[np.uint64]
 

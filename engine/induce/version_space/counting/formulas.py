@@ -17,6 +17,8 @@ from numpy.typing import NDArray
 
 from induce import limits
 from induce.bits import Flags
+from induce.domains import constraint_chains
+from induce.domains.base import Numbers
 from induce.errors import LimitError
 from induce.logic.coverage import cover_formula, translate
 from induce.logic.order import Order
@@ -24,10 +26,8 @@ from induce.model.answers import Votes
 from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
 from induce.progress import progress
-from induce.version_space.counting.chains import dials
 from induce.version_space.counting.counter import layers_of
 from induce.version_space.counting.diagram import Diagram, Requirements
-from induce.version_space.scales import Numbers
 
 _TOO_MANY = "there are too many hypotheses to count one by one"
 _WORDS = 2**21
@@ -118,8 +118,10 @@ class Formulas:
         problem = self.order.problem
         language, width = problem.language, len(problem.attributes)
         objects = Rows(tuple(np.concatenate(rows.columns[at::width]) for at in range(width)))
-        self._dials = sorted(dials(self.order, objects, {}), key=lambda dial: dial.attribute.name)
-        layers = layers_of(self._dials, objects, np.tile(positive, language.count))
+        self._chains = sorted(
+            constraint_chains(self.order, objects, {}), key=lambda chain: chain.attribute.name
+        )
+        layers = layers_of(self._chains, objects, np.tile(positive, language.count))
         barred = np.arange(layers[0].admits.shape[1] if layers else len(objects)) >= len(objects)
         strict = problem.tolerate == 0
         if language.optional_terms and strict:  # no term may cover a complete negative
@@ -142,11 +144,11 @@ class Formulas:
     def _some_term_covers(self, rows: Rows) -> Numbers:
         """Return the share of the members that have a term that covers each row."""
         covering = np.ones((len(self._reach[0]), len(rows)))  # of the weight that reaches a state
-        for dial, (option, source, target, flow, size) in zip(
-            self._dials, self._flows, strict=True
+        for chain, (option, source, target, flow, size) in zip(
+            self._chains, self._flows, strict=True
         ):
-            weights = np.array([weight or 1 for weight in dial.weights], np.float64)
-            admitted = dial.shares(rows.columns[dial.position]) / weights[:, None]
+            weights = np.array([weight or 1 for weight in chain.weights], np.float64)
+            admitted = chain.shares(rows.columns[chain.position]) / weights[:, None]
             moved = covering[source] * admitted[option] * flow[:, None]
             covering = np.zeros((size, len(rows)))
             np.add.at(covering, target, moved)
@@ -169,11 +171,11 @@ class Formulas:
     def _flows(self) -> list[tuple[Indices, Indices, Indices, Numbers, int]]:
         """For each layer's live edges: option, source, target, share of the target's weight."""
         found = []
-        steps = zip(self._dials, self._diagram.edges, pairwise(self._reach), strict=True)
-        for dial, edges, (before, after) in steps:
+        steps = zip(self._chains, self._diagram.edges, pairwise(self._reach), strict=True)
+        for chain, edges, (before, after) in steps:
             option, source = np.nonzero(edges >= 0)
             target = edges[option, source]
-            carried = np.array(dial.weights, object)[option] * before[source]
+            carried = np.array(chain.weights, object)[option] * before[source]
             found.append((option, source, target, _ratios(carried, after[target]), len(after)))
         return found
 

@@ -22,7 +22,7 @@ def disagreement(guided: GuidedSolver, acceptable: Callable[[Rows], bool] | None
     layout = guided.problem.layout
 
     def search(encoding: Encoding) -> Rows | None:
-        solver, grids = encoding.solver, encoding.grids * guided.problem.language.count
+        solver, variables = encoding.solver, encoding.variables * guided.problem.language.count
         solver.solve()
         member = guided.checked(encoding)
         completion = {column: encoding.choice(column) for column in range(len(layout))}
@@ -34,14 +34,14 @@ def disagreement(guided: GuidedSolver, acceptable: Callable[[Rows], bool] | None
         ]
         asked = solver.some(ways)
         if acceptable:
-            for column, grid in enumerate(grids):
-                solver.add([-asked, *(completion[column][point] for point in grid.askable)])
+            for column, each in enumerate(variables):
+                solver.add([-asked, *(completion[column][point] for point in each.askable)])
         for _ in range(_TRIES):
             if not solver.solve([asked]):
                 return None
             guided.checked(encoding)
             points = [[*map(solver.holds, completion[column])].index(True) for column in completion]
-            row = Rows.of(layout, [[g.cells[p] for g, p in zip(grids, points, strict=True)]])
+            row = Rows.of(layout, [[g.cells[p] for g, p in zip(variables, points, strict=True)]])
             if acceptable is None or acceptable(row):
                 return row
             solver.add([-asked, *(-completion[column][p] for column, p in enumerate(points))])
@@ -60,7 +60,7 @@ def _fixed(encoding: Encoding, member: Hypothesis, completion: Completion) -> tu
         literals = []
         for attribute, constraint in member.terms[term].conditions:
             at = problem.positions[attribute.name]
-            cells = np.array(encoding.grids[at].cells, attribute.dtype)
+            cells = np.array(encoding.variables[at].cells, attribute.dtype)
             out = np.flatnonzero(~admitted(attribute, constraint, cells, MUST))
             literals += [completion[part * encoding.width + at][point] for point in out]
         return literals

@@ -8,16 +8,18 @@ from itertools import permutations
 
 import numpy as np
 
+from induce.budget import Budget
+from induce.domains import domains_of
+from induce.domains.base import Literals
 from induce.logic.coverage import cover_formula, translate
 from induce.logic.order import End, Order
+from induce.logic.solver import TRUE, Solver
 from induce.model.hypotheses import Hypothesis
 from induce.model.rows import Indices, Rows
-from induce.version_space.sat.solver import TRUE, Budget, Solver
-from induce.version_space.sat.variables import Slot, grid
 
 _CELL = 10  # steps that it is worth to encode one cell for one term
 
-Completion = dict[int, list[int]]  # by column: a literal for each point of the attribute's grid
+Completion = dict[int, list[int]]  # by column: a literal for each of the attribute's points
 
 
 class Encoding:
@@ -44,15 +46,15 @@ class Encoding:
         rows = examples + queries if queries else examples
         # Ends may cut a gap into this many parts, and it matters only to unknown values.
         gaps = any(column.dtype.kind == "f" and np.isnan(column).any() for column in rows.columns)
-        self.grids = [
-            grid(order, at, [*rows.columns[at :: self.width]], 2 * count + 1 if gaps else 1)
-            for at in range(self.width)
+        self.variables = [
+            domain.variables([*rows.columns[at :: self.width]], 2 * count + 1 if gaps else 1)
+            for at, domain in enumerate(domains_of(order))
         ]
         self.on = solver.fresh(count) if language.optional_terms else [solver.variable()] * count
-        self.slots = [[each.slot(solver, on) for each in self.grids] for on in self.on]
+        self.constraints = [[each.add(solver, on) for each in self.variables] for on in self.on]
         self.conditions = [
-            [self._condition(on, slot) for slot in slots]
-            for on, slots in zip(self.on, self.slots, strict=True)
+            [self._condition(on, constraint) for constraint in constraints]
+            for on, constraints in zip(self.on, self.constraints, strict=True)
         ]
         if language.max is not None:
             for conditions in self.conditions:
@@ -73,13 +75,13 @@ class Encoding:
         def meets(term: int, part: int) -> int:
             if (term, part) not in gates:
                 needs = [self.on[term]]
-                for column, slot, point in self._cells(term, part, cells):
-                    admits = self.grids[column % self.width].admits
+                for column, constraint, point in self._cells(term, part, cells):
+                    admits = self.variables[column % self.width].admits
                     if point is not None:
-                        needs += admits(slot, point)
+                        needs += admits(constraint, point)
                     elif completion:
                         for point, filled in enumerate(completion[column]):
-                            needs += [solver.some([-filled, a]) for a in admits(slot, point)]
+                            needs += [solver.some([-filled, a]) for a in admits(constraint, point)]
                 gates[term, part] = solver.every(needs)
             return gates[term, part]
 
@@ -93,26 +95,28 @@ class Encoding:
         def misses(term: int, part: int) -> int:
             if (term, part) not in gates:
                 ways = [-self.on[term]]
-                for column, slot, point in self._cells(term, part, cells):
-                    admits = self.grids[column % self.width].admits
+                for column, constraint, point in self._cells(term, part, cells):
+                    admits = self.variables[column % self.width].admits
                     if point is not None:
-                        ways += [-literal for literal in admits(slot, point)]
+                        ways += [-literal for literal in admits(constraint, point)]
                     elif len(self.on) == 1 and column not in completion:
-                        ways += [-literal for literal in slot.free]
+                        ways += [-literal for literal in constraint.free]
                     else:  # all the conjunctions have to miss the same completion
                         if column not in completion:
                             completion[column] = self.choice(column)
-                        ways.append(solver.some(-literal for literal in slot.free))
+                        ways.append(solver.some(-literal for literal in constraint.free))
                         for point, filled in enumerate(completion[column]):
-                            solver.add([-ways[-1], -filled, *(-a for a in admits(slot, point))])
+                            solver.add(
+                                [-ways[-1], -filled, *(-a for a in admits(constraint, point))]
+                            )
                 gates[term, part] = solver.some(ways)
             return gates[term, part]
 
         return translate(self.formula, misses, solver.some, solver.every)
 
     def choice(self, column: int) -> list[int]:
-        """Return literals that pick one point of a column's grid."""
-        literals = self.solver.fresh(len(self.grids[column % self.width].cells))
+        """Return literals that pick one of a column's points."""
+        literals = self.solver.fresh(len(self.variables[column % self.width].cells))
         self.solver.add(literals)
         self.solver.at_most(literals, 1)
         return literals
@@ -121,9 +125,12 @@ class Encoding:
         """Read the solver's last model."""
         terms = [
             self.order.conjunction(
-                {at: self.grids[at].constraint(self.solver, s, tight) for at, s in enumerate(slots)}
+                {
+                    at: self.variables[at].constraint(self.solver, s, tight)
+                    for at, s in enumerate(constraints)
+                }
             )
-            for on, slots in zip(self.on, self.slots, strict=True)
+            for on, constraints in zip(self.on, self.constraints, strict=True)
             if self.solver.holds(on)
         ]
         return self.problem.language.assemble(terms)
@@ -135,7 +142,10 @@ class Encoding:
         model is one concept, rather than a point that stands for many.
         """
         solver, sign = self.solver, 1 if end == "general" else -1
-        toward = [[sign * wide for slot in slots for wide in slot.wide] for slots in self.slots]
+        toward = [
+            [sign * wide for constraint in constraints for wide in constraint.wide]
+            for constraints in self.constraints
+        ]
         flat, unlisted = [literal for term in toward for literal in term], solver.variable()
         for assumptions in within:
             while solver.solve([unlisted, *assumptions]):
@@ -147,9 +157,9 @@ class Encoding:
                     )
                     solver.add([-unlisted, *beyond])
                 yield all(
-                    each.is_concept(solver, slot, end)
-                    for on, slots in zip(self.on, self.slots, strict=True)
-                    for each, slot in zip(self.grids, slots, strict=True)
+                    each.is_concept(solver, constraint, end)
+                    for on, constraints in zip(self.on, self.constraints, strict=True)
+                    for each, constraint in zip(self.variables, constraints, strict=True)
                     if solver.holds(on)
                 )
 
@@ -165,16 +175,16 @@ class Encoding:
             if not moved:
                 return
 
-    def _condition(self, on: int, slot: Slot) -> int:
-        """Return a literal that holds if the slot constrains its attribute."""
+    def _condition(self, on: int, constraint: Literals) -> int:
+        """Return a literal that holds if the constraint constrains its attribute."""
         condition = self.solver.variable()
-        for free in slot.free:
+        for free in constraint.free:
             if free != TRUE:
                 self.solver.add([-on, free, condition])
         return condition
 
     def _cells(
         self, term: int, part: int, cells: Sequence[float]
-    ) -> Iterator[tuple[int, Slot, int | None]]:
-        for column, slot in enumerate(self.slots[term], part * self.width):
-            yield column, slot, self.grids[column % self.width].point(cells[column])
+    ) -> Iterator[tuple[int, Literals, int | None]]:
+        for column, constraint in enumerate(self.constraints[term], part * self.width):
+            yield column, constraint, self.variables[column % self.width].point(cells[column])

@@ -13,19 +13,24 @@ from typing import TypeVar
 import numpy as np
 
 from induce import bits, limits
+from induce.budget import Budget
+from induce.domains import domains_of
+from induce.errors import LimitError
 from induce.logic.coverage import Coverage
 from induce.logic.order import Order
 from induce.model.hypotheses import Hypothesis
 from induce.model.rows import Indices, Rows
 from induce.version_space.sat.encoding import Encoding
-from induce.version_space.sat.solver import Budget
-from induce.version_space.sat.variables import follows_rows
 
 T = TypeVar("T")
 
 _FIRST_CELLS = 10_000  # of the examples that the solver starts with
 _FEWEST = 30  # examples that join it at a time
 _SORTED = 50_000  # rows up to which the examples are put in an order of their own
+_REFUSAL = LimitError(
+    "the exact answer needs more search than the limit allows",
+    help="try fewer `terms`, a smaller `tolerate`, or `--learner rules`",
+)
 
 
 class _Refuted(Exception):
@@ -35,7 +40,7 @@ class _Refuted(Exception):
 class GuidedSolver:
     def __init__(self, order: Order, seed: Indices | None, budget: int) -> None:
         self.order, self.problem = order, order.problem
-        self._seed, self._steps, self.budget = seed, budget, Budget()
+        self._seed, self._steps, self.budget = seed, budget, Budget(0, _REFUSAL)
         self.coverage = Coverage(self.problem, self.problem.examples)
         self.positive = bits.pack(self.problem.positive)
         self._random = random.Random(0)
@@ -50,6 +55,11 @@ class GuidedSolver:
         """Return a solver for the same problem, which earlier questions have taught nothing."""
         return GuidedSolver(self.order, self._seed, self._steps)
 
+    @cached_property
+    def sampled(self) -> bool:
+        """Whether, for some attribute, the solver has only the values that it is asked about."""
+        return any(domain.sampled for domain in domains_of(self.order))
+
     @property
     def is_lazy(self) -> bool:
         """Whether there are examples that the solver has not seen."""
@@ -63,9 +73,10 @@ class GuidedSolver:
         An `optional` question has a smaller budget.
         """
         steps = min(self._steps, limits.OPTIONAL_STEPS) if optional else self._steps
-        if not any(map(follows_rows, self.problem.attributes)):
-            queries = None  # the grids are the same for all
-        with self.budget.renewed(steps):
+        if not self.sampled:
+            queries = None  # the variables are the same for all
+        self.budget.allow(steps)
+        with self.budget.shown("search"):
             while True:
                 encoding = self._encoding if queries is None else None
                 if encoding is None:
@@ -93,7 +104,8 @@ class GuidedSolver:
     def core(self) -> Indices:
         """Return examples that no hypothesis fits, once the solver has found that none does."""
         chosen = np.flatnonzero(self._chosen)
-        with self.budget.renewed(self._steps):
+        self.budget.allow(self._steps)
+        with self.budget.shown("search"):
             for _ in range(3):  # a core often shrinks when it is solved on its own
                 encoding = Encoding(self.order, chosen, None, self.budget, optional=True)
                 encoding.solver.solve(encoding.present)

@@ -52,7 +52,10 @@ def shortest(guided: GuidedSolver, limit: int) -> Listing:
 def _polished(guided: GuidedSolver, encoding: Encoding, assumptions: list[int]) -> Hypothesis:
     """Drop needless terms from the last model, then widen the others as far as they go."""
     solver = encoding.solver
-    terms = [[wide for slot in slots for wide in slot.wide] for slots in encoding.slots]
+    terms = [
+        [wide for constraint in constraints for wide in constraint.wide]
+        for constraints in encoding.constraints
+    ]
     if encoding.problem.language.optional_terms:
         for on in encoding.on:
             held = [wide for term in terms for wide in term if solver.holds(wide)]
@@ -75,7 +78,10 @@ def _lower_bound(encoding: Encoding, conditions: list[int]) -> int:
 def _block(encoding: Encoding, unlisted: int) -> None:
     """Rule out the models that have, for each term of the last one, a term inside it."""
     solver = encoding.solver
-    terms = [[wide for slot in slots for wide in slot.wide] for slots in encoding.slots]
+    terms = [
+        [wide for constraint in constraints for wide in constraint.wide]
+        for constraints in encoding.constraints
+    ]
     escapes = []
     for on, term in zip(encoding.on, terms, strict=True):
         if solver.holds(on):

@@ -10,6 +10,9 @@ from itertools import islice
 import numpy as np
 
 from induce import limits
+from induce.domains import Specific, constraint_chains, domain_of
+from induce.domains.base import Numbers
+from induce.domains.interval import IntervalDomain
 from induce.errors import LimitError
 from induce.logic.coverage import Coverage
 from induce.logic.order import End
@@ -17,16 +20,13 @@ from induce.model.answers import Votes
 from induce.model.hypotheses import NOTHING, Hypothesis
 from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
-from induce.version_space.counting.chains import Floors, dials
 from induce.version_space.counting.counter import ModelCounter
 from induce.version_space.counting.formulas import Formulas
 from induce.version_space.sat.disagreement import disagreement
 from induce.version_space.sat.encoding import Encoding
 from induce.version_space.sat.guided import GuidedSolver
 from induce.version_space.sat.shortest import shortest
-from induce.version_space.sat.variables import follows_rows
 from induce.version_space.sat.verdicts import verdicts
-from induce.version_space.scales import Numbers
 from induce.version_space.space import Count, Listing, Space, Verdicts, share_covering
 
 _SHAPES = 300  # candidates for S or G that are compared, where a hypothesis has several terms
@@ -77,8 +77,7 @@ class SatVersionSpace(Space):
 
         found = disagreement(self.guided, heard)
         # The solver tries one value for many, and the background may tell those apart.
-        coarse = any(map(follows_rows, self.problem.given))
-        if found is None and met and coarse and self.problem.background:
+        if found is None and met and self.guided.sampled and self.problem.background:
             return super().doubtful(acceptable)
         return found
 
@@ -102,7 +101,7 @@ class SatVersionSpace(Space):
             return self._listing(found, limit, complete)
         if self.converged():
             return self._listing(self.shortest(1).members, limit)
-        sizes = (16 if a.numeric else a.cardinality for a in self.problem.attributes)
+        sizes = (a.cardinality or 16 for a in self.problem.attributes)
         if self.problem.language.optional_terms and math.prod(sizes) > _SMALL:
             return Listing([], False)
         # Terms that cannot move one by one may still move together, so compare them all.
@@ -164,8 +163,14 @@ class SatVersionSpace(Space):
     def _scattered(self, encoding: Encoding) -> Iterator[Hypothesis]:
         """Yield members from all over the space."""
         solver, chance = encoding.solver, random.Random(0)
-        slots = [slot for slots in encoding.slots for slot in slots]
-        literals = [literal for slot in slots for literal in slot.choices or slot.wide]
+        constraints = [
+            constraint for constraints in encoding.constraints for constraint in constraints
+        ]
+        literals = [
+            literal
+            for constraint in constraints
+            for literal in constraint.choices or constraint.wide
+        ]
         for _ in range(_COMMITTEE):
             wishes = chance.sample(literals, min(len(literals), 3 * len(encoding.on)))
             wishes = [wish if chance.random() < 0.5 else -wish for wish in wishes]
@@ -180,15 +185,15 @@ class SatVersionSpace(Space):
         with suppress(LimitError):
             if not self.single:
                 return Formulas(self.order)
-            found = dials(self.order, problem.examples, self._floors())
+            found = constraint_chains(self.order, problem.examples, self._specific())
             return ModelCounter(problem, found, problem.examples, problem.positive)
         return None
 
-    def _floors(self) -> Floors:
+    def _specific(self) -> Specific:
         """Return, for intervals, what every member admits: all but the outermost positives."""
         problem, spare, cells = self.problem, self.problem.tolerate, {}
         for at, attribute in enumerate(problem.attributes):
-            if attribute.numeric or attribute.kind == "ordered":
+            if isinstance(domain_of(self.order, at), IntervalDomain):
                 column = problem.examples.columns[at]
                 known = np.sort(column[problem.positive & ~attribute.unknown(column)])
                 if len(known) > 2 * spare:

@@ -124,8 +124,8 @@ class _Inquiry:
 
     def _widest(self, encoding: Encoding, cells: Sequence[float], positive: bool) -> Box:
         """Widen the box of a row whose verdict is proven, for as long as the proof holds."""
-        grids = encoding.grids * encoding.problem.language.count
-        points = (grid.point(cell) for grid, cell in zip(grids, cells, strict=True))
+        variables = encoding.variables * encoding.problem.language.count
+        points = (each.point(cell) for each, cell in zip(variables, cells, strict=True))
         box = {column: (point, point) for column, point in enumerate(points) if point is not None}
 
         def holds(wider: Box) -> bool:
@@ -144,7 +144,7 @@ class _Inquiry:
             if holds(wider := {c: span for c, span in box.items() if c != column}):
                 box = wider
         for column, (point, _) in [*box.items()]:
-            landmarks = grids[column].landmarks
+            landmarks = variables[column].landmarks
             low = furthest(column, [point, *(p for p in landmarks[::-1] if p < point)], point)
             box[column] = low, furthest(column, [point, *(p for p in landmarks if p > point)], low)
         return box
@@ -153,7 +153,7 @@ class _Inquiry:
         rows = self.coverage.rows
         flags = np.ones(len(rows), np.bool_)
         for column, span in box.items():
-            flags &= encoding.grids[column % encoding.width].within(rows.columns[column], *span)
+            flags &= encoding.variables[column % encoding.width].within(rows.columns[column], *span)
         return bits.pack(flags)
 
 
@@ -163,12 +163,18 @@ def _breach(encoding: Encoding, box: Box, positive: bool) -> int:
 
     def gate(term: int, part: int) -> int:
         needs = [encoding.on[term]]
-        for at, (grid, slot) in enumerate(zip(encoding.grids, encoding.slots[term], strict=True)):
+        for at, (each, constraint) in enumerate(
+            zip(encoding.variables, encoding.constraints[term], strict=True)
+        ):
             span = box.get(part * encoding.width + at)
             if positive:
-                needs += [x for end in span for x in grid.admits(slot, end)] if span else slot.free
+                needs += (
+                    [x for end in span for x in each.admits(constraint, end)]
+                    if span
+                    else constraint.free
+                )
             elif span:
-                needs += grid.reaches(slot, *span)
+                needs += each.reaches(constraint, *span)
         return solver.some(-need for need in needs) if positive else solver.every(needs)
 
     ways = (solver.some, solver.every) if positive else (solver.every, solver.some)

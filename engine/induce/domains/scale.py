@@ -4,14 +4,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from induce.logic.notation import extent
+from induce.domains.base import Numbers
 from induce.model.attributes import Attribute, Column
 from induce.model.hypotheses import Range
-from induce.model.problem import Problem
-
-Numbers = NDArray[np.float64]
 
 
 class Scale(NamedTuple):
@@ -21,21 +17,14 @@ class Scale(NamedTuple):
     low: float
     high: float
 
-    @classmethod
-    def of(cls, problem: Problem, position: int) -> "Scale | None":
-        attribute = problem.attributes[position]
-        if attribute.kind == "ordered":
-            return cls(attribute, 0, len(attribute.values) - 1)
-        return cls(attribute, *extent(problem, position)) if attribute.numeric else None
-
     @property
     def whole(self) -> bool:
-        return self.attribute.kind != "real"
+        return not self.attribute.dense
 
     @property
     def endless(self) -> bool:
         """Whether the domain goes on past `low` and `high`, which are then the examples' range."""
-        return self.attribute.numeric and self.attribute.low is None
+        return not self.attribute.bounded and self.attribute.numeric
 
     def numbers(self, column: Column) -> Numbers:
         """Return a column's places on the line, NaN for unknown."""

@@ -1,10 +1,8 @@
 """A SAT solver with a budget, and gates to build formulas from."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 
-from induce.errors import LimitError
-from induce.progress import progress
+from induce.budget import Budget
 
 TRUE = 1  # a literal; its negation is false
 
@@ -13,32 +11,8 @@ _CONFLICT = 400  # steps that a conflict is worth
 _LONG = 1_000  # literals of a bound
 
 
-class Budget:
-    """Steps that may still be taken. Each is about one propagation in the solver."""
-
-    def __init__(self) -> None:
-        self.left = 0
-        self.advance: Callable[[int], None] = lambda _: None
-
-    @contextmanager
-    def renewed(self, steps: int) -> Iterator[None]:
-        """Allow so many steps for one question, and show how they are used up."""
-        self.left = steps
-        with progress("search", steps) as self.advance:
-            yield
-
-    def spend(self, steps: int) -> None:
-        self.left -= steps
-        self.advance(steps)
-        if self.left < 0:
-            raise LimitError(
-                "the exact answer needs more search than the limit allows",
-                help="try fewer `terms`, a smaller `tolerate`, or `--learner rules`",
-            )
-
-
 class Solver:
-    """Questions are paid for from `budget`. A gate's literal implies its formula."""
+    """A step of `budget` is about one propagation. A gate's literal implies its formula."""
 
     def __init__(self, budget: Budget) -> None:
         from pysat.solvers import Minicard  # the Glucose solvers overrun their budgets
@@ -47,7 +21,7 @@ class Solver:
         self._solver = Minicard(bootstrap_with=[[TRUE]])
         self.add, self.prefer = self._solver.add_clause, self._solver.set_phases
         self._model: list[int] = []
-        self._drag = 1  # steps that a propagation is worth: a long bound slows each one
+        self._weight = 1  # steps that a propagation is worth: a long bound slows each one
 
     def variable(self) -> int:
         self.variables += 1
@@ -79,19 +53,19 @@ class Solver:
         """Return assumptions under which at most `bound` of some literals hold."""
         padding = self.fresh(max(0, len(literals) - bound))
         self.at_most([*literals, *padding], len(literals))
-        self._drag += len(literals) // _LONG
+        self._weight += len(literals) // _LONG
         return padding
 
     def solve(self, assumptions: Sequence[int] = ()) -> bool:
         answer = None
         while answer is None:
-            self._solver.conf_budget(1 + _SLICE // _CONFLICT // self._drag)
-            self._solver.prop_budget(_SLICE // self._drag + self.variables)
+            self._solver.conf_budget(1 + _SLICE // _CONFLICT // self._weight)
+            self._solver.prop_budget(_SLICE // self._weight + self.variables)
             answer = self._solver.solve_limited(list(assumptions), expect_interrupt=True)
             counts = self._solver.accum_stats()
             steps = counts["propagations"] + _CONFLICT * counts["conflicts"]
             self._steps, before = steps, self._steps
-            self.budget.spend((steps - before) * self._drag + self.variables)
+            self.budget.spend((steps - before) * self._weight + self.variables)
         self._model = self._solver.get_model() if answer else self._model
         return bool(answer)
 
