@@ -1,5 +1,5 @@
 :- module(classifier, [classify/2]).    % +Instance, ?Answer
-:- use_module('background/background_truth', [induce_truth/6, induce_value/3]).
+:- use_module('background/background_truth', [induce_isolated/1, induce_truth/6, induce_value/3]).
 :- use_module(coverage, [covers/3, domain_values/2]).
 :- use_module(generality, [must_cover/3]).
 
@@ -15,6 +15,7 @@ An export holds the rest of this file as it stands, after these facts:
     Unseen is as Gaps, for a value not seen yet.
 */
 
+:- set_prolog_flag(double_quotes, string).
 :- dynamic attribute/2, objects/1, no_fractions/0, spelling/3, decision/2, condition/6.
 
 %!  classify(+Instance, ?Answer) is semidet.
@@ -23,6 +24,9 @@ An export holds the rest of this file as it stands, after these facts:
 %   value is unknown if it is left out, unbound or `?`.
 
 classify(Instance, Answer) :-
+    induce_isolated(answer(Instance, Answer)).
+
+answer(Instance, Answer) :-
     (   objects(Count)
     ->  must_be(list, Instance),
         (   length(Instance, Count) -> true ; domain_error(list_of_objects(Count), Instance) ),

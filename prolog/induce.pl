@@ -21,6 +21,7 @@
 :- set_module(base(system)).
 :- use_module('repl/induce_link', [ask/2]).
 :- autoload('background/background', [free/2, load_background/2, solve/2]).
+:- set_prolog_flag(double_quotes, string).
 
 /** <module> Concept learning from Prolog
 

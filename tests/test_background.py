@@ -159,6 +159,10 @@ def test_a_mistake_is_named_with_its_line(rule, message):
         "p(X) :- r(2, X). r(N, X) :- M is N * N, r(M, X).",
         "p(X) :- r(a, X). r(A, X) :- atom_concat(A, A, B), r(B, X).",
         "p(X) :- length(X, 1000000000).",
+        "p(X) :- length(L, 100000), between(1, inf, X), msort(L, _), fail.",
+        "p(X) :- r(a, X). r(A, X) :- r(f(A, A), X).",
+        "p(X) :- r(60, a, X). r(0, A, A). r(N, A, X) :- N > 0, M is N - 1, r(M, f(A, A), X), !.",
+        ":- use_module(library(clpfd)). p(X) :- X #= 9 ^ 9 ^ 9.",
         "p(X) :- X = f(X).",
         "p(" + "f(" * 30_000 + "a" + ")" * 30_001 + ".",
         "p(" + "1+" * 30_000 + "1).",
@@ -167,6 +171,8 @@ def test_a_mistake_is_named_with_its_line(rule, message):
 )
 def test_endless_work_meets_a_limit(rule, monkeypatch):
     monkeypatch.setattr(limits, "GOAL_INFERENCES", 200_000)
+    monkeypatch.setattr(limits, "GOAL_SECONDS", 0.2)
+    monkeypatch.setattr(limits, "PROLOG_TABLE_BYTES", 2**22)
     with pytest.raises(LimitError) as caught:
         values(rule)
     assert caught.value.place.line == 1

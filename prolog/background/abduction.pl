@@ -90,7 +90,7 @@ cuts(Module, Body) :-
 
 ask(Atom) :-
     (   nb_current(induce_asking, true)
-    ->  copy_term_nat(Atom, Plain), remember(asked(Plain))
+    ->  writable(Atom, 100), copy_term_nat(Atom, Plain), remember(asked(Plain))
     ;   true
     ),
     assumed(Atom).
@@ -246,6 +246,7 @@ explains(Module, Goal, Atoms) :-
     copy_term(Goal, Call),
     Module:plan(Goal, Plan),
     prove(Plan, Module, [], Atoms),
+    writable(Call-Goal-Atoms, 1000),
     (   ground(Goal-Atoms)
     ->  \+ ( member(Atom, [[]|Atoms]), variant_sha1(Call-Goal-Atom, Key),
              found(Key, Fewer), ord_subset(Fewer, Atoms) ),

@@ -21,12 +21,14 @@
 :- autoload(background_directives, [directive/3]).
 :- autoload(background_rules, [install_rules/1, reachable/3]).
 :- autoload(background_goals, [check_body/3]).
+:- autoload(background_truth, [induce_isolated/1]).
 :- autoload(background_compile, [compiled/4]).
 :- use_module(library(lists), [append/3, list_to_set/2, member/2]).
 
 % The list predicates load these when first called, and a limit could strike halfway.
 :- use_module(library(error), []).
 :- use_module(library(pairs), []).
+:- set_prolog_flag(double_quotes, string).
 
 /** <module> A user's background, loaded and run within bounds
 
@@ -55,6 +57,7 @@ create(Attributes, Limits, Tracing, Module) :-
     atom_concat(induce_background_, N, Module),
     set_module(Module:class(temporary)),
     set_module(Module:base(system)),
+    set_prolog_flag(Module:double_quotes, string),
     dynamic([ Module:defines/4, Module:rule/4, Module:ruled/1, Module:calls/4,
               Module:tabled/1, Module:attribute/1, Module:tracing/0, Module:reading/2,
               Module:quick/1, Module:mistake/2, Module:unusable/1 ]),
@@ -157,7 +160,7 @@ guarded(Module, Goal) :-
     nb_setval(induce_case, none),
     set_prolog_flag(table_space, Bytes),
     abolish_private_tables,
-    setup_call_cleanup(set_prolog_flag(heartbeat, 4096), once(Goal), set_prolog_flag(heartbeat, 0)).
+    setup_call_cleanup(set_prolog_flag(heartbeat, 256), once(Goal), set_prolog_flag(heartbeat, 0)).
 
 %   One inference on a huge term can be slow, so time is bounded too.
 
@@ -313,7 +316,7 @@ load_background(background(Attributes, Limits, Texts), Module) :-
 %   @throws the stopped/6 term of run/4, for a mistake or a limit.
 
 solve(Module, Goal) :-
-    run(Module, background, solutions(Module, Goal), Reply),
+    induce_isolated(run(Module, background, solutions(Module, Goal), Reply)),
     (   Reply = ok(Solutions)
     ->  member(Goal, Solutions)
     ;   throw(Reply)
@@ -322,7 +325,7 @@ solve(Module, Goal) :-
 solutions(Module, Goal, Solutions) :-
     check_body(Module, Goal, none),
     compiled(Goal, in(Module, none, []), [], Code),
-    bounded(Module, findall(Goal, Module:Code, Found)),
+    bounded(Module, findall(Goal, ( Module:Code, writable(Goal, 1000) ), Found)),
     (   Module:tabled(_)
     ->  msort(Found, Solutions)
     ;   Solutions = Found

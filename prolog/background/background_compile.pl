@@ -93,10 +93,11 @@ code(numbers, Goal, Context, _, (Mark, background_guards:numbers(List), lists:Go
     mark(Context, Mark).
 code(text, Goal, Context, _, (Mark, Before, Goal, background_guards:paid(Goal))) :-
     mark(Context, Mark),
-    (   functor(Goal, atomic_list_concat, _)
-    ->  Before = background_guards:joinable(Goal)
-    ;   Before = true
-    ).
+    Before = background_guards:prepaid(Goal).
+code(library, Goal, Context, _, (Mark, Goal, prolog:heartbeat)) :-
+    functor(Goal, Name, _),             % one inference each, however large the term
+    memberchk(Name, [sort, msort, keysort, copy_term, functor, =.., term_variables]),
+    mark(Context, Mark).
 code(library, Goal, Context, _, (Mark, Goal)) :-
     preload(Goal, Context),
     mark(Context, Mark).

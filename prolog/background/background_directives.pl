@@ -2,6 +2,7 @@
 :- use_module(background_read, [fault/4]).
 :- use_module(background_store, [declare/4]).
 :- use_module(library(lists), [member/2]).
+:- set_prolog_flag(double_quotes, string).
 
 /** <module> The directives that a background may hold
 

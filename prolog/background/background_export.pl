@@ -8,6 +8,7 @@
 :- use_module(background_read, [shown/3]).
 :- use_module(library(apply), [maplist/4]).
 :- use_module(library(lists), [append/3]).
+:- set_prolog_flag(double_quotes, string).
 
 /** <module> A checked background as ordinary Prolog
 

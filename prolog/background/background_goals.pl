@@ -11,6 +11,7 @@
 :- use_module(background_read, [fault/4]).
 :- use_module(background_guards, [function/2]).
 :- use_module(library(lists), [append/3, member/2]).
+:- set_prolog_flag(double_quotes, string).
 
 /** <module> The goals that users may write
 

@@ -5,7 +5,7 @@
             numbers/1,                  % +List
             constraint/1,               % +Goal
             paid/1,                     % +Term
-            joinable/1,                 % +Goal
+            prepaid/1,                  % +Goal
             unbound/2,                  % +At, +Text
             paired/3,                   % +Instance, +Attribute, -Value
             value/5                     % +Module, +At, +Instance, ?Attribute, ?Value
@@ -13,12 +13,13 @@
 :- use_module(background_read, [fault/4]).
 :- use_module(background_truth, [induce_value/3]).
 :- use_module(library(lists), [member/2]).
+:- set_prolog_flag(double_quotes, string).
 
 /** <module> Checks made while users' rules run
 
 The inference limit cannot stop one inference that does unbounded work, and
-Prolog fails silently where a goal is called too early. These guards close both
-gaps. The global variable `induce_at` holds the place of the running rule.
+Prolog fails silently where a goal is called too early. These guards prevent
+both. The global variable `induce_at` holds the place of the running rule.
 */
 
 %!  function(?Name, ?Arity) is nondet.
@@ -128,15 +129,40 @@ paid(Term) :-
     ;   true
     ).
 
-%!  joinable(+Goal) is det.
+%!  prepaid(+Goal) is det.
 %
-%   Pay beforehand for the atom that a call of atomic_list_concat may build.
+%   Pay beforehand for a goal on text whose work is not linear in what it is given.
 
-joinable(Goal) :-
-    (   arg(1, Goal, Parts), is_list(Parts)
-    ->  arg(2, Goal, Glue), forall(member(Part, Parts), ( paid(Part), paid(Glue) ))
-    ;   true
+prepaid(Goal) :-
+    forall(( text_work(Goal, Steps), Cost is Steps // 200, between(1, Cost, _) ), true).
+
+text_work(atomic_list_concat(Parts, _), Steps) :-
+    is_list(Parts),
+    member(Part, Parts),
+    product(Part, 100, Steps).
+text_work(atomic_list_concat(Parts, Glue, Whole), Steps) :-
+    (   is_list(Parts), member(Part, Parts), member(Text, [Part, Glue]), product(Text, 100, Steps)
+    ;   search_work(Whole, Glue, Steps)
     ).
+text_work(sub_atom(Text, _, _, _, Part), Steps) :-
+    search_work(Text, Part, Steps).
+text_work(sub_string(Text, _, _, _, Part), Steps) :-
+    search_work(Text, Part, Steps).
+text_work(Goal, Steps) :-
+    memberchk(Goal, [ atom_number(Digits, _), name(_, Digits), number_codes(_, Digits),
+                      number_chars(_, Digits), number_string(_, Digits) ]),
+    search_work(Digits, Digits, Steps).
+
+search_work(Text, Part, Steps) :-
+    product(Text, 1, Length),
+    product(Part, Length, Steps).
+
+product(Text, Factor, Product) :-
+    (   is_list(Text)
+    ->  length(Text, Length)
+    ;   atomic(Text), string_length(Text, Length)
+    ),
+    Product is Length * Factor.
 
 %!  unbound(+At, +Text) is det.
 %

@@ -6,6 +6,7 @@
             shown/3,                    % +Term, +Names, -Text
             fault/4                     % +At, +Format, +Arguments, +Help
           ]).
+:- set_prolog_flag(double_quotes, string).
 
 /** <module> Users' Prolog, read as data
 

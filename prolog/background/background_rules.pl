@@ -6,6 +6,7 @@
 :- use_module(background_goals, [body_fault/4, subgoal/4]).
 :- use_module(library(lists), [member/2]).
 :- use_module(library(ordsets), [ord_union/4]).
+:- set_prolog_flag(double_quotes, string).
 
 /** <module> Checking and installing a background's rules
 

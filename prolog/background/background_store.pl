@@ -4,6 +4,7 @@
             shapes/5                    % +Name, +Inner, +Arity, -Head, -Fact
           ]).
 :- use_module(background_read, [fault/4, lettered/2]).
+:- set_prolog_flag(double_quotes, string).
 
 /** <module> Where a background's clauses go as they are read
 

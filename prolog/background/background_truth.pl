@@ -1,14 +1,30 @@
 :- module(background_truth,
-          [ induce_value/3,             % +Instance, +Attribute, ?Value
+          [ induce_isolated/1,          % :Goal
+            induce_value/3,             % +Instance, +Attribute, ?Value
             induce_truth/6              % :Test, +Whole, +Instance, +Gaps, +Budget, -Truth
           ]).
 :- use_module(library(lists), [member/2]).
-:- meta_predicate induce_truth(1, +, +, +, +, -).
+:- meta_predicate induce_isolated(0), induce_truth(1, +, +, +, +, -).
 
 /** <module> Conditions on instances with gaps
 
 A standalone background includes the rest of this file as it stands.
 */
+
+%!  induce_isolated(:Goal) is semidet.
+%
+%   Call Goal once, with the same arithmetic and letter case whatever the flags and the
+%   locale of this process are.
+
+induce_isolated(Goal) :-
+    current_prolog_flag(prefer_rationals, Rationals),
+    setlocale(ctype, Locale, Locale),
+    setup_call_cleanup(
+        ( set_prolog_flag(prefer_rationals, false),
+          ignore(( member(Name, ['C.UTF-8', 'en_US.UTF-8']),
+                   catch(setlocale(ctype, _, Name), error(_, _), fail) )) ),
+        once(Goal),
+        ( set_prolog_flag(prefer_rationals, Rationals), setlocale(ctype, _, Locale) )).
 
 %!  induce_value(+Instance, +Attribute, ?Value) is semidet.
 %

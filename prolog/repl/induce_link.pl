@@ -4,6 +4,7 @@
           ]).
 :- set_module(base(system)).
 :- autoload(library(process), [process_create/3]).
+:- set_prolog_flag(double_quotes, string).
 
 /** <module> The line to the Python process that learns
 

@@ -11,7 +11,7 @@ from induce.api import parse
 from induce.cli import options as shared
 from induce.errors import InduceError
 from induce.files import folder, prolog_file
-from induce.logic import bridge
+from induce.logic.embedding import INSTALL_HELP, ISOLATED
 from induce.registry import DEFAULT
 from induce.repl.server import Server
 from induce.repl.session import Session, State
@@ -30,13 +30,13 @@ def run(options: Namespace) -> int:
     interactive = sys.stdin.isatty()
     (requests, asking), (hearing, replies) = os.pipe(), os.pipe()
     goal = f"induce_top:{'interactive' if interactive else 'piped'}({asking}, {hearing})"
-    command = ["swipl", "-q", "-t", goal, str(prolog_file("induce_top"))]
+    command = ["swipl", *ISOLATED, "-t", goal, str(prolog_file("induce_top"))]
     if interactive:
         server.survive_interrupts()
     try:
         prolog = subprocess.Popen(command, pass_fds=(asking, hearing))
     except FileNotFoundError:
-        raise InduceError("the command `swipl` was not found", help=bridge.INSTALL_HELP) from None
+        raise InduceError("the command `swipl` was not found", help=INSTALL_HELP) from None
     finally:
         os.close(asking)
         os.close(hearing)

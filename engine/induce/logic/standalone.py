@@ -7,6 +7,10 @@ from induce.logic.terms import Term
 from induce.model.problem import Problem
 
 _FILE = "background_export"
+_DIRECTIVES = """:- encoding(utf8).
+:- set_prolog_flag(double_quotes, string).
+:- style_check(-singleton).
+"""
 
 
 def standalone(problem: Problem, taken: Iterable[Key] = ()) -> str:
@@ -20,7 +24,7 @@ def standalone(problem: Problem, taken: Iterable[Key] = ()) -> str:
         background.run(_FILE, "predicate_text", keys, key)
         for key in _keys(sorted(background.predicates))
     )
-    return "\n".join([":- encoding(utf8).\n:- style_check(-singleton).\n", *filter(None, texts)])
+    return "\n".join([_DIRECTIVES, *filter(None, texts)])
 
 
 def standalone_name(problem: Problem, key: Key, taken: Iterable[Key]) -> str:
