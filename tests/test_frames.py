@@ -1,4 +1,4 @@
-"""Data in memory is taken as it is, from whichever library."""
+"""Data in memory, from whichever library."""
 
 import numpy as np
 import pandas as pd
@@ -13,12 +13,12 @@ from test_tables import values
 
 DATA = {
     "os": ["mac", "Mac", None, " mac"],
-    "id": [1, 2, 3, 4],
+    "cores": [1, 2, 3, 4],
     "size": [0.5, None, 0.5, 2.0],
     "tls": [True, False, True, True],
     "py": ["3.10", "3.1", "3.9", "3.9"],
 }
-EXPECTED = DATA | {"tls": ["true", "false", "true", "true"]}
+EXPECTED = DATA | {"os": ["mac", "mac", None, "mac"], "tls": ["true", "false", "true", "true"]}
 LABELS = ["yes", "no", "no", "yes"]
 NAMED = {
     "pandas": pd.DataFrame,
@@ -41,7 +41,7 @@ def test_every_kind_of_frame_gives_the_same_problem(make, copies):
     problem = frame_problem(frame, LABELS * copies)
     assert values(problem) == {name: cells * copies for name, cells in EXPECTED.items()}
     assert [a.kind for a in problem.attributes[:3]] == ["nominal", "integer", "real"]
-    assert problem.attributes[0].values == (" mac", "Mac", "mac")
+    assert problem.attributes[0].values == ("mac",)
     for read, learned in zip(
         frame_rows(problem, frame).columns, problem.examples.columns, strict=True
     ):
@@ -64,7 +64,7 @@ def test_a_long_column_in_which_every_word_is_an_object_of_its_own(kinds):
 
 def test_options_name_or_number_the_columns():
     problem = frame_problem(DATA, LABELS, nominal=1, numeric="py", ignore=["os", "size", "tls"])
-    assert values(problem) == {"id": ["1", "2", "3", "4"], "py": [3.1, 3.1, 3.9, 3.9]}
+    assert values(problem) == {"cores": ["1", "2", "3", "4"], "py": [3.1, 3.1, 3.9, 3.9]}
 
 
 def test_long_integers_are_not_rounded():
@@ -82,13 +82,13 @@ def test_unused_categories_are_not_values():
     [
         (np.array([True, False, True]), {}, ("false", "true"), [1, 0, 1]),
         (pd.Series([1.0, 0.0, 1.0]), {"positive": 0}, ("1", "0"), [0, 1, 0]),
-        (["yes", "Yes", "no"], {}, ("Yes", "no", "yes"), [2, 0, 1]),
+        (["yes", "Yes", "no"], {}, ("no", "yes"), [1, 1, 0]),
         (pl.Series([10, 2, 3]), {}, ("2", "3", "10"), [2, 0, 1]),
         (["keep", None, "drop"], {"positive": "keep"}, ("drop", "keep"), [1, 0]),
         ([1, 1, 1], {"classes": [2, 1]}, ("2", "1"), [1, 1, 1]),
     ],
 )
-def test_labels_are_never_merged(labels, options, classes, expected):
+def test_labels(labels, options, classes, expected):
     problem = frame_problem([["a"], ["b"], ["c"]], labels, **options)
     assert (problem.classes, problem.labels.tolist()) == (classes, expected)
 

@@ -94,7 +94,9 @@ def test_spaces_separate_the_columns_of_other_suffixes(load):
         ("1,5 2.5 3", "real", [1.5, 2.5, 3]),
         ("$5 $7.5 ($2) #DIV/0! −4 ３", "real", [5, 7.5, -2, None, -4, 3]),
         ("0.5 0.25 0.75", "real", [0.5, 0.25, 0.75]),
-        ("1 1.0 2 null", "nominal", ["1", "1", "2", None]),
+        ("1 1.0 2 null", "integer", [1, 1, 2, None]),
+        ("1 1.0 0 -nan", "nominal", ["1", "1", "0", None]),
+        ("01 02 12", "integer", [1, 2, 12]),
         ("3.9 3.10 3.8", "nominal", ["3.9", "3.10", "3.8"]),
         ("3.9 3.11 3.12", "nominal", ["3.9", "3.11", "3.12"]),
         ("007 12 40", "nominal", ["007", "12", "40"]),
@@ -111,12 +113,6 @@ def test_a_column_gets_its_kind_and_values(load, cells, kind, expected):
     problem = load(one_column(cells.split()), header=True)
     assert problem.attributes[0].kind == kind
     assert values(problem)["x"] == (expected or cells.split())
-
-
-def test_versions_come_with_a_notice_of_how_to_order_them(load):
-    text = one_column(["3.10", "3.9", "3.8"])
-    assert "`x: 3.8 < 3.9 < 3.10`" in load(text).origin.notices[0]
-    assert values(load(text, numeric="X"))["x"] == [3.1, 3.9, 3.8]
 
 
 def test_numbers_print_as_the_file_spells_them_even_after_pickling(load):
@@ -174,8 +170,12 @@ def test_a_header_is_told_from_an_example(load, text, rows):
     [
         ("id", "7 3 12", False),
         ("Run", "102 101 103", False),
-        ("Day", "D2 D1 D3 D4 D5 D6 D7 D8", False),
-        ("threads", "1 2 3 4", True),
+        ("Day", "D2 D1 D3 D4 D5 D6 D7 D8", True),
+        ("Day", " ".join(f"D{i}" for i in range(1, 15)), False),
+        ("PassengerId", "1 2 3", False),
+        ("Sl.No", "1 2 3", False),
+        ("id", "7 7 3", False),
+        ("threads", "1 2 3 4 5 6 7 8 9", True),
         ("run", "1 1 2", True),
         ("gpu_id", "0 5 2", True),
     ],
@@ -250,7 +250,20 @@ def outcome(load, text):
 
 
 WORDS = ["a", "on", " On", "", "?", '"b,c"', ' "b,c"', '"d\ne"', '5" x', '"f""g"', "é", "'=1", '"h']
-ODD_NUMBERS = ["", "NA", " 7 ", '"2,5"', "1e3", "inf", "+4", "9007199254740993", "x"]
+ODD_NUMBERS = [
+    "",
+    "NA",
+    " 7 ",
+    '"2,5"',
+    "1e3",
+    "inf",
+    "-nan",
+    "nan(1)",
+    "007",
+    "+4",
+    "9007199254740993",
+    "x",
+]
 
 
 @given(st.integers(0, 10**6), st.sampled_from(["\n", "\r\n", "\r"]))

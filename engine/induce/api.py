@@ -18,7 +18,8 @@ def load(
     """Read a `.concept` file, a table, a folder of Popper's or a `.b` file of Aleph's.
 
     `language` and `tolerate` replace what a file says. The table options are `label`,
-    `positive`, `ignore`, `nominal`, `numeric`, `header` and `encoding`.
+    `positive`, `negative`, `weight`, `ignore`, `nominal`, `numeric`, `header`, `separator` and
+    `encoding`.
     """
     path = os.fspath(path)
     problem: Problem

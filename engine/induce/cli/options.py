@@ -15,7 +15,8 @@ from induce.learners.result import Result
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 
-_READING = "language tolerate label positive ignore nominal numeric header encoding"
+_READING = "language tolerate label positive negative weight"
+_READING += " ignore nominal numeric header separator encoding"
 _LEARNING = "voters threshold penalty negation time_limit"
 
 
@@ -33,12 +34,15 @@ def add_problem(parser: ArgumentParser) -> None:
     add("--language", help='such as "conjunctive sets" or "dnf terms=2"')
     add("--tolerate", type=count, metavar="N", help="allow N misclassified examples")
     add = parser.add_argument_group("reading a table").add_argument
-    add("--label", metavar="COLUMN", help="the column to learn (default: the last)")
+    add("--label", metavar="COLUMN", help="the column to learn (default: usually the last)")
     add("--positive", metavar="VALUE", help="the label of the positive examples")
+    add("--negative", metavar="VALUE", help="or that of the negative ones, such as the passes")
+    add("--weight", metavar="COLUMN", help="the column that says how much each row counts")
     add("--ignore", metavar="COLUMN", action="append", help="leave a column out")
     add("--nominal", metavar="COLUMN", action="append", help="read a column as words")
     add("--numeric", metavar="COLUMN", action="append", help="read a column as numbers")
     add("--header", action=BooleanOptionalAction, help="whether the first row names the columns")
+    add("--separator", metavar="CHAR", help="what stands between cells: a character, tab or space")
     add("--encoding", metavar="NAME", help="such as cp1252 or utf-16 (default: utf-8)")
 
 

@@ -91,7 +91,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             result = learn(problem, self.learner, **{o: getattr(self, o) for o in self.options})
             self._decider = self._decider_of(result)
         self.result_, self.classes_, self._theirs = result, classes, named.labels
-        self.n_features_in_ = len(problem.attributes)
+        self.n_features_in_ = len(problem.origin.columns)
         if old is None and (names := inputs.column_names(X)):
             self.feature_names_in_ = np.array(names, object)
         self._relevant = self._columns_of(self._decider)

@@ -14,8 +14,9 @@ from induce.model.attributes import Attribute
 from induce.model.kinds import Nominal
 from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
+from induce.model.values import as_text
 from induce.read.frames import distinct_values
-from induce.read.tables.cells import as_text, code_type
+from induce.read.tables.cells import code_type
 from induce.read.tables.labels import Labels, labels_of
 
 Array = NDArray[Any]

@@ -14,7 +14,8 @@ from induce.errors import InduceError
 from induce.export import sql_text as sql
 from induce.export.sql_text import Sql
 from induce.model.attributes import NUMBER, Attribute
-from induce.read.tables.numbers import NO_NUMBER, spelled_as
+from induce.model.values import NO_NUMBER
+from induce.read.tables.numbers import spelled_as
 
 _PAIRS = (("false", "true"), ("no", "yes"), ("off", "on"), ("f", "t"), ("n", "y"), ("0", "1"))
 _TRUTHS = {word: truth for pair in _PAIRS for truth, word in enumerate(pair)}

@@ -15,6 +15,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from induce.model.values import as_text
 from induce.stored import Stored
 
 Column = NDArray[Any]
@@ -104,7 +105,7 @@ class Attribute(Stored):
         """Return the cell for a value as a user gave it. None, NaN, "" and "?" are missing."""
         if isinstance(value, str) and value in self.codes:
             return self.codes[value]
-        text = "" if value is None or value != value else str(value).strip()
+        text = as_text(value).strip()
         return self.missing if text in ("", "?") else self.parse(text)
 
     def spell(self, value: Value) -> str:

@@ -2,7 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Literal
+
+import numpy as np
+
+from induce.model.problem import Problem
 
 Outcome = Literal["pass", "fail", "error", "timeout", "skip"]
 
@@ -15,6 +20,8 @@ _WORDS: dict[Outcome, str] = {
     " notrun notbuilt ignored disabled neutral stale actionrequired xfail xfailed",
 }
 _OUTCOMES = {word: kind for kind, words in _WORDS.items() for word in words.split()}
+_PAIRS = (("pass", "fail"), ("passed", "failed"), ("success", "failure"), ("ok", "ko"))
+_OPPOSITES = {pair[side]: pair[1 - side] for pair in _PAIRS for side in (0, 1)}
 
 
 def outcome(word: str) -> Outcome | None:
@@ -29,3 +36,35 @@ def are_outcomes(words: Iterable[str]) -> bool:
     """Say whether labels are all outcomes, and some of them a pass or a failure."""
     found = set(map(outcome, words))
     return None not in found and bool(found & {"pass", "fail"})
+
+
+def as_runs(problem: Problem) -> Problem:
+    """Return a problem whose labels are outcomes with its failures as the positive examples.
+
+    Errors and time-outs are failures too. Any other problem is returned as it is.
+    """
+    kinds = [outcome(name) for name in problem.classes]
+    if problem.multiclass and are_outcomes(problem.classes):
+        names = dict(zip(kinds[::-1], problem.classes[::-1], strict=True))
+        failure = names.get("fail") or names.get("error") or names.get("timeout")
+        success = names.get("pass") or opposite(names["fail"])
+        failed = np.array([kind != "pass" for kind in kinds], np.int8)[problem.labels]
+        classes = (success, failure or opposite(success))
+        return replace(problem, labels=failed, classes=classes, multiclass=False)
+    if problem.multiclass or kinds[1] != "fail" or problem.messages is None:
+        return problem
+    others = [text for text in set(problem.messages) if outcome(text) in ("error", "timeout")]
+    failed = problem.labels | np.isin(problem.messages, others)
+    passed = opposite(problem.classes[1]) if kinds[0] != "pass" else problem.classes[0]
+    return replace(problem, labels=failed, classes=(passed, problem.classes[1]))
+
+
+def opposite(word: str) -> str:
+    """Return the word for a failure that goes with one for a pass, or the reverse."""
+    usual = "fail" if outcome(word) == "pass" else "pass"
+    return in_case_of(word, _OPPOSITES.get(word.casefold(), usual))
+
+
+def in_case_of(model: str, word: str) -> str:
+    """Write a word in the letter case of another."""
+    return word.upper() if model.isupper() else word.title() if model.istitle() else word

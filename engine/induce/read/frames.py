@@ -1,44 +1,23 @@
-"""Problems and instances from data in memory: data frames, arrays and lists.
+"""Problems and instances from data in memory: data frames, arrays and lists."""
 
-Nothing is guessed. Numbers stay numbers, words stay as they are, and no column is left out.
-"""
-
-import sys
 from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
-from induce import limits
 from induce.errors import InduceError
 from induce.model.attributes import Attribute, Column
-from induce.model.kinds import Nominal
 from induce.model.problem import Problem
 from induce.model.rows import Rows
-from induce.read.tables.cells import (
-    Cells,
-    Names,
-    Numbers,
-    Table,
-    Words,
-    as_text,
-    check_size,
-    factorized,
-)
+from induce.model.values import as_text
+from induce.read.tables.categories import declared_categories
+from induce.read.tables.cells import Cells, Names, Numbers, Table, Words, check_size, factorized
 from induce.read.tables.columns import Reader
-from induce.read.tables.labels import Labels, labels_of
-from induce.read.tables.orders import declared_order
-from induce.read.tables.problems import (
-    Choices,
-    check_tabular,
-    matched,
-    problem_of,
-    read_attributes,
-)
+from induce.read.tables.labels import read_labels
+from induce.read.tables.problems import Choices, check_tabular, matched, problem_of, read_weights
 
 _THREADED_ROWS = 100_000
 _MANY_ROWS = 2_000  # from here on, Arrow finds the distinct words sooner than a dict
@@ -49,6 +28,8 @@ def frame_problem(
     y: Any,
     *,
     positive: object = None,
+    negative: object = None,
+    weight: Any = None,
     nominal: Names = None,
     numeric: Names = None,
     ignore: Names = None,
@@ -60,6 +41,7 @@ def frame_problem(
 
     Columns without names are called `x0`, `x1`, and so on. With `classes` and no `positive`,
     the problem has several classes, in that order. A row whose label is missing is a query.
+    `weight` names a column, or is a number for each instance.
     """
     names, columns, count = _split(X)
     header = [f"x{i}" for i in range(len(columns))] if names is None else names
@@ -67,19 +49,22 @@ def frame_problem(
         cells = (pool.map if count >= _THREADED_ROWS else map)(_cells, header, columns)
         table = Table(None, header, [*cells])
     notices: list[str] = []
-    choices = Choices.of(table, ignore, nominal, numeric)
+    options = {"ignore": ignore, "nominal": nominal, "numeric": numeric}
+    named = isinstance(weight, str | int)
+    choices = Choices.of(table, options | ({"weight": weight} if named else {}))
     free = [i for i in range(len(columns)) if i not in choices.ignore]
-    orders = {
-        i: declared_order(table.names[i], columns[i]) for i in free if i not in choices.nominal
-    }
-    table = replace(table, declared={i: order for i, order in orders.items() if order})
-    shape = table if names is not None else Table(None, None, table.columns)
-    decided = dict(zip(matched(shape, declared, free), declared, strict=True)) if declared else {}
-    found = read_attributes(table, decided, [i for i in free if i not in decided], choices, notices)
-    labels = _labels(y, positive, classes)
-    if len(labels.labels) != len(table):
-        raise InduceError(f"there are {len(table):,} instances but {len(labels.labels):,} labels")
-    return problem_of(name, table, found, labels, notices)
+    types = {i: declared_categories(header[i], columns[i]) for i in free if not choices.keeps(i)}
+    table = replace(table, declared={i: own for i, own in types.items() if own})
+    if declared and names is None:
+        matched(replace(table, header=None), declared, free)  # which checks their number
+        given = dict(zip(free, (attribute.name for attribute in declared), strict=True))
+        table = replace(table, header=[given.get(i, own) for i, own in enumerate(header)])
+    known = None if classes is None else list(map(as_text, classes))
+    labels = read_labels(_beside("label", y, count, notices), positive, negative, known)
+    weights = None
+    if weight is not None and not named:
+        weights = read_weights(_beside("weight", weight, count, notices), labels)
+    return problem_of(name, table, choices, labels, notices, declared, weights=weights)
 
 
 def frame_rows(problem: Problem, X: Any, only: Collection[int] | None = None) -> Rows:
@@ -91,6 +76,9 @@ def frame_rows(problem: Problem, X: Any, only: Collection[int] | None = None) ->
     given = problem.given
     names, columns, count = _split(X, [attribute.name for attribute in given])
     positions: Sequence[int] = range(len(columns))
+    if names is None and problem.origin.path is None and len(columns) > len(given):
+        same = len(columns) == len(problem.origin.columns)  # laid out as the examples were
+        names = list(problem.origin.columns) if same else None
     if names != [attribute.name for attribute in given]:
         positions = matched(Table(None, names, columns), given, positions)
     found = []
@@ -103,21 +91,23 @@ def frame_rows(problem: Problem, X: Any, only: Collection[int] | None = None) ->
     return Rows(tuple(found))
 
 
-def _labels(y: Any, positive: object, classes: Sequence[object] | None) -> Labels:
-    if isinstance(y, str) or not hasattr(y, "__len__") or len(getattr(y, "shape", [0])) != 1:
-        raise InduceError("the labels must be a list, an array or a series, one for each instance")
-    reader = Reader(Table(None, ["label"], [_cells("label", y)]), 0, [])
-    if classes is None:
-        return labels_of(*reader.nominal(), positive, merge=False)
-    label, codes = reader.declared(Nominal("label", values=tuple(map(as_text, classes))))
-    if positive is None:
-        return Labels(codes, label.values, multiclass=True)
-    return labels_of(label, codes, positive, merge=False)
+def _beside(name: str, column: Any, count: int, notices: list[str]) -> Reader:
+    """Return the reader of a column that is given apart from the instances."""
+    flat = hasattr(column, "__len__") and len(getattr(column, "shape", [0])) == 1
+    if isinstance(column, str) or not flat:
+        raise InduceError(
+            f"the {name}s must be a list, an array or a series, one for each instance"
+        )
+    if len(column) != count:
+        raise InduceError(f"there are {count:,} instances but {len(column):,} {name}s")
+    return Reader(Table(None, [name], [_cells(name, column)]), 0, notices)
 
 
 def _split(X: Any, expected: Sequence[str] = ()) -> tuple[list[str] | None, list[Any], int]:
     """Return the names of the columns if they have any, the columns, and the number of rows."""
     names: list[Any] | None
+    if hasattr(X, "collect_schema") and hasattr(X, "collect"):  # a lazy frame of Polars
+        X = X.collect()
     if hasattr(X, "column_names"):  # Arrow
         names, columns = X.column_names, X.columns
     elif hasattr(X, "get_columns"):  # Polars
@@ -127,7 +117,7 @@ def _split(X: Any, expected: Sequence[str] = ()) -> tuple[list[str] | None, list
         names = None if names == list(range(len(names))) else names
     elif isinstance(X, Mapping):
         names, columns = list(X), list(X.values())
-    elif hasattr(X, "__array__") and (array := np.asarray(X)).dtype.names:
+    elif hasattr(X, "__array__") and (array := _array(X)).dtype.names:
         names, columns = list(array.dtype.names), [array[name] for name in array.dtype.names]
     elif hasattr(X, "__array__") and array.ndim == 2:
         names, columns = None, list(array.T)
@@ -139,6 +129,10 @@ def _split(X: Any, expected: Sequence[str] = ()) -> tuple[list[str] | None, list
     count = max(counts, default=0)
     check_size("the data", count, len(columns))
     return None if names is None else list(map(str, names)), columns, count
+
+
+def _array(X: Any) -> Column:
+    return X if hasattr(X, "mask") and isinstance(X, np.ndarray) else np.asarray(X)
 
 
 def _split_rows(X: Any, expected: Sequence[str]) -> tuple[list[Any] | None, list[Any]]:
@@ -176,42 +170,41 @@ def _cells(name: str, column: Any) -> Cells:
     if hasattr(column, "null_count") and hasattr(column, "type"):
         from induce.read.tables.arrow import typed_cells
 
-        return typed_cells(name, column)
-    if hasattr(column, "__array__"):
-        column = np.asarray(column)
-        if column.dtype.kind in "iuf":
-            return Numbers(column)
-        if column.dtype.kind in "bmMS":
-            distinct, codes = np.unique(column, return_inverse=True)
-            texts = distinct.tolist() if column.dtype.kind == "b" else distinct.astype(str).tolist()
-            return Words(["" if text == "NaT" else as_text(text) for text in texts], codes)
+        return typed_cells(column)
+    if not hasattr(column, "__array__"):
+        return _objects(name, column)
+    if getattr(column, "tz", None):  # pandas
+        column = column.tz_convert(None)
+    column = _array(column)
+    if hasattr(column, "mask") and column.dtype.kind in "fmM":
+        column = np.ma.filled(
+            column, np.array("nan" if column.dtype.kind == "f" else "NaT", column.dtype)
+        )
+    elif hasattr(column, "mask"):
+        return _objects(name, column.tolist())
+    if column.dtype.kind in "iufmM":
+        return Numbers.of(column)
+    if column.dtype.kind == "b":
+        return Words(["false", "true"], column.astype(np.int8), typed=True).take(slice(None))
     return _objects(name, column)
 
 
 def _objects(name: str, column: Any) -> Cells:
-    """Read Python objects: as numbers if they all are, else as words."""
-    pandas = sys.modules.get("pandas")
+    """Read Python objects: as numbers if they all are floats, and otherwise by their text."""
     try:
         distinct, codes = distinct_values(column)
     except TypeError:
         raise InduceError(f"column `{name}` holds values that are not words or numbers") from None
-    if all(type(value) is str for value in distinct):
+    types = set(map(type, distinct))
+    if types <= {str}:
         return Words(distinct, codes)
-    if pandas:
-        distinct = [None if v is pandas.NA or v is pandas.NaT else v for v in distinct]
-    known = [value for value in distinct if value is not None and value not in ("", "?")]
-    if any(isinstance(value, complex) for value in known):
+    if any(issubclass(kind, complex) for kind in types):
         raise InduceError(f"column `{name}` holds complex numbers")
-    if known and all(_is_number(value) for value in known):
-        if len(known) == len(distinct) and all(isinstance(value, Integral) for value in known):
-            return Numbers(np.array(distinct, np.int64).take(codes))
-        values = [
-            np.nan if value is None or isinstance(value, str) else value for value in distinct
-        ]
-        if any(value == value for value in values):
-            return Numbers(np.array(values, np.float64).take(codes))
+    if float in types and types <= {float, np.float64, type(None)}:
+        return Numbers(np.array(distinct, np.float64).take(codes))
     texts, moved = factorized(list(map(as_text, distinct)))
-    return Words(texts, moved.take(codes))
+    typed = not any(issubclass(kind, str | bytes) for kind in types)
+    return Words(texts, moved.take(codes), typed)
 
 
 def distinct_values(column: Any) -> tuple[list[Any], Column]:
@@ -219,7 +212,7 @@ def distinct_values(column: Any) -> tuple[list[Any], Column]:
     if not isinstance(column, np.ndarray):
         return factorized(column)
     if len(column) >= _MANY_ROWS and column.dtype.kind in "OU" and column.itemsize:
-        from induce.read.tables.arrow import same_bytes, same_texts
+        from induce.read.tables.buffers import same_bytes, same_texts
 
         if len(same_bytes(column[:_MANY_ROWS])[0]) < _MANY_ROWS // 2:
             rows, kinds = same_bytes(column)  # the same text, or the same object
@@ -228,9 +221,3 @@ def distinct_values(column: Any) -> tuple[list[Any], Column]:
         with suppress(TypeError, ValueError):
             return same_texts(column)
     return factorized(column.tolist())
-
-
-def _is_number(value: Any) -> bool:
-    if isinstance(value, Integral):
-        return not isinstance(value, bool) and abs(int(value)) < limits.INTEGER
-    return isinstance(value, Real)

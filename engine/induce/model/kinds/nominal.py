@@ -24,8 +24,11 @@ from induce.model.attributes import (
     Value,
     folded,
 )
+from induce.model.values import as_text
 
 UNSEEN_TERM = ("other", "value")
+_BOOLEANS = ("false", "true")
+_FLAGS = (("0", "1"), ("no", "yes"), ("off", "on"), ("n", "y"), ("f", "t"))
 
 
 class Nominal(Attribute):
@@ -67,7 +70,7 @@ class Nominal(Attribute):
     def including(self, value: object) -> Attribute:
         if self.encode(value) != len(self.values):
             return self
-        return replace(self, values=(*self.values, str(value).strip()))
+        return replace(self, values=(*self.values, as_text(value).strip()))
 
     def domain_term(self, sets: bool = False, extent: Extent = (0, 0)) -> Term:
         if sets:
@@ -95,11 +98,20 @@ class Nominal(Attribute):
 
     @cached_property
     def _loose_codes(self) -> dict[str, int]:
-        """Codes by folded spelling, where that tells one value from the rest."""
+        """Codes by folded spelling, where that tells one value from the rest.
+
+        A flag takes `true` and `false` for its own two words, and the reverse.
+        """
         found: dict[str, list[int]] = {}
         for code, value in enumerate(self.values):
             found.setdefault(_loose(value), []).append(code)
-        return {key: codes[0] for key, codes in found.items() if len(codes) == 1}
+        loose = {key: codes[0] for key, codes in found.items() if len(codes) == 1}
+        words = {key.lower(): code for key, code in loose.items()} if len(self.values) <= 2 else {}
+        for flag in _FLAGS:
+            for own, other in ((flag, _BOOLEANS), (_BOOLEANS, flag)):
+                if words.keys() <= set(own):
+                    loose |= {other[own.index(word)]: code for word, code in words.items()}
+        return loose
 
 
 def _loose(text: str) -> str:

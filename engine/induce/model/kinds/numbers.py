@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from induce import limits
 from induce.errors import InduceError, LimitError
 from induce.model.attributes import NUMBER, Attribute, Column, Extent, Term, Value
+from induce.model.values import NO_NUMBER
 
 
 class Numeric(Attribute):
@@ -36,7 +37,7 @@ class Numeric(Attribute):
         return np.asarray(np.isnan(column))
 
     def parse(self, text: str) -> float:
-        if text.casefold() in ("none", "na", "null", "nan", "n/a"):
+        if text.casefold() in NO_NUMBER:
             return math.nan
         number = self._read(text)
         if self.low is not None and self.high is not None and not self.low <= number <= self.high:

@@ -73,7 +73,9 @@ def with_rows(
         attributes=tuple(attributes),
         examples=earlier + Rows(tuple(columns[given, i] for i, _ in layout)),
         labels=np.concatenate([problem.labels, labels]),
+        weights=_extended(problem.weights, len(labels), 1.0),
         lines=lines,
+        messages=_extended(problem.messages, len(labels), ""),
         queries=Rows(tuple(columns[asked, i] for i, _ in layout)),
         query_spellings={
             (row, i): text
@@ -186,3 +188,7 @@ def _well_formed(word: str, name: str) -> str:
     if not is_a(name, word):
         raise InduceError(f"cannot read `{word}`")  # the parser will say why
     return word
+
+
+def _extended(column: Column | None, count: int, cell: object) -> Column | None:
+    return None if column is None else np.append(column, np.full(count, cell, column.dtype))

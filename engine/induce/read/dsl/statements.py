@@ -238,6 +238,8 @@ class Reader:
             labels=table.labels,
             classes=table.classes,
             multiclass=table.multiclass,
+            weights=table.weights,
             lines=table.lines,
+            messages=table.messages,
             origin=replace(table.origin, path=self.path, examples_path=path, table=None),
         )

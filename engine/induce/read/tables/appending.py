@@ -10,8 +10,8 @@ from induce.model.rows import Rows
 from induce.read.tables.cells import Table, listed, tidy
 from induce.read.tables.formats import is_delimited, read_table
 from induce.read.tables.header import hints_from
+from induce.read.tables.labels import label_position
 from induce.read.tables.numbering import numbering
-from induce.read.tables.problems import label_position
 from induce.read.tables.writing import field, quoted_field
 
 

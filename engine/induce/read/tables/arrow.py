@@ -1,136 +1,85 @@
-"""Arrow arrays as cells. Buffers cross by hand, because Arrow's own bridges import pandas."""
+"""Arrow arrays as cells."""
 
+import json
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from induce import limits
-from induce.errors import InduceError
-from induce.model.attributes import Column
-from induce.read.tables.cells import Cells, Numbers, Words, as_text, code_type
-from induce.read.tables.numbers import NO_NUMBER
+from induce.model.values import NO_NUMBER, as_text
+from induce.read.tables.buffers import encoded, from_numpy, from_texts, texts_and_codes, to_numpy
+from induce.read.tables.cells import Cells, Numbers, Words
 
-_PIECE = 4_000  # strings at a time, so that they stay in the cache
 _TEXT = (pa.string().id, pa.large_string().id)
-
-
-def from_numpy(values: Column) -> Any:
-    buffer = pa.py_buffer(np.ascontiguousarray(values))
-    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, buffer])
-
-
-def from_texts(texts: Sequence[str]) -> Any:
-    data = [text.encode() for text in texts]
-    offsets = np.cumsum([0, *map(len, data)], dtype=np.int64)
-    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(data))]
-    return pa.Array.from_buffers(pa.large_string(), len(data), buffers)
-
-
-def to_numpy(array: Any, dtype: Any, null: float) -> Column:
-    """Return an array of numbers as `dtype`, with `null` for its nulls."""
-    if isinstance(array, pa.ChunkedArray):
-        parts = [to_numpy(chunk, dtype, null) for chunk in array.chunks]
-        return np.concatenate([np.empty(0, dtype), *parts])
-    if not len(array):
-        return np.empty(0, dtype)
-    validity, data = array.buffers()
-    rows = slice(array.offset, array.offset + len(array))
-    values = np.frombuffer(data, array.type.to_pandas_dtype(), rows.stop)[rows].astype(dtype)
-    if array.null_count:
-        values[np.unpackbits(np.frombuffer(validity, np.uint8), bitorder="little")[rows] == 0] = (
-            null
-        )
-    return values
+_NOT_A_TIME = np.iinfo(np.int64).min
+# pandas counts these periods from 1970, as NumPy does.
+_PERIODS = {"Y-DEC": "Y", "Q-DEC": "3M", "M": "M", "D": "D", "h": "h", "min": "m", "s": "s"}
 
 
 def words_of(array: Any) -> Words:
     """Return any column as words, empty for null."""
+    if not pa.types.is_dictionary(array.type):
+        return Words(*texts_and_codes(encoded(array)))
     if isinstance(array, pa.ChunkedArray):
-        if pa.types.is_dictionary(array.type):
-            return Words.joined([words_of(chunk) for chunk in array.chunks])
-        if array.num_chunks > 1:
-            chunks = array.dictionary_encode().chunks  # they share one dictionary
-            if chunks:
-                indices = pa.concat_arrays([chunk.indices for chunk in chunks])
-                return encoded_words(pa.DictionaryArray.from_arrays(indices, chunks[-1].dictionary))
-        array = array.chunk(0) if array.num_chunks == 1 else array.combine_chunks()
-    if pa.types.is_dictionary(array.type):  # it may list values that no row holds
-        return encoded_words(array).take(slice(None))
-    return encoded_words(array.dictionary_encode())
+        return Words.joined([words_of(chunk) for chunk in array.chunks])
+    return Words(*texts_and_codes(array)).take(slice(None))  # it may list values that no row holds
 
 
-def encoded_words(array: Any) -> Words:
-    """Return a dictionary-encoded array as words."""
-    texts = array.dictionary.to_pylist()
-    if not (texts and isinstance(texts[0], str)) or array.dictionary.null_count:
-        texts = list(map(as_text, texts))
-    if array.null_count and "" not in texts:
-        texts.append("")
-    null = texts.index("") if array.null_count else 0
-    return Words(texts, to_numpy(array.indices, code_type(len(texts)), null))
-
-
-def same_bytes(column: Column) -> tuple[Column, Column]:
-    """Sort an array's items into kinds by their bytes. Return a row of each, and each row's."""
-    buffers = [None, pa.py_buffer(column.tobytes())]
-    kind = pa.int64() if column.itemsize == 8 else pa.binary(column.itemsize)
-    encoded = pa.Array.from_buffers(kind, len(column), buffers).dictionary_encode()
-    kinds = to_numpy(encoded.indices, np.intp, 0)
-    rows = np.empty(len(encoded.dictionary), np.intp)
-    rows[kinds] = np.arange(len(kinds))
-    return rows, kinds
-
-
-def same_texts(column: Column) -> tuple[list[Any], Column]:
-    """Return the distinct strings of an array, and each row's position among them.
-
-    Joining reads every string once, in C. A value that is no string, or holds a NUL, raises.
-    """
-    pieces = (column[start : start + _PIECE].tolist() for start in range(0, len(column), _PIECE))
-    data = np.frombuffer(b"".join("\0".join([*piece, ""]).encode() for piece in pieces), np.uint8)
-    offsets = np.zeros(len(column) + 1, np.int64)
-    np.add(np.flatnonzero(data == 0).reshape(len(column)), 1, out=offsets[1:])
-    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(data)]
-    words = words_of(pa.Array.from_buffers(pa.large_string(), len(column), buffers))
-    return [text[:-1] for text in words.texts], words.codes
-
-
-def typed_cells(name: str, array: Any) -> Cells:
-    """Return a column of any type: numbers if it is typed so, else words."""
+def typed_cells(array: Any, metadata: dict[bytes, bytes] | None = None) -> Cells:
+    """Return a column of any type. `metadata` is that of its field, if it has one."""
     kind = array.type
-    if kind.id in _TEXT:
+    if kind.id in _TEXT or pa.types.is_dictionary(kind):
         return words_of(array)
-    if pa.types.is_decimal(kind) or pa.types.is_float16(kind):
+    if unit := _time_unit(kind, metadata or {}):
+        counts = array.cast(getattr(kind, "storage_type", kind))
+        counts = counts.cast(pa.int32() if counts.type.bit_width == 32 else pa.int64())
+        return Numbers.of(to_numpy(counts, np.int64, _NOT_A_TIME).view(unit))
+    if pa.types.is_decimal(kind):
         texts = array.cast(pa.large_string())
         return text_numbers(texts, decimal_comma=False) or words_of(texts)
     if pa.types.is_floating(kind):
-        return Numbers(to_numpy(array, kind.to_pandas_dtype(), np.nan))
+        return Numbers.of(to_numpy(array, kind.to_pandas_dtype(), np.nan))
     if pa.types.is_integer(kind) and not array.null_count:
         return Numbers(to_numpy(array, kind.to_pandas_dtype(), 0))
     if pa.types.is_integer(kind):
         values = to_numpy(array, np.float64, np.nan)
         return words_of(array) if (np.abs(values) >= limits.INTEGER).any() else Numbers(values)
-    try:
-        plain = pa.types.is_temporal(kind) or "binary" in str(kind) or "view" in str(kind)
-        return words_of(array.cast(pa.large_string()) if plain else array)
-    except (pa.ArrowNotImplementedError, pa.ArrowInvalid):  # lists, structures, raw bytes
-        if not pa.types.is_nested(kind) and "binary" not in str(kind):
-            raise InduceError(f"column `{name}` holds `{kind}`, which cannot be read") from None
-        return Words.of(list(map(as_text, array.to_pylist())))
+    if pa.types.is_boolean(kind):
+        return replace(words_of(array), typed=True)
+    if pa.types.is_string_view(kind):
+        return words_of(array.cast(pa.large_string()))
+    return Words.of(list(map(as_text, array.to_pylist())))
+
+
+def _time_unit(kind: Any, metadata: dict[bytes, bytes]) -> str | None:
+    """Return NumPy's type for the counts that a column of times, periods or durations holds."""
+    if pa.types.is_timestamp(kind) or pa.types.is_duration(kind):
+        return f"{'M' if pa.types.is_timestamp(kind) else 'm'}8[{kind.unit}]"
+    if pa.types.is_date(kind):
+        return "M8[D]" if kind.bit_width == 32 else "M8[ms]"
+    period = getattr(kind, "freq", None)
+    if metadata.get(b"ARROW:extension:name") == b"pandas.period":  # pandas is not imported
+        period = json.loads(metadata[b"ARROW:extension:metadata"])["freq"]
+    return f"M8[{_PERIODS[period]}]" if period in _PERIODS else None
 
 
 def text_numbers(texts: Any, decimal_comma: bool | None) -> Numbers | None:
-    """Return a column of text as numbers, if they plainly are."""
+    """Return a column of text as numbers, if they plainly are.
+
+    Arrow reads more spellings of infinity and NaN than `numbers.py`, which has to decide on those.
+    """
     if decimal_comma is None:
         return None
     for reading in (_padded,) if decimal_comma else (_bare, _padded):
         try:
-            values = to_numpy(reading(texts, decimal_comma).cast(pa.float64()), np.float64, np.nan)
+            floats = reading(texts, decimal_comma).cast(pa.float64())
         except pa.ArrowInvalid:
             continue
-        if not np.isinf(values).any():
+        values = to_numpy(floats, np.float64, np.nan)
+        if np.count_nonzero(np.isfinite(values)) + floats.null_count == len(values):
             return Numbers(values, texts)
     return None
 

@@ -15,7 +15,8 @@ import pyarrow as pa
 from pyarrow import csv
 
 from induce.progress import progress
-from induce.read.tables.arrow import encoded_words, from_numpy, from_texts, text_numbers, words_of
+from induce.read.tables.arrow import text_numbers, words_of
+from induce.read.tables.buffers import from_numpy, from_texts, texts_and_codes
 from induce.read.tables.cells import Cells, Numbers, Table, Words, check_size
 from induce.read.tables.records import Layout
 
@@ -94,7 +95,7 @@ def _parsed(lines: str, layout: Layout, kinds: list[Any]) -> list[_Part] | None:
     parts: list[_Part] = []
     for kind, column in zip(types.values(), table.columns, strict=True):
         if kind is _FEW:
-            parts.append(Words.joined([encoded_words(chunk) for chunk in column.chunks]))
+            parts.append(Words.joined([Words(*texts_and_codes(c)) for c in column.chunks]))
         else:
             parts.append(text_numbers(column, layout.decimal_comma) or column)
     if any(text.strip() for part in parts[len(kinds) :] for text in part.texts):

@@ -17,8 +17,11 @@ from induce import limits
 from induce.bits import Flags
 from induce.errors import InduceError, LimitError, Place, did_you_mean, one_of
 from induce.model.attributes import Attribute, Column
+from induce.model.values import as_text
 
 Names = str | int | Iterable[str | int] | None
+Role = Literal["label", "weight", "ignored"]
+Declared = Attribute | Literal["numeric", "nominal"]
 
 _ONE_EACH = "repeat the option for each column"
 GAPS = frozenset({"", "?"})
@@ -44,17 +47,6 @@ def listed(names: Names) -> list[str]:
     return [str(name) for name in ([names] if isinstance(names, str | int) else names)]
 
 
-def as_text(value: object) -> str:
-    """Spell a typed value as a text file would."""
-    if isinstance(value, str):
-        return str(value)
-    if isinstance(value, (float, np.floating)):
-        return "" if value != value else str(value + 0).removesuffix(".0")
-    if isinstance(value, (bool, np.bool_)):
-        return "true" if value else "false"
-    return "" if value is None else str(value)
-
-
 def code_type(count: int) -> np.dtype[Any]:
     """The smallest signed type that numbers `count` things."""
     return np.dtype(np.int8 if count < 2**7 else np.int16 if count < 2**15 else np.int32)
@@ -73,6 +65,7 @@ class Words:
 
     texts: list[str]
     codes: Column
+    typed: bool = False  # the cells were no text, but booleans or other objects
 
     @classmethod
     def of(cls, texts: Sequence[str]) -> "Words":
@@ -93,6 +86,10 @@ class Words:
     def __len__(self) -> int:
         return len(self.codes)
 
+    @property
+    def empty(self) -> bool:
+        return not any(text.strip() for text in self.texts)
+
     def words(self) -> "Words":
         return self
 
@@ -106,7 +103,7 @@ class Words:
         if texts == self.texts:
             return self
         texts, moved = factorized(texts)
-        return Words(texts, moved.take(self.codes))
+        return Words(texts, moved.take(self.codes), self.typed)
 
     def tidied(self) -> "Words":
         return self.respelled(tidy if "'" in "".join(self.texts) else str.strip)
@@ -127,10 +124,11 @@ class Words:
         used = np.zeros(len(self.texts), np.bool_)
         used[codes[:1000]] = True
         if used.all():
-            return Words(self.texts, codes)
+            return replace(self, codes=codes)
         used[codes] = True
         moved = (np.cumsum(used) - 1).astype(codes.dtype)
-        return Words([self.texts[i] for i in np.flatnonzero(used).tolist()], moved.take(codes))
+        texts = [self.texts[i] for i in np.flatnonzero(used).tolist()]
+        return Words(texts, moved.take(codes), self.typed)
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,16 +138,35 @@ class Numbers:
     values: Column
     texts: Any = None
 
+    @classmethod
+    def of(cls, values: Column) -> "Numbers":
+        """Read a NumPy array of numbers, durations or times."""
+        if values.dtype.kind == "M":
+            return Times(cls.of(values.astype("datetime64[us]") - np.datetime64(0, "us")).values)
+        if values.dtype.kind == "m":
+            return cls(values / np.timedelta64(1, "s"))
+        return cls(
+            _decimals(values) if values.dtype.kind == "f" and values.itemsize < 8 else values
+        )
+
     def __len__(self) -> int:
         return len(self.values)
 
+    @property
+    def typed(self) -> bool:
+        return self.texts is None
+
+    @property
+    def empty(self) -> bool:
+        return bool(np.isnan(self.values[:1]).all() and np.isnan(self.values).all())
+
     def words(self) -> Words:
         if self.texts is not None:
-            from induce.read.tables.arrow import words_of
+            from induce.read.tables.buffers import encoded, texts_and_codes
 
-            return words_of(self.texts)
+            return Words(*texts_and_codes(encoded(self.texts)))
         distinct, codes = np.unique(self.values, return_inverse=True)
-        return Words(list(map(as_text, distinct.tolist())), codes)
+        return Words(list(map(self._spelled, distinct.tolist())), codes, typed=True)
 
     def holding(self, text: str) -> Flags | None:
         """Flag the empty cells, if `text` is empty."""
@@ -158,18 +175,48 @@ class Numbers:
 
     def take(self, rows: Flags) -> "Numbers":
         if self.texts is None:
-            return Numbers(self.values[rows])
-        from induce.read.tables.arrow import from_numpy
+            return replace(self, values=self.values[rows])
+        from induce.read.tables.buffers import from_numpy
 
         return Numbers(self.values[rows], self.texts.take(from_numpy(np.flatnonzero(rows))))
 
+    def _spelled(self, number: float) -> str:
+        return as_text(number)
+
+
+class Times(Numbers):
+    """A column whose type says that it holds dates or times: seconds since 1970, in UTC."""
+
+    def _spelled(self, number: float) -> str:
+        return "" if number != number else as_text(np.datetime64(round(number * 1e6), "us"))
+
+
+def _decimals(narrow: Column) -> Column:
+    """Widen floats to the short decimals that they stand for: 0.1, not 0.10000000149011612."""
+    wide = narrow.astype(np.float64)
+    rows = np.flatnonzero(wide > np.floor(wide))
+    places = -1 - np.floor(np.log10(np.abs(wide[rows]))).astype(np.intp)
+    fewest = np.finfo(narrow.dtype).precision
+    for digits in range(fewest, fewest + 4):
+        scale = _POWERS.take(places + digits, mode="clip")
+        short = np.rint(wide[rows] * scale) / scale
+        same = short.astype(narrow.dtype) == narrow[rows]
+        wide[rows[same]] = short[same]
+        rows, places = rows[~same], places[~same]
+    return wide
+
+
+_POWERS = np.array([float(10**n) for n in range(60)])
 
 Cells = Words | Numbers
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Columns of cells. `path` is None for data in memory, which is taken as it is."""
+    """Columns of cells. `path` is None for data in memory.
+
+    `declared` and `roles` hold what the format itself says of a column, by position.
+    """
 
     path: str | None
     header: Sequence[str] | None
@@ -177,9 +224,10 @@ class Table:
     lines: NDArray[np.integer[Any]] | None = None
     separator: str = ""
     decimal_comma: bool | None = False  # None: the cells do not tell
-    declared: Mapping[int, Attribute | Literal["numeric"]] = field(default_factory=dict)
+    declared: Mapping[int, Declared] = field(default_factory=dict)
     notices: tuple[str, ...] = ()
     totals: bool = False  # a last row of them was left out
+    roles: Mapping[int, Role] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.columns[0]) if self.columns else 0
@@ -227,10 +275,10 @@ class Table:
         return found
 
     def is_empty(self, position: int) -> bool:
-        cells = self.columns[position]
-        if isinstance(cells, Words):
-            return not any(text.strip() for text in cells.texts)
-        return bool(np.isnan(cells.values[:1]).all() and np.isnan(cells.values).all())
+        return self.columns[position].empty
+
+    def with_role(self, role: Role) -> list[int]:
+        return [position for position, own in self.roles.items() if own == role]
 
     def located(self, error: InduceError, row: int) -> InduceError:
         """Return an error with the place of a row."""

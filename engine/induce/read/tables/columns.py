@@ -9,16 +9,15 @@ from unicodedata import normalize
 import numpy as np
 
 from induce import limits
-from induce.errors import InduceError, LimitError
+from induce.errors import InduceError, LimitError, one_of
 from induce.model.attributes import NUMBER, UNKNOWN, Attribute, Column, folded
-from induce.model.hypotheses import quoted
 from induce.model.kinds import Integer, Nominal, Real
+from induce.model.values import NO_NUMBER
 from induce.read.tables import numbers
-from induce.read.tables.cells import GAPS, Cells, Numbers, Table, Words, code_type
+from induce.read.tables.cells import GAPS, Cells, Numbers, Table, Times, Words, code_type
 
 Read = tuple[Attribute, Column]
 
-_VERSIONS = re.compile(r"((?<![a-z])v|V)ersion$|VERSION$")
 _ANSWER_LETTERS = ({"y", "n"}, {"t", "f"})  # short, but words all the same
 
 
@@ -26,7 +25,7 @@ _ANSWER_LETTERS = ({"y", "n"}, {"t", "f"})  # short, but words all the same
 class Reader:
     """Reads one column, and adds what it notices to `notices`.
 
-    A file's cells are tidied and their kind is inferred. Data in memory is taken as it is.
+    This alone decides what a cell means, whether it comes from a file or from memory.
     """
 
     table: Table
@@ -36,16 +35,13 @@ class Reader:
     def __post_init__(self) -> None:
         self.name = self.table.names[self.position]
         self.cells: Cells = self.table.columns[self.position]
-        self.from_file = self.table.path is not None
 
     def inferred(self) -> Read:
         """Read the column as numbers if it holds numbers, and as words if not."""
-        if isinstance(cells := self.cells, Numbers):
-            floats = cells.texts is None and cells.values.dtype.kind == "f"
-            if (floats or _exact(cells.values)) and not (self.from_file and _few(cells.values)):
-                return self.numeric()
-        elif not self.from_file:
+        if isinstance(self.cells, Times):
             return self.nominal()
+        if isinstance(self.cells, Numbers) and not _spelling_matters(self.cells):
+            return self.numeric(or_flag=True)
         words = self._words()
         plain = self._plain(words)
         if plain is None or not any(plain):
@@ -58,30 +54,25 @@ class Reader:
                 f"column `{self.name}` is read as words: its numbers are too long to hold exactly"
             )
             return self._nominal(words.respelled(words_as_numbers), numbers.number_order)
-        versions = _VERSIONS.search(self.name) and 2 < len(spellings) <= numbers.MOST_CODES
-        if self.from_file and (versions or numbers.look_like_codes(spellings)):
-            order = " < ".join(sorted(spellings, key=numbers.version_order))
-            self.notices.append(
-                f"column `{self.name}` looks like versions or codes, so it is read as words;"
-                f" to order them, declare `{quoted(self.name)}: {order}` in a .concept file,"
-                " or use --numeric"
-            )
+        if numbers.look_like_versions(spellings):
             return self._nominal(words.respelled(words_as_numbers), numbers.version_order)
+        if any(map(numbers.is_code, spellings)) and _whole(_floats(plain)):
+            self.notices.append(
+                f"column `{self.name}` holds codes with leading zeros, so it is read as words;"
+                " --numeric reads them as numbers"
+            )
+            return self._nominal(words.respelled(words_as_numbers), numbers.number_order)
         values = _floats(plain)
-        if self.from_file and len(np.unique(values[~np.isnan(values)])) <= 2:
-            shortest = numbers.Spelling(values, plain)
-            same = {t: shortest(v) or "" for t, v in zip(words.texts, values.tolist(), strict=True)}
-            return self._nominal(words.respelled(same.__getitem__), numbers.number_order)
-        return self._numeric(words.spread(values, np.float64), numbers.Spelling(values, plain))
+        spelling = numbers.Spelling(values, plain)
+        return self._numeric(words.spread(values, np.float64), spelling, or_flag=True)
 
     def nominal(self) -> Read:
         """Read the column as words, with an open domain."""
         words = self._words()
-        if (self.from_file or isinstance(self.cells, Numbers)) and len(words.texts) < 10_000:
-            known = [text for text in words.texts if text.casefold() not in numbers.NO_NUMBER]
-            if known and all(map(NUMBER.fullmatch, known)):
-                words = words.respelled(lambda t: t if NUMBER.fullmatch(t) else "")
-                return self._nominal(words, numbers.number_order)
+        known = (text for text in words.texts if text.casefold() not in NO_NUMBER)
+        if all(map(NUMBER.fullmatch, known)) and any(map(NUMBER.fullmatch, words.texts)):
+            words = words.respelled(lambda t: t if NUMBER.fullmatch(t) else "")
+            return self._nominal(words, numbers.number_order)
         return self._nominal(words)
 
     def label(self) -> Read:
@@ -89,14 +80,16 @@ class Reader:
         self.cells = self._words().respelled(lambda t: re.sub(r"^(-?\d+)[.,]0+$", r"\1", t))
         return self.nominal()
 
-    def numeric(self) -> Read:
+    def numeric(self, or_flag: bool = False) -> Read:
         """Read the column as numbers, with no declared range."""
         column = self.encoded(Real(self.name))
         if isinstance(self.cells, Numbers):
             texts = self.cells.texts
-            return self._numeric(column, None if texts is None else numbers.Spelling(column, texts))
-        plain = self._plain(self._words()) or []
-        return self._numeric(column, numbers.Spelling(_floats(plain), plain))
+            spelling = None if texts is None else numbers.Spelling(column, texts)
+        else:
+            plain = self._plain(self._words()) or []
+            spelling = numbers.Spelling(_floats(plain), plain)
+        return self._numeric(column, spelling, or_flag)
 
     def declared(self, attribute: Attribute) -> Read:
         """Read the column as an attribute that is declared. An open domain gains the new values."""
@@ -114,7 +107,7 @@ class Reader:
 
     def encoded(self, attribute: Attribute) -> Column:
         """Return the column in an attribute's own codes or numbers."""
-        if attribute.numeric and isinstance(self.cells, Numbers):
+        if attribute.numeric and type(self.cells) is Numbers:
             values = _widened(self.cells.values)
             if _fit(attribute, values):
                 return values
@@ -136,11 +129,28 @@ class Reader:
                 cells.append(attribute.encode(text))
             except InduceError as error:
                 raise self.table.located(error, words.row_of(original)) from None
+        if attribute.open and len(attribute.values) in cells:
+            self._check_type(attribute, words, words.texts[cells.index(len(attribute.values))])
         return words.spread(cells, attribute.dtype)
+
+    def _check_type(self, attribute: Attribute, words: Words, new: str) -> None:
+        """Refuse a new value that cannot be one more of an attribute's, as its type is another."""
+        known = set(map(_type_of, attribute.values[:1000]))
+        flag = set(attribute.values) <= {"0", "1"}
+        if known and _type_of(new) not in known and (words.typed or flag):
+            if _type_of(new) == "boolean" and len(attribute.values) == 1:
+                return  # the other value of a flag
+            if known == {"boolean"} and new in ("0", "1"):
+                return
+            error = InduceError(
+                f"`{new}` is not a value of attribute `{attribute.name}`",
+                note=f"it is a {_type_of(new)}, unlike {one_of(attribute.values)}",
+            )
+            raise self.table.located(error, words.row_of(new))
 
     def _as_values(self, attribute: Attribute, texts: list[str]) -> list[str]:
         """Respell the cells that are an attribute's values in another notation."""
-        values = attribute.values if self.from_file else ()
+        values = attribute.values
         if values and all(map(NUMBER.fullmatch, values)):
             return numbers.spelled_as(attribute.codes, texts, self.table.decimal_comma)
         if len(values) == 2 and {value.lower() for value in values} in _ANSWER_LETTERS:
@@ -149,8 +159,7 @@ class Reader:
         return texts
 
     def _words(self) -> Words:
-        words = self.cells.words()
-        return words.tidied() if self.from_file else words
+        return self.cells.words().tidied()
 
     def _plain(self, words: Words) -> list[str] | None:
         try:
@@ -166,13 +175,15 @@ class Reader:
         overflows = plain and any("e" in t.lower() and np.isinf(float(t)) for t in plain)
         return None if overflows else plain
 
-    def _numeric(self, column: Column, spelling: numbers.Spelling | None) -> Read:
-        cells = self.cells
-        floats = (
-            not self.from_file and isinstance(cells, Numbers) and cells.values.dtype.kind == "f"
-        )
-        whole = not floats and _whole(column[:100]) and _whole(column)
-        return (Integer if whole else Real)(self.name, spelling=spelling), column
+    def _numeric(self, column: Column, spelling: numbers.Spelling | None, or_flag: bool) -> Read:
+        """Return reals, integers or, with `or_flag`, a flag if there are only 0 and 1."""
+        if not (_whole(column[:100]) and _whole(column)):
+            return Real(self.name, spelling=spelling), column
+        ends = sorted(set(Integer(self.name).spanning(column)))
+        if not (or_flag and ends and set(ends) <= {0, 1}):
+            return Integer(self.name, spelling=spelling), column
+        codes = np.where(np.isnan(column), UNKNOWN, column - ends[0]).astype(np.int8)
+        return Nominal(self.name, tuple(f"{end:.0f}" for end in ends), open=True), codes
 
     def _nominal(self, words: Words, order: Callable[[str], Any] | None = None) -> Read:
         if len(words.texts) > limits.VALUES + len(GAPS):
@@ -180,8 +191,7 @@ class Reader:
                 f"column `{self.name}` has more than {limits.VALUES:,} values, which is the limit",
                 help="leave it out with `--ignore`",
             )
-        if self.from_file:
-            words = self._merged(words)
+        words = self._merged(words)
         texts = words.texts
         known = [i for i, text in enumerate(texts) if text not in GAPS]
         known.sort(key=texts.__getitem__ if order is None else lambda i: order(texts[i]))
@@ -218,7 +228,7 @@ class Reader:
         """Speak up when a column that is nearly all numbers is about to be read as words."""
         if len(words.texts) < 4 or not any(map(_AMOUNT.fullmatch, words.texts[:20])):
             return
-        known = [text for text in words.texts if text.casefold() not in numbers.NO_NUMBER]
+        known = [text for text in words.texts if text.casefold() not in NO_NUMBER]
         stray = [text for text in known if not numbers.is_number(numbers.bare(text))]
         if stray and len(known) > numbers.MOST_CODES * len(stray):
             error = InduceError(
@@ -231,6 +241,7 @@ class Reader:
             self.notices.append(f"column `{self.name}` is read as words, because {cause}")
 
 
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _AMOUNT = re.compile(r"[-+]?[$€£¥₹]? ?\d[\d.,]* ?[%$€£¥₹]?")
 
 
@@ -254,9 +265,25 @@ def _exact(values: Column) -> bool:
     return max(abs(float(end)) for end in top) < limits.INTEGER
 
 
-def _few(values: Column) -> bool:
-    most = numbers.MOST_CODES + 1
-    return len(np.unique(values[:200])) <= most and len(np.unique(values)) <= most
+def _spelling_matters(cells: Numbers) -> bool:
+    """Say whether numbers may be codes, versions or too long, which only their text can tell."""
+    values = cells.values
+    if not _exact(values):
+        return not cells.typed or values.dtype.kind != "f"
+    if values.dtype.kind == "f" and not (_whole(values[:100]) and _whole(values)):
+        most = numbers.MOST_CODES + 1
+        return len(np.unique(values[:200])) <= most and len(np.unique(values)) <= most
+    if cells.typed:
+        return False
+    from induce.read.tables.buffers import starting_with_zero
+
+    return any(map(numbers.is_code, starting_with_zero(cells.texts)))
+
+
+def _type_of(text: str) -> str:
+    if text.lower() in ("true", "false"):
+        return "boolean"
+    return "number" if NUMBER.fullmatch(text) else "date" if _DATE.match(text) else "word"
 
 
 def _whole(values: Column) -> bool:
@@ -268,7 +295,7 @@ def _fit(attribute: Attribute, values: Column) -> bool:
     if not len(values):
         return True
     tried = [np.fmin.reduce(values), np.fmax.reduce(values)]
-    if attribute.kind == "integer" and attribute.low is not None:
+    if attribute.bounded and not attribute.dense:
         tried.append(values[np.argmax(values > np.floor(values))])
     try:
         for number in tried:

@@ -26,17 +26,20 @@ def read_delimited(path: str, stream: BinaryIO, encoding: str | None, hints: Hin
     size = stream.seek(0, io.SEEK_END)
     stream.seek(0)
     with decoded(path, stream, encoding) as text:
-        separator = _separator(path, list(islice(text, 60)))
+        lines = list(islice(text, 60))
+        separator = _separator(path, lines, hints.separator)
+        quote = _quote(lines, separator)
         text.seek(0)
-        layout = layout_of(path, _records(path, text, separator), hints, separator)
+        layout = layout_of(path, _records(path, text, separator, quote), hints, separator)
 
         def slowly(start: int) -> Table:
             text.seek(0)
-            return layout.gather(_records(path, islice(text, start - 1, None), separator, start))
+            rest = islice(text, start - 1, None)
+            return layout.gather(_records(path, rest, separator, quote, start))
 
         if not layout.body:
             return layout.gather([])
-        if size <= SMALL_BYTES or separator == " " or not separator.isascii():
+        if size <= SMALL_BYTES or separator == " " or quote != '"' or not separator.isascii():
             return slowly(layout.body[0][0])
         from induce.read.tables.bulk import read_bulk
 
@@ -80,17 +83,21 @@ def _not_text(path: str, line: int, encoding: str | None = None) -> InduceError:
     )
 
 
-def _records(path: str, lines: Iterable[str], separator: str, start: int = 1) -> Iterator[Record]:
+def _records(
+    path: str, lines: Iterable[str], separator: str, quote: str, start: int = 1
+) -> Iterator[Record]:
     if separator == " ":
         lines = (line.strip() + "\n" for line in lines)
-    reader = csv.reader(chain(lines, [_END]), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(
+        chain(lines, [_END]), delimiter=separator, quotechar=quote, skipinitialspace=True
+    )
     line = start
     try:
         for cells in reader:
             if cells and cells[-1].endswith(_END):
                 if cells != [_END]:
                     raise InduceError(
-                        'a quote (") in this row is never closed',
+                        f"a quote ({quote}) in this row is never closed",
                         Place(path, line),
                         help='write a quote inside a quoted value twice: "5"" disk"',
                     )
@@ -105,22 +112,39 @@ def _records(path: str, lines: Iterable[str], separator: str, start: int = 1) ->
         ) from None
 
 
-def _separator(path: str, lines: list[str]) -> str:
-    """Choose the separator that gives the most rows the same number of cells."""
+def _quote(lines: list[str], separator: str) -> str:
+    """Choose the single quote if some cells are in it, and no other opens with any quote."""
+    text, edge = "".join(lines), rf"[^\r\n{re.escape(separator)}]"
+    if "'" not in text:
+        return '"'
+    rest, count = re.subn(rf"(?<!{edge}) *'(?:[^'\r\n]|'')*' *(?!{edge})", "", text)
+    return "'" if count and not re.search(rf"(?<!{edge}) *['\"]", rest) else '"'
+
+
+def _separator(path: str, lines: list[str], given: str | None) -> str:
+    """Choose the separator that gives the greatest share of rows the same number of cells."""
     for number, line in enumerate(lines, 1):
         if "\0" in line:
             raise _not_text(path, number)
+    if given is not None:
+        given = {"tab": "\t", "\\t": "\t", "space": " "}.get(given.lower(), given)
+        if len(given) != 1 or given in '"\r\n\0':
+            raise InduceError(
+                f"`{given}` cannot separate columns", help="give one character, `tab` or `space`"
+            )
+        return given
     if lines and (named := re.fullmatch(r'"?sep=([^"\r\n])"?\s*', lines[0])):
         return named[1]
 
-    def shape(separator: str, lines: Iterable[str]) -> tuple[int, int]:
+    def shape(separator: str, lines: Iterable[str]) -> tuple[float, int]:
         try:
-            widths = Counter(
-                map(len, csv.reader(lines, delimiter=separator, skipinitialspace=True))
-            )
+            rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
         except csv.Error:
             return 0, 0
-        return max(((rows, width) for width, rows in widths.items() if width > 1), default=(0, 0))
+        cut_short = len(rows) > 1 and "\n" in "".join(rows[-1])  # perhaps inside a quoted cell
+        widths = Counter(map(len, rows[:-1] if cut_short else rows))
+        shares = ((rows / (widths.total() - widths[0]), n) for n, rows in widths.items() if n > 1)
+        return max(shares, default=(0, 0))
 
     shapes = {s: shape(s, lines) for s in "\t;|," if any(s in line for line in lines)}
     if len(shapes) > 1 and "," in shapes:  # commas between digits do not win a tie

@@ -1,42 +1,46 @@
-"""Opens a table of any format: Parquet, Excel and ARFF here, and all else as delimited text."""
+"""Opens a table of any format. One that its suffix does not name is delimited text."""
 
 import io
 import os
-import re
 import stat
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 from importlib import import_module
 from itertools import chain
-from typing import Any, BinaryIO, Literal
+from typing import Any, BinaryIO
 
 from induce import limits
-from induce.errors import InduceError, LimitError, Place
+from induce.errors import InduceError, LimitError
 from induce.extras import needing
-from induce.model.attributes import Attribute
-from induce.model.kinds import Nominal
-from induce.read.tables.cells import Cells, Table, as_text, check_size
-from induce.read.tables.delimited import decoded, read_delimited
+from induce.model.values import as_text
+from induce.read.tables.arff import is_arff, read_arff
+from induce.read.tables.cells import Table, check_size
+from induce.read.tables.delimited import read_delimited
 from induce.read.tables.header import Hints
-from induce.read.tables.orders import declared_order
-from induce.read.tables.records import Layout, Record, layout_of
+from induce.read.tables.records import Record, layout_of
 
 
 def read_table(path: str, encoding: str | None, hints: Hints) -> Table:
     """Read a file's cells."""
-    reader = _READERS.get(os.path.splitext(path)[1].lower(), read_delimited)
+    reader = _READERS.get(os.path.splitext(path)[1].lower())
     try:
         with _opened(path) as stream:
             if stream.seek(0, io.SEEK_END) > limits.TABLE_BYTES:
                 raise LimitError(f"`{path}` is over {limits.TABLE_BYTES // 2**30} GiB, the limit")
             stream.seek(0)
+            reader = reader or (read_arff if is_arff(stream) else read_delimited)
             return reader(path, stream, encoding, hints)
     except OSError as error:
         raise InduceError(f"cannot read `{path}`: {error.strerror or error}") from None
 
 
 def is_delimited(path: str) -> bool:
+    """Say whether a file, which need not exist yet, is read as delimited text."""
+    if os.path.isfile(path) and os.access(path, os.R_OK):
+        with open(path, "rb") as stream:
+            if is_arff(stream):
+                return False
     return os.path.splitext(path)[1].lower() not in _READERS
 
 
@@ -51,35 +55,9 @@ def _opened(path: str) -> BinaryIO:
 
 
 def _parquet(path: str, stream: BinaryIO, encoding: str | None, hints: Hints) -> Table:
-    import pyarrow as pa
-    from pyarrow import parquet
+    from induce.read.tables.parquet import read_parquet
 
-    from induce.read.tables.arrow import typed_cells
-
-    columns: list[Cells] = []
-    declared: dict[int, Attribute | Literal["numeric"]] = {}
-    try:
-        file = parquet.ParquetFile(stream)
-        check_size(f"`{path}`", file.metadata.num_rows, file.metadata.num_columns)
-        texts = [f.name for f in file.schema_arrow if str(f.type) in ("string", "large_string")]
-        file = parquet.ParquetFile(stream, metadata=file.metadata, read_dictionary=texts)
-        # pandas stores its index last, though it stands first.
-        index = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
-        names = [n for n in file.schema_arrow.names if not n.startswith("__index_level_")]
-        names.sort(key=lambda name: name not in index)
-        table = Table(path, names, [])
-        for name in names:
-            table.find(name)
-        for position, name in enumerate(names):
-            column = file.read([name]).column(0)
-            if column.type == pa.float32():  # 0.1 is meant, not 0.10000000149011612
-                column = column.cast(pa.string()).cast(pa.float64())
-            columns.append(typed_cells(name, column))
-            if order := declared_order(name, column):
-                declared[position] = order
-    except (pa.ArrowException, UnicodeError) as error:
-        raise InduceError(f"cannot read `{path}` as Parquet", note=str(error)) from None
-    return replace(table, columns=columns, declared=declared)
+    return read_parquet(path, stream)
 
 
 def _workbook(path: str, stream: BinaryIO, encoding: str | None, hints: Hints) -> Table:
@@ -133,63 +111,9 @@ def _sheet_records(sheet: Any) -> Iterator[Record]:
         yield row + 1, cells
 
 
-_ARFF_TYPE = re.compile(r"""(?i)(@attribute\s+(?:'.*?'|".*?"|[^\s{]+))\s*(.*?)(?:\s+%[^'"}]*)?""")
-
-
-_ARFF_ROW = re.compile(r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")|(\s+%.*)|\s*,\s*|\s*\t\s*""")
-
-
-def _plain_arff(found: re.Match[str]) -> str:
-    """Keep a quoted value, drop a comment, and write each separator as a comma."""
-    return found[1] or ("" if found[2] else ",")
-
-
-def _arff(path: str, stream: BinaryIO, encoding: str | None, hints: Hints) -> Table:
-    with needing("arff", "reading ARFF"):
-        arff = import_module("arff")
-    with decoded(path, stream, encoding) as text:
-        source = [content.strip() for content in text]
-    sparse, line = any(content.startswith("{") for content in source), 1
-
-    def lines(as_strings: bool) -> Iterator[str]:
-        """Yield the file, with only the types that the library reads faithfully."""
-        nonlocal line
-        for line, content in enumerate(source, 1):  # noqa: B007
-            if content.startswith("@") and (found := _ARFF_TYPE.fullmatch(content)):
-                kind = "string" if found[2][:4].lower() == "date" else found[2]
-                keep = not as_strings or (sparse and kind.startswith("{"))
-                content = f"{found[1]} {kind if keep else 'string'}"
-            if content.startswith("@"):
-                yield content.replace("\t", " ", 1)
-            elif "%" in content or "\t" in content:
-                yield _ARFF_ROW.sub(_plain_arff, content)
-            else:
-                yield content
-
-    try:
-        attributes = arff.load(lines(as_strings=False), return_type=arff.DENSE_GEN)["attributes"]
-        rows = arff.load(lines(as_strings=True), return_type=arff.DENSE_GEN)["data"]
-        names = [name for name, _ in attributes]
-        if not names:
-            raise InduceError(f"`{path}` declares no ARFF attributes")
-        layout = Layout(path, ",", names, len(names), [], (), decimal_comma=False)
-        table = layout.gather((line, list(map(as_text, row))) for row in rows)
-    except (arff.ArffException, ValueError, IndexError) as error:
-        note = re.sub(r",? (at|in) line %d", "", getattr(error, "message", "")).rstrip(".")
-        place = Place(path, line, source="".join(source[line - 1 : line]))
-        raise InduceError("this line is not valid ARFF", place, note.split(":")[0]) from None
-    declared: dict[int, Attribute | Literal["numeric"]] = {}
-    for i, (name, kind) in enumerate(attributes):
-        if isinstance(kind, list):
-            declared[i] = Nominal(name, values=tuple(dict.fromkeys(filter(None, kind))))
-        elif kind != "STRING":
-            declared[i] = "numeric"
-    return replace(table, declared=declared)
-
-
 _READERS = {
     ".parquet": _parquet,
     ".pq": _parquet,
-    ".arff": _arff,
+    ".arff": read_arff,
     **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), _workbook),
 }

@@ -6,30 +6,34 @@ from math import prod
 from typing import Any, Literal, NamedTuple
 
 from induce.model.attributes import Attribute
-from induce.read.tables.cells import GAPS, as_text, listed, name_key
+from induce.model.values import NO_NUMBER, as_text
+from induce.read.tables.cells import GAPS, listed, name_key
 from induce.read.tables.labels import PAIRS
-from induce.read.tables.numbers import NO_NUMBER, bare, is_number
+from induce.read.tables.numbers import bare, is_number
 
 _ANSWERS = {word for pair in PAIRS for word in pair}
 
 
 class Hints(NamedTuple):
-    """What the user has said: `header` itself, or names and values that the table holds."""
+    """What the user has said: `header` or `separator`, or names and values that the table holds."""
 
     header: bool | None = None
     names: Collection[str] = ()
     values: Collection[str] = ()
     attributes: Collection[str] = ()
+    separator: str | None = None
 
 
 def hints_from(
     options: Mapping[str, Any], attributes: Sequence[Attribute] = (), classes: Sequence[str] = ()
 ) -> Hints:
     """Gather the hints in the options of `load_table`, and in what is declared."""
-    names = [n for o in ("label", "ignore", "nominal", "numeric") for n in listed(options.get(o))]
+    naming = ("label", "weight", "ignore", "nominal", "numeric")
+    names = [name for option in naming for name in listed(options.get(option))]
     values = [value for attribute in attributes for value in attribute.values[:100]]
-    values += [*classes, as_text(options.get("positive"))]
-    return Hints(options.get("header"), names, values, [a.name for a in attributes])
+    values += [*classes, as_text(options.get("positive")), as_text(options.get("negative"))]
+    declared = [attribute.name for attribute in attributes]
+    return Hints(options.get("header"), names, values, declared, options.get("separator"))
 
 
 class _Sign(NamedTuple):

@@ -24,7 +24,8 @@ def open_instances(
     problem: Problem, path: str, header: bool | None = None, encoding: str | None = None
 ) -> Instances:
     check_tabular(problem)
-    hints = hints_from({"header": header}, problem.given, problem.classes)
+    separator = (problem.origin.table or {}).get("separator")
+    hints = hints_from({"header": header, "separator": separator}, problem.given, problem.classes)
     table = read_table(path, encoding, hints)
     positions = _positions(problem, table)
     columns, unseen = [], []

@@ -1,4 +1,4 @@
-"""Columns that number the rows, or otherwise say which row it is rather than what it is like."""
+"""Ids: columns that say which row it is, and not what it is like."""
 
 import re
 from typing import NamedTuple
@@ -6,16 +6,17 @@ from typing import NamedTuple
 import numpy as np
 
 from induce.model.attributes import Attribute, Column
-from induce.read.tables.cells import Cells, Numbers, Table, name_key
+from induce.read.tables.cells import Cells, Numbers, Table
 
-_IDENTIFIER = re.compile(r"|#|id|idx|index|row|rowid|unnamed: \d+")
-_ID = re.compile(r".*[ _.-]id")
+ENOUGH = 12  # rows, from which values that never recur are no accident
+
+_ID = re.compile(r"(?i)#|id|uuid|guid|row[ _.]?id|unnamed: \d+")
+_INDEX = re.compile(r"(?i)|idx|index|row")
+_SOME_ID = re.compile(r".*((?i:[ _.-]id)|[a-z]I[dD])")
 _COUNTER = re.compile(
-    r"(row|run|case|example|instance|record|sample|test|trial|serial|s)?"
+    r"(?i)(row|run|case|example|instance|record|sample|test|trial|serial|s|sl|sr|ser)?"
     r"[ _.]*(no|nr|num|number|#)?\.?"
-    rf"|{_ID.pattern}"
 )
-_ENOUGH = 12  # rows, from which values that never recur are no accident
 _NUMBERED = re.compile(r"(\D{0,20}?)([0-9]{1,15})")
 
 
@@ -26,52 +27,61 @@ class Numbering(NamedTuple):
     last: int
 
 
+def is_named_id(table: Table, position: int) -> bool:
+    """Say whether a column is an id by its name, or by its name and its numbers."""
+    named = table.header is not None and _ID.fullmatch(table.header[position].strip())
+    return bool(named or numbering(table, position))
+
+
 def numbering(table: Table, position: int) -> Numbering | None:
     """Return how a column numbers the rows, if it does. The order of the rows does not matter.
 
-    The less its name says, the more is asked of its cells.
+    Its name, or the lack of one, has to say so too. The less it says, the more is asked of cells.
     """
-    name = name_key(table.header[position]) if table.header else None
-    identifier = name is not None and _IDENTIFIER.fullmatch(name)
-    counter = name is not None and _COUNTER.fullmatch(name)
-    if not (identifier or counter or position == 0) or len(table) < (1 if identifier else 3):
-        return None
-    found = _numbers(table.columns[position])
+    name = table.header[position].strip() if table.header else None
+    if name is None:
+        distinct, consecutive = False, position == 0 and len(table) >= 4
+    else:
+        some_id = _SOME_ID.fullmatch(name) is not None
+        distinct = bool(_ID.fullmatch(name) or _INDEX.fullmatch(name))
+        distinct |= some_id and len(table) >= ENOUGH
+        consecutive = len(table) >= 3 and bool(some_id or _COUNTER.fullmatch(name))
+    found = _numbers(table.columns[position]) if len(table) and (distinct or consecutive) else None
     if found is None:
         return None
-    prefix, numbers = found[0], np.sort(found[1])
-    steps = np.diff(numbers)
-    if identifier or (_ID.fullmatch(name or "") and len(numbers) >= _ENOUGH):
-        numbered = bool((steps > 0).all())
+    prefix, numbers = found[0], np.unique(found[1])
+    if distinct:
+        numbered = _nearly_all(len(numbers), len(found[1]))
     else:
-        from_start = numbers[0] in (0, 1) and len(numbers) >= (4 if name is None else 8)
-        numbered = bool((steps == 1).all() and (counter or from_start))
+        numbered = len(numbers) == len(found[1]) == numbers[-1] - numbers[0] + 1
+        numbered &= name is not None or numbers[0] in (0, 1)
     return Numbering(prefix, int(numbers[-1])) if numbered else None
 
 
-def is_record(attribute: Attribute, column: Column) -> bool:
-    """Tell whether a column of words differs in nearly every row, or is mostly empty."""
-    if attribute.numeric or not attribute.open or len(column) < _ENOUGH:
+def differs_in_every_row(attribute: Attribute, column: Column) -> bool:
+    """Say whether a column of words has a value of its own in nearly every row that has one."""
+    if not attribute.open or len(attribute.values) < ENOUGH:
         return False
-    empty = np.count_nonzero(attribute.unknown(column))
-    return bool(2 * empty > len(column) or len(attribute.values) > 0.9 * (len(column) - empty))
+    return _nearly_all(len(attribute.values), np.count_nonzero(~attribute.unknown(column)))
+
+
+def _nearly_all(some: int, count: int | np.integer) -> bool:
+    return bool(some > 0.9 * count)
 
 
 def _numbers(cells: Cells) -> tuple[str, Column] | None:
+    """Return the one prefix of a column's whole numbers, and those of its rows that have one."""
     if isinstance(cells, Numbers):
-        return ("", cells.values) if (cells.values == np.floor(cells.values)).all() else None
-    if len(cells) > 2 * len(cells.texts):
-        return None
-    texts = [text.strip() for text in cells.texts if text.strip()]
-    gaps = cells.holding("")
-    if len(texts) + (0 if gaps is None else int(gaps.sum())) < len(cells) or not texts:
-        return None
-    prefixes, numbers = set(), []
-    for text in texts:
-        if not (found := _NUMBERED.fullmatch(text)):
+        prefixes, numbers = {""}, cells.values
+    else:
+        if len(cells) > 2 * len(cells.texts):
             return None
-        prefixes.add(found[1])
-        numbers.append(int(found[2]))
-    if len(prefixes) > 1 or 2 * len(numbers) <= len(cells):
+        found = [_NUMBERED.fullmatch(text.strip()) for text in cells.texts]
+        if any(text.strip() and not match for text, match in zip(cells.texts, found, strict=True)):
+            return None
+        prefixes = {match[1] for match in found if match}
+        numbers = cells.spread([int(match[2]) if match else np.nan for match in found], np.float64)
+    numbers = numbers[numbers == numbers]
+    if len(prefixes) != 1 or 2 * len(numbers) <= len(cells) or (numbers % 1).any():
         return None
-    return prefixes.pop(), np.array(numbers)
+    return prefixes.pop(), numbers

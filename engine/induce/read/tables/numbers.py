@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 
 from induce.model.attributes import NUMBER, Column
+from induce.model.values import NO_NUMBER
 
-_SHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!")
-NO_NUMBER = frozenset({"", "?", "none", "null", "na", "n/a", "nan", *_SHEET_ERRORS})
-MOST_CODES = 12  # a column with more values is not taken for versions or codes
+MOST_CODES = 12  # a column with more values is not taken for versions
 
 _GROUPS = r"[-+−]?(?:[1-9]\d{{0,2}}(?:[{0}'’ \u00a0\u202f]\d{{3}})+|\d+|(?=[{1}]\d))"
 _NOTATIONS = {  # by decimal mark
@@ -93,10 +92,17 @@ def bare(text: str) -> str:
 
 def look_like_codes(texts: Collection[str]) -> bool:
     """Say whether numbers are rather codes (`007`) or versions (`3.9` beside `3.10`)."""
+    return any(map(is_code, texts)) or look_like_versions(texts)
+
+
+def is_code(text: str) -> bool:
+    """Say whether digits have a leading zero. Two of them are rather a month or an hour."""
+    return text[:1] == "0" and len(text.rstrip()) > 2 and text.rstrip().isdigit()
+
+
+def look_like_versions(texts: Collection[str]) -> bool:
     if len(texts) > MOST_CODES:
         return False
-    if any(re.fullmatch(r"0\d+", text) for text in texts):
-        return True
     versions = [found.groups() for found in map(_VERSION.fullmatch, texts) if found]
     for major in {major for major, _ in versions}:
         minors = [minor for other, minor in versions if other == major]
@@ -167,7 +173,7 @@ class Spelling:
         if isinstance(self.texts, list) or len(rows) < 1_000:
             found = [str(self.texts[row]) for row in rows.tolist()]
         else:
-            from induce.read.tables.arrow import from_numpy
+            from induce.read.tables.buffers import from_numpy
 
             found = self.texts.take(from_numpy(rows)).unique().to_pylist()
         texts = {text.strip().replace(",", ".") for text in found}

@@ -2,17 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice, pairwise
 
 import numpy as np
 
 from induce.errors import InduceError, Place
 from induce.model.attributes import Column
-from induce.read.tables.cells import Cells, Table, Words, check_size
+from induce.read.tables.cells import Cells, Declared, Role, Table, Words, check_size
 from induce.read.tables.header import Hints, are_units, is_header
 from induce.read.tables.numbers import bare, is_number, writes_decimal_commas
+from induce.read.tables.orange import orange_header
 
 Record = tuple[int, list[str]]  # a row's first line, and its cells
 
@@ -32,6 +33,9 @@ class Layout:
     body: list[Record]  # the first rows of data
     notices: tuple[str, ...]
     decimal_comma: bool | None
+    declared: Mapping[int, Declared] = field(default_factory=dict)
+    roles: Mapping[int, Role] = field(default_factory=dict)
+    typed: bool = False  # the format says what each row is, so none is taken for anything else
 
     def fitted(self, line: int, cells: list[str]) -> list[str]:
         """Return a row with one cell for each column. Only empty ones are added or dropped."""
@@ -55,7 +59,10 @@ class Layout:
     def table(self, columns: Sequence[Cells], lines: Column) -> Table:
         """Return the table that has these columns, without empty rows and repeated headers."""
         table = Table(self.path, self.header, columns, lines, self.separator, self.decimal_comma)
+        table = replace(table, declared=self.declared, roles=self.roles)
         table = table.without_rows([""] * self.width)
+        if self.typed:
+            return table
         notices, count = self.notices, len(table)
         if self.header and any(len(name) > 1 and not is_number(name) for name in self.header):
             table = table.without_rows(self.header)
@@ -79,6 +86,14 @@ def layout_of(path: str, records: Iterator[Record], hints: Hints, separator: str
             break
     if not sample:
         raise InduceError(f"`{path}` is empty")
+    if hints.header is not False and (found := orange_header(path, sample)):
+        names, body = sample[0][1], [row for row in sample if row[0] > sample[0][0] + 2]
+        return Layout(path, separator, names, len(names), body, (), False, *found, typed=True)
+    if hints.header is not False and _have_row_names(sample, separator):
+        (line, names), *body = sample
+        layout = _from_row(path, separator, [(line, ["", *names]), *body], Hints(header=True))
+        notice = "each row starts with its name, which is left out"
+        return replace(layout, roles={0: "ignored"}, notices=(notice, *layout.notices))
     start = _titles(sample)
     layout = _from_row(path, separator, sample[start:], hints)
     if layout.header is None and start:  # the row above may be a sparse one, or a short one
@@ -113,6 +128,23 @@ def _from_row(path: str, separator: str, sample: list[Record], hints: Hints) -> 
             help="say which with `--header` or `--no-header`",
         )
     return layout if named else replace(layout, header=None, body=sample, notices=())
+
+
+def _have_row_names(sample: Sequence[Record], separator: str) -> bool:
+    """Say whether each row starts with a name of its own that the header skips, as R writes."""
+    (_, header), *rest = sample
+    names = {cells[0] for _, cells in rest}
+    return (
+        len(names) == len(rest) > 1
+        and _filled(header) == len(header) > 1
+        and all(len(cells) == len(header) + 1 for _, cells in rest)
+        and any(cells[-1].strip() for _, cells in rest)
+        and (separator in (" ", "\t") or names == set(map(str, range(1, len(rest) + 1))))
+        and not header[0].startswith("#")
+        and not any(map(is_number, header))
+        and is_header(header, [cells[1:] for _, cells in rest], Hints()) is True
+        and is_header(rest[0][1], [cells for _, cells in rest[1:]], Hints()) is not True
+    )
 
 
 def _titles(sample: Sequence[Record]) -> int:

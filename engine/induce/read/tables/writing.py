@@ -6,7 +6,7 @@ from itertools import groupby
 
 import numpy as np
 
-from induce.read.tables.cells import Cells, Numbers, Words
+from induce.read.tables.cells import Cells, Numbers, Times, Words
 from induce.read.tables.numbers import is_number
 
 _FORMULA = re.compile(r"\s*[=@]|\s*[-+]\s*\S")
@@ -34,6 +34,7 @@ def csv_blocks(header: Sequence[str], columns: Sequence[Cells]) -> Iterator[byte
     """Yield a table as UTF-8 CSV, a block of rows at a time."""
     yield (",".join(map(field, header)) + "\n").encode()
     count = len(columns[0])
+    columns = [cells.words() if isinstance(cells, Times) else cells for cells in columns]
     parts: list[Words | list[Numbers]] = []
     for numeric, run in groupby(columns, lambda cells: isinstance(cells, Numbers)):
         if numeric:

@@ -1,16 +1,16 @@
-"""Columns whose type puts their values in order: in pandas, Polars, Arrow and Parquet."""
+"""Columns whose type makes them categories, perhaps in order: in pandas, Polars and Arrow."""
 
 from typing import Any
 
 from induce import limits
 from induce.errors import InduceError, LimitError
-from induce.model.attributes import Attribute
 from induce.model.kinds import Ordered
-from induce.read.tables.cells import GAPS, as_text
+from induce.model.values import as_text
+from induce.read.tables.cells import GAPS, Declared
 
 
-def declared_order(name: str, column: Any) -> Attribute | None:
-    """Return the attribute that a column's type declares, if that puts its values in order."""
+def declared_categories(name: str, column: Any) -> Declared | None:
+    """Return what a column's type declares: an ordered attribute, or that it is nominal."""
     column = column.array if hasattr(column, "iloc") else column
     kind = getattr(column, "dtype", None)
     if hasattr(kind, "pyarrow_dtype"):
@@ -20,7 +20,8 @@ def declared_order(name: str, column: Any) -> Attribute | None:
     elif getattr(kind, "ordered", False) or type(kind).__name__ == "Enum":  # pandas, Polars
         lists = [column.dtype.categories.to_list()]
     else:
-        return None
+        plain = hasattr(getattr(column, "type", None), "ordered") or hasattr(kind, "categories")
+        return "nominal" if plain else None
     orders = [[x for x in dict.fromkeys(map(as_text, some)) if x not in GAPS] for some in lists]
     values = max(orders, key=len, default=[])
     for order in orders:

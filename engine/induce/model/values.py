@@ -1,0 +1,39 @@
+"""A value of any Python type, as the text that a file would hold for it.
+
+A value is the same in every type: `True` in NumPy or in Python, a time in any unit or zone.
+"""
+
+from datetime import UTC, date, datetime, time, timedelta
+from typing import Any
+
+import numpy as np
+
+_SHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!")
+_NOT_AVAILABLE = ("none", "null", "na", "n/a", "<na>", "nd", "nan", "-nan", "+nan", "nat")
+# What stands for a missing value among numbers, in lower case.
+NO_NUMBER = frozenset({"", "?", *_NOT_AVAILABLE, *_SHEET_ERRORS})
+
+
+def as_text(value: Any) -> str:
+    """Spell a value. A missing one is empty, a duration is in seconds, and a time is in UTC."""
+    if isinstance(value, str):
+        return str(value)
+    if isinstance(value, float | np.floating):
+        return "" if value != value else str(value + 0).removesuffix(".0")
+    if isinstance(value, bool | np.bool_):
+        return "true" if value else "false"
+    if value is None or type(value).__name__ in ("NAType", "NaTType", "MaskedConstant"):
+        return ""
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    if isinstance(value, timedelta | np.timedelta64):
+        second = timedelta(seconds=1) if isinstance(value, timedelta) else np.timedelta64(1, "s")
+        return as_text(value / second)
+    if isinstance(value, np.datetime64):
+        return as_text(value.astype("datetime64[us]").item())
+    value = getattr(value, "start_time", value)  # of a period in pandas
+    if isinstance(value, datetime):
+        value = value.astimezone(UTC) if value.tzinfo else value
+        value = datetime.combine(value.date(), value.time())
+        return str(value.date() if value.time() == time() else value)
+    return value.isoformat() if isinstance(value, date | time) else str(value)

@@ -1,0 +1,106 @@
+"""Columns that record what happened in a run, such as its duration or its log.
+
+Unlike a setting, such a column cannot be chosen before the run, and so cannot be a cause.
+"""
+
+import re
+from collections.abc import Collection, Sequence
+from typing import Literal
+
+import numpy as np
+
+from induce.model.attributes import Column
+from induce.model.outcomes import are_outcomes, outcome
+from induce.model.values import NO_NUMBER
+from induce.read.tables.cells import GAPS, Cells, Table, Words
+from induce.read.tables.labels import Labels
+from induce.read.tables.numbering import ENOUGH
+
+Sort = Literal["measurement", "message"]
+
+# These match a name written as lower-case words with spaces between them.
+_SETTING = re.compile(
+    r".*\b(level|limit|max|min|timeout|zone|format|mode|enabled?|use|cache|interval|type|dir)\b.*"
+)
+_MEASUREMENT = re.compile(
+    r"(.* )?(duration|elapsed|took|walltime|timestamp|coverage|rss|(started|finished|ended) at"
+    r"|(exit|return) ?(code|status))( .*)?|started|finished|(created|updated|completed) at"
+    r"|((run|wall|cpu|real|user|build|test|exec|execution|compile|total|start|end) ?)?times?"
+    r"( (s|ms|sec|secs|seconds|taken))?|time to .*|seconds|secs|latency( .*)?|peak .*"
+)
+_UNIT = re.compile(r".* (s|ms|us|ns|sec|secs|seconds|kb|mb|gb|bytes|pct)")
+_MESSAGE = re.compile(
+    r"(.* )?(logs?|message|msg|errors?|stderr|stdout|output|trace|traceback|stacktrace|exception"
+    r"|reason|notes?|comments?|details)( .*)?"
+)
+_SWITCHES = {"0", "1", "true", "false", "yes", "no", "on", "off"}
+_LONG = 100  # characters
+
+
+def measurements(table: Table, positions: Collection[int], label: int | None) -> dict[int, Sort]:
+    """Return which of some columns are measurements or messages.
+
+    `label` is the column of the runs' outcomes, if the table has one. The outcomes of other
+    steps are then measurements too, and so is all that follows it if a good part of that is.
+    """
+    found = {i: sort for i in positions if (sort := sort_of(table.names[i], table.columns[i]))}
+    if label is None:
+        return found
+    found |= {i: "measurement" for i in positions if holds_outcomes(table.columns[i])}
+    later = [i for i in positions if i > label]
+    if len(later) < len(positions) and max(3, len(later) / 2) <= len(found.keys() & later):
+        found = dict.fromkeys(later, "measurement") | found
+    return dict(sorted(found.items()))
+
+
+def sort_of(name: str, cells: Cells) -> Sort | None:
+    """Judge one column by its name and its cells."""
+    name = " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)).lower()
+    texts = cells.texts[:200] if isinstance(cells, Words) else []
+    known = [text.strip() for text in texts if text.strip().casefold() not in NO_NUMBER]
+    if any(len(text) > _LONG and " " in text for text in known):
+        return "message"
+    if _SETTING.fullmatch(name) or (known and {t.lower() for t in known} <= _SWITCHES):
+        return None
+    if 2 * sum(text[0].isdigit() for text in known) < len(known):
+        prose = len(known) < len(texts) or any(" " in text for text in known)
+        return "message" if prose and _MESSAGE.fullmatch(name) else None
+    if _MEASUREMENT.fullmatch(name):
+        return "measurement"
+    varied = _UNIT.fullmatch(name) and len(cells.words().texts) > max(ENOUGH, 0.75 * len(cells))
+    return "measurement" if varied else None
+
+
+def holds_outcomes(cells: Cells) -> bool:
+    if not isinstance(cells, Words) or len(cells.texts) > 20:
+        return False
+    return are_outcomes(t for t in cells.texts if t.strip().casefold() not in NO_NUMBER)
+
+
+def mostly_empty(cells: Cells) -> bool:
+    """Say whether a column of words is empty in most of many rows, as notes are."""
+    if not isinstance(cells, Words) or len(cells) < ENOUGH or GAPS.isdisjoint(cells.texts):
+        return False
+    empty = cells.spread([text in GAPS for text in cells.texts], np.bool_)
+    return bool(2 * np.count_nonzero(empty) > len(cells))
+
+
+def messages_of(labels: Labels, logs: Sequence[Words]) -> Column | None:
+    """Say how each run failed: by its label if that is an error or a time-out, or by its log.
+
+    Of several logs, the one whose being filled best tells failures from passes is taken.
+    """
+    if labels.words is None:
+        return None
+    words = labels.words
+    kinds = [text * (outcome(text) in ("error", "timeout")) for text in words.texts]
+    if not (any(kinds) or logs):
+        return None
+    messages = words.spread(kinds, object)
+    failed = words.spread([outcome(text) == "fail" for text in words.texts], np.bool_)
+    failed = failed if labels.of_runs else (labels.labels == 1) & (not labels.multiclass)
+    texts = [log.spread([text.strip() for text in log.texts], object) for log in logs]
+    if texts:
+        best = max(texts, key=lambda log: np.count_nonzero((log != "") == failed))
+        messages[failed] = best[failed]
+    return messages
