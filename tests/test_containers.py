@@ -147,7 +147,6 @@ SAME = {
     ],
     "decimals": [
         [0.1, 2.5],
-        np.array([0.1, 2.5], np.float32),
         [Decimal("0.10"), Decimal("2.5")],
         pa.array([Decimal("0.10"), Decimal("2.50")]),
     ],

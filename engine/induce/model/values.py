@@ -19,7 +19,7 @@ def as_text(value: Any) -> str:
     if isinstance(value, str):
         return str(value)
     if isinstance(value, float | np.floating):
-        return "" if value != value else str(value + 0).removesuffix(".0")
+        return "" if value != value else str(float(value) + 0).removesuffix(".0")
     if isinstance(value, bool | np.bool_):
         return "true" if value else "false"
     if value is None or type(value).__name__ in ("NAType", "NaTType", "MaskedConstant"):

@@ -145,9 +145,7 @@ class Numbers:
             return Times(cls.of(values.astype("datetime64[us]") - np.datetime64(0, "us")).values)
         if values.dtype.kind == "m":
             return cls(values / np.timedelta64(1, "s"))
-        return cls(
-            _decimals(values) if values.dtype.kind == "f" and values.itemsize < 8 else values
-        )
+        return cls(values)
 
     def __len__(self) -> int:
         return len(self.values)
@@ -190,23 +188,6 @@ class Times(Numbers):
     def _spelled(self, number: float) -> str:
         return "" if number != number else as_text(np.datetime64(round(number * 1e6), "us"))
 
-
-def _decimals(narrow: Column) -> Column:
-    """Widen floats to the short decimals that they stand for: 0.1, not 0.10000000149011612."""
-    wide = narrow.astype(np.float64)
-    rows = np.flatnonzero(wide > np.floor(wide))
-    places = -1 - np.floor(np.log10(np.abs(wide[rows]))).astype(np.intp)
-    fewest = np.finfo(narrow.dtype).precision
-    for digits in range(fewest, fewest + 4):
-        scale = _POWERS.take(places + digits, mode="clip")
-        short = np.rint(wide[rows] * scale) / scale
-        same = short.astype(narrow.dtype) == narrow[rows]
-        wide[rows[same]] = short[same]
-        rows, places = rows[~same], places[~same]
-    return wide
-
-
-_POWERS = np.array([float(10**n) for n in range(60)])
 
 Cells = Words | Numbers
 
