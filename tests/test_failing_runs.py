@@ -24,16 +24,9 @@ def runs(tmp_path):
     return tmp_path / "runs.csv"
 
 
-def test_ids_are_left_out_versions_are_words_and_notes_get_a_notice(runs):
-    problem = induce.load(runs, label="Status", positive="FAIL")
-    kinds = {attribute.name: attribute.kind for attribute in problem.attributes}
-    assert "Run ID" not in kinds
-    assert kinds["Node Version"] == "nominal"
-    assert any("--ignore Commit --ignore Notes" in text for text in problem.origin.notices)
-
-
-def test_the_column_that_holds_the_positive_label_is_suggested(cli, runs):
-    assert "column `Status` has it" in cli("learn", runs, "--positive", "FAIL").err
+def test_ids_hashes_and_notes_are_left_out_and_the_label_is_found(runs):
+    for options in {"positive": "FAIL"}, {}:
+        assert list(induce.load(runs, **options).positions) == ["OS", "Node Version", "Headless"]
 
 
 def test_a_collapsed_class_points_to_its_diagnosis(cli, runs):
@@ -41,8 +34,8 @@ def test_a_collapsed_class_points_to_its_diagnosis(cli, runs):
 
 
 def test_other_labels_are_said_to_count_as_negative(cli, runs):
-    runs.write_text(runs.read_text().replace("PASS", "SKIPPED", 1))
-    assert "`PASS` or `SKIPPED` counts as negative" in cli("learn", runs, *CLEAN).err
+    runs.write_text(runs.read_text().replace("PASS", "UNSURE", 1))
+    assert "`PASS` or `UNSURE` counts as negative" in cli("learn", runs, *CLEAN).err
 
 
 def test_a_flaky_run_is_told_from_a_third_fault(cli, runs):
@@ -60,9 +53,9 @@ def test_a_run_that_alone_needs_a_term_is_pointed_out(cli, runs):
 
 def test_ask_makes_up_no_hashes(cli, runs):
     before = runs.read_text()
-    status, _, err = cli("ask", runs, *READING, "--run", "false")
-    assert (status, runs.read_text()) == (2, before)
-    assert "would have to make up values" in err
+    cli("ask", runs, *READING, "--run", "false", "--limit", "2")
+    added = runs.read_text().removeprefix(before).splitlines()
+    assert all(row.split(",")[1] == "" for row in added)
 
 
 def test_explain_takes_a_name_with_a_space(cli, runs):
