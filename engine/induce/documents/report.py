@@ -67,14 +67,3 @@ def collapse_notice(result: Result) -> str:
         )
     nothing = f"no hypothesis fits all the examples, so every verdict is doubt; {advice}"
     return nothing * result.collapsed
-
-
-def caveat(result: Result) -> str:
-    """Say what an export's answers rest on. This holds no text of the user's."""
-    if result.collapsed and result.results:
-        return "No hypothesis fits some class, so a row is in doubt unless another is sure of it."
-    if result.collapsed:
-        return "No hypothesis fits the examples, so every verdict is doubt."
-    if not result.entailed or result.problem.multiclass:
-        return "The answers are predictions: they do not follow from the examples."
-    return f"The verdicts hold {result.assumption}."

@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterator
 
 from induce import limits
-from induce.documents.report import caveat
 from induce.errors import printable
 from induce.export.stored import loose_spellings
 from induce.files import prolog_file
+from induce.learners.decision_builders import caveat
 from induce.learners.decision_list import Cell, Covers, Every, Fails, Some, Test
 from induce.learners.result import Result, on_rows
 from induce.logic import bridge, notation

@@ -9,12 +9,12 @@ from functools import cache
 
 import numpy as np
 
-from induce.documents.report import caveat
 from induce.errors import InduceError, LimitError
 from induce.export import sql_text as sql
 from induce.export.sql_text import Sql
 from induce.export.stored import Stored
 from induce.export.uncovered import Band, uncovered
+from induce.learners.decision_builders import caveat
 from induce.learners.decision_list import Cell, Covers, Every, Fails, Grid, Some, Test
 from induce.learners.result import Result, on_rows
 from induce.logic.coverage import (

@@ -18,7 +18,7 @@ from induce.learners.decision_list import (
     Some,
     Test,
 )
-from induce.learners.result import RowResult
+from induce.learners.result import Result, RowResult
 from induce.logic.coverage import MAY, MUST
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE
 from induce.model.attributes import Attribute
@@ -133,3 +133,14 @@ def _ways_out(problem: Problem) -> str:
     if problem.language.of_conjunctions:
         ways.append("`--learner simplest` exports the shortest explanation")
     return "; ".join([*ways, _ONE_HYPOTHESIS])
+
+
+def caveat(result: Result) -> str:
+    """Say what an export's answers rest on. This holds no text of the user's."""
+    if result.collapsed and result.results:
+        return "No hypothesis fits some class, so a row is in doubt unless another is sure of it."
+    if result.collapsed:
+        return "No hypothesis fits the examples, so every verdict is doubt."
+    if not result.entailed or result.problem.multiclass:
+        return "The answers are predictions: they do not follow from the examples."
+    return f"The verdicts hold {result.assumption}."
