@@ -1,5 +1,6 @@
 import gc
 import pickle
+import warnings
 import weakref
 from itertools import product
 
@@ -8,9 +9,10 @@ import pandas as pd
 import polars as pl
 import pytest
 from sklearn.base import clone
+from sklearn.ensemble import VotingClassifier
 from sklearn.exceptions import NotFittedError
 from sklearn.impute import SimpleImputer
-from sklearn.model_selection import GridSearchCV, KFold, learning_curve
+from sklearn.model_selection import GridSearchCV, KFold, cross_val_predict, learning_curve
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
@@ -124,6 +126,41 @@ def test_verdicts_hold_whichever_of_two_labels_is_the_concept(labels):
     assert (model.verdicts(RUNS) == y).all()
 
 
+@pytest.mark.parametrize("kind", [FindSClassifier, VersionSpaceClassifier])
+@pytest.mark.parametrize("labels", [("fail", "pass"), (1, 2), (2, 1)])
+def test_the_place_of_the_positive_class_survives_renumbering(kind, labels):
+    y, index = np.where(FAILS, *labels), sorted(labels).index(labels[0])
+    model, folds = kind(positive_index=index), KFold(3)
+    votes = cross_val_predict(model, RUNS, y, cv=folds, method="predict_proba")
+    for train, test in folds.split(RUNS):
+        named = kind(positive=labels[0]).fit(RUNS.iloc[train], y[train])
+        assert np.allclose(votes[test], named.predict_proba(RUNS.iloc[test]))
+    voting = VotingClassifier([("only", model)], voting="soft").fit(RUNS, y)
+    assert (voting.predict(RUNS) == y).all()
+
+
+def test_a_label_that_renumbering_may_have_moved_is_never_taken_in_silence():
+    def vote(positive, y):
+        return VotingClassifier([("only", FindSClassifier(positive=positive))]).fit(RUNS, y)
+
+    with pytest.warns(UserWarning, match="positive_index"):
+        vote(1, np.where(FAILS, 1, 2))
+    with pytest.raises(ValueError, match="positive_index"):
+        vote("fail", np.where(FAILS, "fail", "pass"))
+    with warnings.catch_warnings(action="error"):
+        assert (vote(False, ~FAILS).predict(RUNS) == ~FAILS).all()
+        FindSClassifier(positive=1).fit(RUNS, pd.Series(FAILS.astype(int)))
+
+
+@pytest.mark.parametrize("labels", [(1, 2, 3), ("c", "a", "b"), (5, 0, 0), (False, True, True)])
+def test_rules_show_the_users_labels(labels):
+    y = RUNS.os.map(dict(zip(["linux", "mac", "windows"], labels, strict=True)))
+    model = pickle.loads(pickle.dumps(RuleClassifier(negation=False).fit(RUNS, y)))
+    assert model.result_.rules
+    for rule in model.result_.rules:
+        assert {*model.predict(RUNS[RUNS.os == rule.conjunction["os"]])} == {rule.label}
+
+
 def test_several_classes():
     y = np.where(RUNS.os == "mac", "a", "b").astype(object)
     y[RUNS.os == "linux"] = "c"
@@ -226,6 +263,9 @@ def test_a_batch_that_would_collapse_the_space_is_not_taken():
         ({}, RUNS[:2], ["a", 1], "mixed with numbers"),
         ({}, RUNS[:0], [], "no examples"),
         ({"positive": "fial"}, RUNS[:2], ["pass", "fail"], "did you mean `fail`"),
+        ({"positive_index": 2}, RUNS, FAILS, "is 0 or 1"),
+        ({"positive_index": 0, "positive": True}, RUNS, FAILS, "not both"),
+        ({"positive_index": 0}, RUNS, RUNS.os, "needs two classes"),
         ({"tolerate": -1}, RUNS, FAILS, "`tolerate` takes"),
         ({"language": "dfn"}, RUNS, FAILS, "dfn"),
         ({"on_collapse": "ignore"}, RUNS, FAILS, "`on_collapse` is"),

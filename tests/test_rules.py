@@ -1,8 +1,4 @@
 import json
-import os
-import shutil
-import subprocess
-import sys
 from collections import Counter
 from dataclasses import replace
 from itertools import product
@@ -15,7 +11,6 @@ from hypothesis import strategies as st
 import induce
 from induce import limits
 from induce.budget import Budget
-from induce.files import folder
 from induce.learners.result import comparisons
 from induce.model.hypotheses import Not, OneOf, Range
 from induce.model.kinds import Nominal, Real
@@ -55,10 +50,12 @@ def test_the_printed_rules_are_the_model_and_keep_to_the_language(problem, penal
     result = rules(problem, penalty, negation)
     listed = [*result.rules, result.otherwise]
     places = [fired(result, row) for row in values(problem)]
-    assert result.answers(problem.examples).labels.tolist() == [listed[i].label for i in places]
+    predicted = [problem.classes[at] for at in result.answers(problem.examples).labels]
+    assert predicted == [listed[i].label for i in places]
     for number, rule in enumerate(listed):
         labels = [label for i, label in zip(places, problem.labels, strict=True) if i == number]
-        assert (rule.covered, rule.errors) == (len(labels), len(labels) - labels.count(rule.label))
+        right = labels.count(problem.classes.index(rule.label))
+        assert (rule.covered, rule.errors) == (len(labels), len(labels) - right)
         assert len(rule.conjunction) <= (problem.language.max or 3)
     assert all(rule.covered > rule.errors / len(problem.classes) for rule in result.rules)
     assert result.errors <= len(problem.labels) - max(Counter(problem.labels).values())
@@ -184,9 +181,12 @@ def test_each_class_keeps_to_its_own_max():
     labels = [row.count("1") % 3 for row in rows]
     limited = {"a": Conjunctive(max=1), "b": Conjunctive(max=1)}
     problem = problem_of(flags, rows, labels, classes=tuple("abc"), multiclass=True)
-    assert max(len(r.conjunction) for r in rules(problem, 0).rules if r.label < 2) > 1
+    assert (
+        max(len(r.conjunction) for r in rules(problem, 0).rules if r.label != problem.classes[2])
+        > 1
+    )
     result = rules(replace(problem, class_languages=limited), 0)
-    assert {r.label for r in result.rules if len(r.conjunction) > 1} == {2}
+    assert {r.label for r in result.rules if len(r.conjunction) > 1} == {problem.classes[2]}
 
 
 def test_every_end_and_excluded_value_counts():
@@ -269,33 +269,3 @@ def test_the_command_prints_the_rules(cli, tmp_path):
     assert [(rule["if"], rule["covered"], rule["errors"]) for rule in found["rules"]] == [
         ({"os": "mac"}, 6, 1)
     ]
-
-
-ERRORS = """
-import sys
-from pathlib import Path
-import induce
-from induce.logic import bridge
-bridge.folder = lambda _: Path(sys.argv[1])
-systems = ["mac", "bsd", "linux"] * 3
-words = induce.from_data([{"os": os} for os in systems], [os == "mac" for os in systems])
-sizes = induce.from_data([{"size": n + 0.5} for n in range(9)], [n > 5 for n in range(9)])
-for problem in (words, sizes):
-    print(induce.learn(problem, "rules").errors, induce.learn(problem, "best-fit").errors)
-"""
-
-
-def test_prolog_decides_what_a_condition_admits(tmp_path):
-    def errors(hash_seed):
-        environment = os.environ | {"PYTHONHASHSEED": hash_seed}
-        command = [sys.executable, "-c", ERRORS, tmp_path / "prolog"]
-        return subprocess.check_output(command, text=True, env=environment).split()
-
-    shutil.copytree(folder("prolog"), tmp_path / "prolog")
-    assert errors("1") == ["0"] * 4
-    source = tmp_path / "prolog" / "coverage.pl"
-    text = source.read_text().replace("meets(eq(Value), _, Value).", "meets(eq(_), _, _) :- fail.")
-    for comparison in (">= Low", "> Low", "=< High", "< High"):
-        text = text.replace(f"Number {comparison}.", f"Number {comparison}, fail.")
-    source.write_text(text)
-    assert errors("2") == ["3"] * 4

@@ -49,7 +49,7 @@ def _of_result(result):
         [query.get(key) for key in ("instance", "verdict", "vote", "prediction")]
         for query in whole["queries"]
     ]
-    if hasattr(result, "results"):
+    if getattr(result, "results", None):
         found["results"] = {name: _of_result(one) for name, one in result.results.items()}
     if "S" in whole or "hypothesis" in whole:  # numbers are spelled as in the file
         found["text"] = str(result.S if "S" in whole else result.hypothesis)

@@ -1,7 +1,9 @@
 """`induce.compare`: plans the trials, and runs them here, on joblib or on a Dask cluster."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
+import signal
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from numbers import Integral
 from typing import Any
 
@@ -85,8 +87,38 @@ def _finished(
         stack.enter_context(_client(scheduler))
         stack.enter_context(joblib.parallel_config("dask"))
     parallel = joblib.Parallel(jobs if scheduler is None else -1, return_as="generator")
-    found: Iterable[Sequence[Trial]] = parallel(joblib.delayed(run_trials)(*task) for task in tasks)
+    calls = (joblib.delayed(run_trials)(*task) for task in tasks)
+    with _ctrl_c_blocked():
+        found: Generator[Sequence[Trial]] = parallel(calls)
+        stack.push(partial(_abort, found))
     return found
+
+
+def _abort(results: Generator[Any], _: object, error: BaseException | None, __: object) -> None:
+    """Hand joblib an error that arose outside its generator, so that it stops its workers."""
+    if error is not None:
+        with suppress(type(error)):
+            results.throw(error)
+
+
+@contextmanager
+def _ctrl_c_blocked() -> Iterator[None]:
+    """Hold Ctrl-C back meanwhile. Processes that are started now inherit that for good.
+
+    A terminal signals every process of a job. This one then ends its workers, where each would
+    otherwise print a traceback if it was still starting.
+    """
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    resource_tracker.ensure_running()  # which unblocks the signal, if it is left for later
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _client(address: str) -> Any:

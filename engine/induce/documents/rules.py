@@ -31,7 +31,7 @@ def rule_table(result: RuleList) -> Document:
     problem = result.problem
 
     def cells(number: str, rule: Rule, when: str) -> list[Text]:
-        name = Span(quoted(problem.classes[rule.label]), label_role(problem, rule.label))
+        name = Span(quoted(str(rule.label)), label_role(problem, result.labels.index(rule.label)))
         counts = f"{rule.covered:,}", f"{rule.errors:,}"
         return [Span(number, "faint"), name, *counts, Span(when, "rule")]
 

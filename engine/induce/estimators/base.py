@@ -19,24 +19,30 @@ from induce.read.bias import with_bias
 from induce.read.frames import frame_problem, frame_rows
 from induce.read.tables.cells import Names
 from induce.registry import learn
+from induce.stored import Stored
+from induce.stored.classes import Fields
 
 _VOTES = 2**23  # rows times classes that `predict` holds at once
+_DERIVED = ("_decider", "_relevant")
+_FITTED = ("_predictor", "_positions", *_DERIVED)
 
 
-class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class Classifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """After `fit`, `result_` is what `induce.learn` returns for the same data."""
 
     learner: ClassVar[str]
     options: ClassVar[tuple[str, ...]] = ()  # the parameters that go to `induce.learn`
 
     positive: object
+    positive_index: int | None
     nominal: Names
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from a data frame, an array or a list of rows, and a label for each row."""
-        for name in [name for name in vars(self) if name.endswith("_") or name == "_decider"]:
+        for name in [name for name in vars(self) if name.endswith("_") or name in _FITTED]:
             delattr(self, name)  # a fit that fails must not leave the last one standing
         classes, codes = inputs.classes_of(y)
+        inputs.check_positive(self.positive, y, classes)
         return self._fit(X, codes, classes, None)
 
     def predict(self, X: Any) -> Array:
@@ -45,10 +51,10 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         found = np.empty(len(rows), np.intp)
         for start in range(0, len(rows), block):
             labels, shares, _ = self._decider.decide(rows.take(slice(start, start + block)))
-            ours = self._ours(labels)
-            doubt = ours == DOUBT
-            ours[doubt] = shares[doubt][:, self._theirs].argmax(axis=1)
-            found[start : start + block] = ours
+            chosen = self._as_classes(labels)
+            doubt = chosen == DOUBT
+            chosen[doubt] = shares[doubt][:, self._positions].argmax(axis=1)
+            found[start : start + block] = chosen
         predictions: Array = self.classes_.take(found)
         return predictions
 
@@ -58,7 +64,18 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         _, shares, estimated = self._decider.decide(rows)
         if estimated:
             warnings.warn("some votes are too costly to count, and are estimates", stacklevel=2)
-        return shares[:, self._theirs] if len(self.classes_) > 1 else np.ones((len(shares), 1))
+        return shares[:, self._positions] if len(self.classes_) > 1 else np.ones((len(shares), 1))
+
+    def stored(self) -> Fields:
+        return {name: value for name, value in vars(self).items() if name not in _DERIVED}
+
+    @classmethod
+    def restored(cls, **fields: Any) -> Self:
+        model = cls.__new__(cls)
+        model.__dict__.update(fields)
+        if "_predictor" in fields:
+            model._predict_by(Decider(fields["_predictor"]))
+        return model
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -71,7 +88,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _fit(self, X: Any, codes: Indices, classes: Array, old: Problem | None) -> Self:
         with input_errors():
             X = inputs.instances(X) if old is None else self._checked(X)
-            named = inputs.named_classes(classes, self.positive)
+            named = inputs.named_classes(classes, self.positive, self.positive_index)
             problem = frame_problem(
                 X,
                 codes,
@@ -89,13 +106,21 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 getattr(self, "tolerate", None),
             )
             result = learn(problem, self.learner, **{o: getattr(self, o) for o in self.options})
-            self._decider = self._decider_of(result)
-        self.result_, self.classes_, self._theirs = result, classes, named.labels
+            result = self._labelled(result, dict(zip(named.labels, classes.tolist(), strict=True)))
+            self._predict_by(self._decider_of(result))
+        self.result_, self.classes_, self._positions = result, classes, named.labels
         self.n_features_in_ = len(problem.origin.columns)
         if old is None and (names := inputs.column_names(X)):
             self.feature_names_in_ = np.array(names, object)
-        self._relevant = self._columns_of(self._decider)
         return self
+
+    def _predict_by(self, decider: Decider) -> None:
+        self._predictor, self._decider = decider.result, decider
+        self._relevant = self._columns_of(decider)
+
+    def _labelled(self, result: Result, labels: dict[int, object]) -> Result:
+        """Return the result with the user's own `labels`, given by the problem's classes."""
+        return result
 
     def _decider_of(self, result: Result) -> Decider:
         return Decider(result)
@@ -120,10 +145,10 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         with input_errors():
             return frame_rows(self.result_.problem, X, self._relevant)
 
-    def _ours(self, labels: Indices) -> Indices:
+    def _as_classes(self, labels: Indices) -> Indices:
         """Turn the problem's classes into positions in `classes_`, keeping doubt."""
         table: Indices = np.full(len(self.result_.problem.classes) + 1, DOUBT)
-        table[self._theirs] = np.arange(len(self._theirs))
+        table[self._positions] = np.arange(len(self._positions))
         return table[labels]
 
 
@@ -150,5 +175,7 @@ class Cautious(Incremental):
         rows = self._rows(X)
         settled = not self._decider.collapsed and self._decider.result is self.result_
         labels = self._decider.labels(rows) if settled else np.full(len(rows), DOUBT)
-        verdicts: Array = np.array([*self.classes_.tolist(), None], object)[self._ours(labels)]
+        verdicts: Array = np.array([*self.classes_.tolist(), None], object)[
+            self._as_classes(labels)
+        ]
         return verdicts

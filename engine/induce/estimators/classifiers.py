@@ -1,7 +1,8 @@
 """The four classifiers.
 
-Each takes `positive`, the label of the concept where two labels do not name it themselves, and
-`nominal`, the columns of numbers to read as words. `language` is as in a `.concept` file.
+Of two labels, each takes the concept's as `positive`, or its place in `classes_` as
+`positive_index`. `nominal` has the columns of numbers to read as words, and `language` is as in a
+`.concept` file.
 """
 
 from collections.abc import Iterable
@@ -12,10 +13,10 @@ from induce.estimators.base import Cautious, Classifier, Incremental
 from induce.estimators.inputs import CollapseError, InputError
 from induce.learners.decisions import Decider
 from induce.learners.result import Result
-from induce.learners.version_space import VersionSpace
-from induce.model.hypotheses import Conjunction, Hypothesis
+from induce.model.hypotheses import Hypothesis
 from induce.read.tables.cells import Names
 from induce.registry import learn
+from induce.rules.result import RuleList
 from induce.version_space.hirsh import Hirsh
 
 _REMEDIES = ("raise", "majority", "rules")
@@ -39,10 +40,12 @@ class VersionSpaceClassifier(Cautious):
         voters: Literal["all", "boundaries"] = "all",
         on_collapse: Literal["raise", "majority", "rules"] = "raise",
         positive: object = None,
+        positive_index: int | None = None,
         nominal: Names = None,
     ) -> None:
         self.language, self.tolerate, self.voters = language, tolerate, voters
-        self.on_collapse, self.positive, self.nominal = on_collapse, positive, nominal
+        self.on_collapse = on_collapse
+        self.positive, self.positive_index, self.nominal = positive, positive_index, nominal
 
     def __sklearn_tags__(self) -> Any:
         return _poor(super().__sklearn_tags__(), self.on_collapse != "rules")
@@ -70,16 +73,22 @@ class FindSClassifier(Incremental):
     learner = "find-s"
 
     def __init__(
-        self, *, language: str | None = None, positive: object = None, nominal: Names = None
+        self,
+        *,
+        language: str | None = None,
+        positive: object = None,
+        positive_index: int | None = None,
+        nominal: Names = None,
     ) -> None:
-        self.language, self.positive, self.nominal = language, positive, nominal
+        self.language = language
+        self.positive, self.positive_index, self.nominal = positive, positive_index, nominal
 
     def __sklearn_tags__(self) -> Any:
         return _poor(super().__sklearn_tags__())
 
     def _columns_of(self, decider: Decider) -> set[int]:
-        parts: Iterable[Any] = decider.parts.values()
-        return _spoken_of(decider, [h for part in parts for h in part.hypotheses])
+        parts = decider.parts.values()
+        return _spoken_of(decider, [h for part in parts for h in part.deciding().members])
 
 
 class RuleClassifier(Classifier):
@@ -98,15 +107,18 @@ class RuleClassifier(Classifier):
         negation: bool = True,
         language: str | None = None,
         positive: object = None,
+        positive_index: int | None = None,
         nominal: Names = None,
     ) -> None:
         self.penalty, self.negation, self.language = penalty, negation, language
-        self.positive, self.nominal = positive, nominal
+        self.positive, self.positive_index, self.nominal = positive, positive_index, nominal
+
+    def _labelled(self, result: Result, labels: dict[int, object]) -> Result:
+        assert isinstance(result, RuleList)
+        return result.labelled([labels.get(at, name) for at, name in enumerate(result.labels)])
 
     def _columns_of(self, decider: Decider) -> set[int]:
-        result: Any = decider.result
-        terms: list[Conjunction] = [rule.conjunction for rule in result.rules]
-        return _spoken_of(decider, terms)
+        return _spoken_of(decider, decider.result.deciding().members)
 
 
 class RoteClassifier(Cautious):
@@ -114,8 +126,14 @@ class RoteClassifier(Cautious):
 
     learner = "rote"
 
-    def __init__(self, *, positive: object = None, nominal: Names = None) -> None:
-        self.positive, self.nominal = positive, nominal
+    def __init__(
+        self,
+        *,
+        positive: object = None,
+        positive_index: int | None = None,
+        nominal: Names = None,
+    ) -> None:
+        self.positive, self.positive_index, self.nominal = positive, positive_index, nominal
 
 
 def _poor(tags: Any, poor: bool = True) -> Any:
@@ -130,7 +148,6 @@ def _spoken_of(decider: Decider, hypotheses: Iterable[Hypothesis]) -> set[int]:
 
 
 def _collapse(part: Result) -> CollapseError:
-    assert isinstance(part, VersionSpace)
     problem = part.problem
     return CollapseError(
         f"the version space has collapsed: no hypothesis of `{problem.language}`"

@@ -1,8 +1,10 @@
 """Data as scikit-learn passes it, and errors as it expects them."""
 
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -102,15 +104,45 @@ def positions(labels: Array, classes: Array) -> Indices:
     return np.array([known[label] for label in labels.tolist()], np.intp)
 
 
-def named_classes(classes: Array, positive: object) -> Labels:
+def check_positive(positive: object, y: Any, classes: Array) -> None:
+    """Check that `positive` still names its class, if scikit-learn may have renumbered the labels.
+
+    It hands on an array of 0 and 1, which cannot be told from such an array of the user's own.
+    """
+    renumbered = isinstance(y, np.ndarray) and y.dtype == np.intp and {*classes} <= {0, 1}
+    if positive is None or isinstance(positive, bool | np.bool_) or not renumbered:
+        return
+    advice = (
+        "`cross_val_predict` and `VotingClassifier` replace labels by 0 and 1, so give the class's"
+        " place among the sorted labels as `positive_index`"
+    )
+    if as_text(positive) not in ("0", "1"):
+        raise InputError(f"no label is `{positive}`", note="expected `0` or `1`", help=advice)
+    warnings.warn(f"`positive={positive!r}` may not name your class: {advice}", stacklevel=3)
+
+
+def named_classes(classes: Array, positive: object, index: int | None) -> Labels:
     """Return the problem's classes, with the one that each of the user's stands for."""
     names = tuple(map(as_text, classes))
     codes = np.arange(len(names), dtype=code_type(len(names)))
+    option = "positive" if index is None else "positive_index"
+    if index is not None:
+        if positive is not None:
+            raise InputError("give `positive` or `positive_index`, and not both")
+        if not isinstance(index, Integral) or index not in (0, 1):
+            raise InputError(f"`positive_index` is 0 or 1, not `{index!r}`")
+        if len(names) == 1:  # which of the two this is cannot be known yet
+            return Labels(codes, names, multiclass=True)
+        positive = classes.tolist()[index]
     if positive is not None and len(names) > 2:
         raise InputError(
-            f"`positive` needs two classes, and there are {len(names):,}",
+            f"`{option}` needs two classes, and there are {len(names):,}",
             help=f"leave it out to learn them all, or fit on `y == {positive!r}`",
         )
+    if index is not None:
+        return Labels((codes == index).astype(np.int8), (names[1 - index], names[index]))
+    if isinstance(positive, bool | np.bool_) and classes.dtype.kind in "iu":
+        positive = int(positive)
     try:
         return labels_of(Nominal("y", values=names, open=True), codes, positive, merge=False)
     except InduceError:

@@ -20,6 +20,7 @@ from induce.model.hypotheses import Constraint, Hypothesis, Is, Json, Not, OneOf
 from induce.model.instances import Instance, encode, instance_json, instance_text
 from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
+from induce.stored import Stored
 from induce.version_space.space import Listing, Space
 
 SHOWN = 20  # hypotheses in one list, unless the user asks for another number
@@ -138,7 +139,7 @@ class Result(ABC):
         return printable(f"<{type(self).__name__} of {self.problem.name}: {self.headline()}>")
 
 
-class RowResult(Result):
+class RowResult(Stored, Result):
     """A result whose instances are rows of values, so that it can answer for a whole table."""
 
     threshold = 0.0  # of several classes, one with a lower vote than this does not win

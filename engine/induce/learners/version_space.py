@@ -71,9 +71,8 @@ class VersionSpace(RowResult):
         self.collapse = None if space.consistent() else Collapse(self.problem)
         self._listings: dict[tuple[End, int], Listing] = {}
 
-    def __reduce__(self) -> tuple[object, ...]:
-        # Solvers do not pickle, and every way to the space gives the same one.
-        return version_space, (self.problem, self.voters)
+    # Solvers do not pickle, and every way to the space gives the same one.
+    restored = staticmethod(version_space)
 
     @property
     def collapsed(self) -> bool:

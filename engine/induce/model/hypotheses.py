@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 from induce.model.attributes import Attribute
+from induce.stored import Stored
 
 Json = Any
 
@@ -82,7 +83,7 @@ class Conjunction(Mapping[str, Json]):
 
 
 @dataclass(frozen=True, repr=False)
-class Combination:
+class Combination(Stored):
     """Several conjunctions in no order. The `functor` of a subclass names its coverage formula."""
 
     terms: tuple[Conjunction, ...]

@@ -15,14 +15,13 @@ _TEXT, _BAR, _COUNTS = 330.0, 200.0, 150.0  # the columns' widths, in points
 
 
 def coverage(result: RuleList) -> Picture:
-    classes = result.problem.classes
     named = [
-        (f"{number}.", [f"if {rule.conjunction}", f"then {classes[rule.label]}"], rule)
+        (f"{number}.", [f"if {rule.conjunction}", f"then {rule.label}"], rule)
         for number, rule in enumerate(result.rules[:_RULES], 1)
     ]
     if len(result.rules) <= _RULES:
         start = "otherwise" if named else "always"
-        named.append(("", [f"{start} {classes[result.default]}"], result.otherwise))
+        named.append(("", [f"{start} {result.otherwise.label}"], result.otherwise))
 
     def draw(figure: Figure) -> None:
         texts = [[line for part in parts for line in wrap(part, _TEXT, 3)] for _, parts, _ in named]

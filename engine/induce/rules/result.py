@@ -24,6 +24,7 @@ from induce.model.hypotheses import (
 )
 from induce.model.problem import Problem
 from induce.model.rows import Rows
+from induce.stored.classes import Fields
 from induce.version_space.space import Listing
 from induce.words import plural
 
@@ -32,7 +33,7 @@ class Rule(NamedTuple):
     """`covered` counts the examples for which this is the first rule that matches."""
 
     conjunction: Conjunction
-    label: int  # a position in the problem's classes
+    label: Any  # the class that it predicts, as the user wrote it
     covered: int
     errors: int
 
@@ -40,7 +41,9 @@ class Rule(NamedTuple):
 class RuleList(RowResult):
     """The first rule that matches predicts, or else `default`. An unknown value fails a condition.
 
-    `counts` has the examples of each class under each rule, and a last row for the default.
+    `positions` has each rule's class as a position in the problem's classes, and `counts` its
+    examples of each class. Both end with the default's. `labels` replaces the classes' names with
+    values of the user's own type.
     """
 
     view = "rules"
@@ -51,20 +54,32 @@ class RuleList(RowResult):
         rules: Sequence[tuple[Conjunction, int]],
         default: int,
         penalty: float = 0.0,
+        labels: Sequence[object] = (),
     ) -> None:
         super().__init__(problem)
-        self.default, self.penalty = default, penalty
+        self.default, self.penalty, self.labels = default, penalty, labels or problem.classes
         self._conjunctions = [conjunction for conjunction, _ in rules]
-        self._labels = np.array([*(label for _, label in rules), default])
-        shape = len(self._labels), len(problem.classes)
+        self.positions = np.array([*(label for _, label in rules), default])
+        shape = len(self.positions), len(problem.classes)
         cells = self._fired(problem.examples) * shape[1] + problem.labels
         self.counts = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
         covered = self.counts.sum(axis=1)
-        errors = covered - self.counts[np.arange(shape[0]), self._labels]
-        self.rules = tuple(
-            Rule(*rule, int(covered[i]), int(errors[i])) for i, rule in enumerate(rules)
+        errors = covered - self.counts[np.arange(shape[0]), self.positions]
+        *listed, self.otherwise = (
+            Rule(conjunction, self.labels[position], int(covered[i]), int(errors[i]))
+            for i, (conjunction, position) in enumerate([*rules, (Conjunction(), default)])
         )
-        self.otherwise = Rule(Conjunction(), default, int(covered[-1]), int(errors[-1]))
+        self.rules = tuple(listed)
+
+    def stored(self) -> Fields:
+        return super().stored() | {"rules": self._pairs()}
+
+    def labelled(self, labels: Sequence[object]) -> "RuleList":
+        """Return the same rules with other labels for the problem's classes."""
+        return RuleList(self.problem, self._pairs(), self.default, self.penalty, labels)
+
+    def _pairs(self) -> list[tuple[Conjunction, int]]:
+        return [*zip(self._conjunctions, self.positions[:-1].tolist(), strict=True)]
 
     @property
     def errors(self) -> int:
@@ -83,16 +98,16 @@ class RuleList(RowResult):
         return Listing([*self._conjunctions], True)
 
     def decisions(self) -> DecisionList:
-        cases = [(Covers(rule.conjunction, MUST), rule.label) for rule in self.rules]
+        cases = [(Covers(conjunction, MUST), position) for conjunction, position in self._pairs()]
         return DecisionList(cases, self.default)
 
     def _parts(self) -> Iterator[Part]:
         fired, labels = self._fired(self.problem.examples), self.problem.labels
         for number, rule in enumerate((*self.rules, self.otherwise)):
             text = "otherwise" if rule is self.otherwise else str(rule.conjunction)
-            covered = numbers(fired == number)
-            wrong = covered[labels[covered - 1] != rule.label]
-            yield Part("rule", text, covered, wrong, rule.label, rule.conjunction)
+            covered, position = numbers(fired == number), int(self.positions[number])
+            wrong = covered[labels[covered - 1] != position]
+            yield Part("rule", text, covered, wrong, position, rule.conjunction)
 
     @property
     def shares(self) -> Shares:
@@ -104,8 +119,8 @@ class RuleList(RowResult):
         classes = self.problem.classes
         return {
             "rules": [
-                {"if": term.as_json(), "then": classes[label], "covered": covered, "errors": errors}
-                for term, label, covered, errors in self.rules
+                {"if": term.as_json(), "then": classes[at], "covered": covered, "errors": errors}
+                for (term, _, covered, errors), at in zip(self.rules, self.positions, strict=False)
             ],
             "default": classes[self.default],
             "errors": self.errors,
@@ -126,7 +141,7 @@ class RuleList(RowResult):
 
     def _answers(self, rows: Rows, votes: bool) -> Answers:
         fired, shares = self._fired(rows), self.shares
-        labels = self._labels[fired]
+        labels = self.positions[fired]
         if not self.problem.multiclass:
             return Answers(labels, Votes.exact(shares[fired, POSITIVE]))
         confidence = Votes.exact(shares[fired, labels])
@@ -142,7 +157,7 @@ class RuleList(RowResult):
         record = f"it is right on {rule.covered - rule.errors:,} of its {rule.covered:,} examples"
         steps = [
             Step(
-                f"the prediction is {quoted(self.problem.classes[rule.label])}, by {source}",
+                f"the prediction is {quoted(str(rule.label))}, by {source}",
                 (*reasons, Step(record)),
             )
         ]

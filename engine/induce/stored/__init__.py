@@ -51,15 +51,16 @@ def _plain(value: Any, seen: _Seen) -> Any:
         return value
     if id(value) not in seen:
         data: Any = value
-        name = stored_name(type(value))
-        if type(value) in (list, tuple) and not _SCALARS.issuperset(map(type, value)):
-            data = type(value)(_plain(item, seen) for item in value)
-        elif type(value) is dict:
+        cls: type = type(value)
+        name = stored_name(cls)
+        if cls in (list, tuple) and not _SCALARS.issuperset(map(type, value)):
+            data = cls(_plain(item, seen) for item in value)
+        elif cls is dict:
             data = {"items": _plain([*value.items()], seen)}
         elif name or isinstance(value, Stored):  # pickle finds a user's subclass by itself
             fields = value.stored() if isinstance(value, Stored) else _fields(value)
             fields = {key: _plain(field, seen) for key, field in fields.items()}
-            data = {"class": name or type(value), "fields": fields}
+            data = {"class": name or cls, "fields": fields}
         seen[id(value)] = value, data
     return seen[id(value)][1]
 
@@ -81,9 +82,10 @@ def _rebuilt(data: Any, seen: _Seen) -> Any:
 
 
 def _fields(value: object) -> Fields:
-    return {name: getattr(value, name) for name in _parameters(type(value))}
+    cls: type = type(value)
+    return {name: getattr(value, name) for name in _parameters(cls)}
 
 
 @cache
-def _parameters(cls: Any) -> tuple[str, ...]:
+def _parameters(cls: type) -> tuple[str, ...]:
     return tuple(signature(constructor(cls)).parameters)

@@ -53,13 +53,21 @@ def _problem(state: Fields) -> Any:
     fields = _some(
         state,
         """name attributes examples labels classes language class_languages tolerate queries
-        query_spellings background condition_places abducibles modes atoms query_atoms lines
-        origin""",
+        query_spellings background condition_places abducibles lines origin""",
     )
+    if modes := state["modes"]:
+        fields["bias"] = build("Bias", {"head": modes[0], "body": modes[1:]})
+        return build("RelationalProblem", fields | _some(state, "atoms query_atoms"))
     return build("Problem", fields | {"multiclass": state["several"]})
 
 
+def _combination(name: str, state: Any) -> Any:
+    return build(name, {"terms": state[0]})
+
+
 def _single_hypothesis(state: Fields) -> Any:
+    if state["title"] == "most specific hypothesis":
+        return build("MostSpecific", _some(state, "problem hypotheses exact"))
     return build("SingleHypothesis", _some(state, "problem hypotheses title exact gap"))
 
 
@@ -77,21 +85,30 @@ def _rule_list(state: Fields) -> Any:
 
 
 def _program(state: Fields) -> Any:
-    fields = _some(state, "problem clauses alternatives shortest stopped_by twins")
-    return build("LearnedProgram", fields | {"interrupted": state.get("interrupted", 0)})
+    fields = _some(state, "shortest stopped_by") | {
+        "clauses": tuple(state["clauses"]),
+        "directives": tuple(state["declarations"]),
+        "alternatives": tuple(map(tuple, state["alternatives"])),
+        "twins": tuple(state["twins"].items()),
+        "interrupted": state.get("interrupted", 0),
+    }
+    learned = build("Learned", fields)
+    return build("LearnedProgram", {"problem": state["problem"], "learned": learned})
 
 
 def _estimator(cls: type, state: Fields) -> Any:
     fields = {k: v for k, v in state.items() if k not in ("_decider", "_theirs", "_relevant")}
     if "result_" in state:
         fields |= {"_predictor": state["_decider"].result, "_positions": state["_theirs"]}
-    return build(cls, fields)
+    return build(cls, {"positive_index": None} | fields)
 
 
 _MIGRATIONS: dict[str, Callable[[Fields], Any]] = {
     "Attribute": _attribute,
     "Language": _language,
     "Problem": _problem,
+    "Disjunction": partial(_combination, "Disjunction"),
+    "Objects": partial(_combination, "Objects"),
     "Chosen": _single_hypothesis,
     "OneAgainstRest": _one_against_rest,
     "Rote": _rote,
@@ -105,7 +122,8 @@ class Migrated:
 
     def __setstate__(self, state: Fields) -> None:
         cls = type(self)
-        today = _MIGRATIONS.get(cls.__name__, partial(_estimator, cls))(state)
+        migration = _MIGRATIONS.get(cls.__name__)
+        today = migration(state) if migration else _estimator(cls, state)
         object.__setattr__(self, "__class__", type(today))
         object.__setattr__(self, "__dict__", vars(today))
 
