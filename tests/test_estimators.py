@@ -246,6 +246,44 @@ def test_batches_end_where_one_fit_does(kind):
         model.partial_fit(X[:1], ["maybe"])
 
 
+COLUMNS = {
+    "missing, then numbers": [None] * 4 + [1, 2, 3, 9, 8, 2, 7, 1],
+    "missing, then fractions": [np.nan] * 4 + [1.5, 2, 3, 9, 8, 2, 7, 1],
+    "missing, then words": [None] * 4 + [*"abcbabca"],
+    "numbers, then missing": [1, 2, 3, 9, 8, 2, 7, 1] + [None] * 4,
+    "a flag, then counts": [0, 1, 1, 0, 0, 2, 5, 1, 7, 3, 0, 1],
+    "numbers, then words": [1, 2, 3, 1, "many", "few", 1, 2, "many", 3, 3, "few"],
+    "numbers, then versions": ["3.8", "3.9"] * 2 + ["3.10", "3.11", "3.9", "3.1"] * 2,
+    "booleans": [True] * 4 + [False, True, None, False] * 2,
+    "dates": pd.to_datetime([None] * 4 + ["2026-01-05", "2026-03-01"] * 4),
+    "ordered": pd.Categorical([None] * 4 + [*"smlsmmls"], [*"sml"], ordered=True),
+    "categories": pd.Categorical([7, 7, 7, 7, 1, 2, 3, 1, 2, 3, 7, 1]),
+    "ids": [f"run-{n}" for n in range(12)],
+}
+
+
+@pytest.mark.parametrize("name", COLUMNS)
+@pytest.mark.parametrize("size", [1, 4])
+def test_a_columns_kind_depends_on_no_batch(name, size):
+    X, y = pd.DataFrame({"x": COLUMNS[name], "os": RUNS.os.to_numpy()[:12]}), FAILS[:12]
+    whole, model = FindSClassifier().fit(X, y), FindSClassifier()
+    for start in range(0, 12, size):
+        batch = X[start : start + size][["os", "x"] if start else ["x", "os"]]
+        model.partial_fit(batch, y[start : start + size], classes=[False, True])
+        model = pickle.loads(pickle.dumps(model))
+    assert model.result_.problem.attributes == whole.result_.problem.attributes
+    assert repr(model.result_) == repr(whole.result_)
+    assert (model.predict_proba(X) == whole.predict_proba(X)).all()
+
+
+def test_a_batch_needs_the_columns_of_the_first():
+    model = FindSClassifier().fit(RUNS, FAILS)
+    for batch in RUNS[["os", "db"]], RUNS[["os", "db"]].to_numpy().tolist():
+        with pytest.raises(ValueError, match="column"):
+            model.partial_fit(batch, FAILS)
+    assert (model.partial_fit(RUNS.to_numpy().tolist(), FAILS).predict(RUNS) == FAILS).all()
+
+
 def test_a_batch_that_would_collapse_the_space_is_not_taken():
     model = VersionSpaceClassifier().fit(RUNS, FAILS)
     with pytest.raises(CollapseError):

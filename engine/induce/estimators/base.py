@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 
-from induce.estimators import inputs
+from induce.estimators import batches, inputs
 from induce.estimators.inputs import Array, InputError, input_errors
 from induce.learners.decisions import Decider
 from induce.learners.result import Result
@@ -16,15 +16,15 @@ from induce.model.answers import DOUBT, Shares
 from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
 from induce.read.bias import with_bias
-from induce.read.frames import frame_problem, frame_rows
-from induce.read.tables.cells import Names
+from induce.read.frames import frame_problem, frame_rows, frame_table
+from induce.read.tables.cells import Cells, Names
 from induce.registry import learn
 from induce.stored import Stored
 from induce.stored.classes import Fields
 
 _VOTES = 2**23  # rows times classes that `predict` holds at once
 _DERIVED = ("_decider", "_relevant")
-_FITTED = ("_predictor", "_positions", *_DERIVED)
+_FITTED = ("_predictor", "_positions", "_left_out", *_DERIVED)
 
 
 class Classifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -36,6 +36,7 @@ class Classifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     positive: object
     positive_index: int | None
     nominal: Names
+    _left_out: dict[str, Cells]
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from a data frame, an array or a list of rows, and a label for each row."""
@@ -86,22 +87,20 @@ class Classifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return hasattr(self, "result_")
 
     def _fit(self, X: Any, codes: Indices, classes: Array, old: Problem | None) -> Self:
+        """Learn from instances with the classes at `codes`, after the `old` problem's examples."""
         with input_errors():
             X = inputs.instances(X) if old is None else self._checked(X)
             named = inputs.named_classes(classes, self.positive, self.positive_index)
-            problem = frame_problem(
-                X,
-                codes,
-                classes=range(len(classes)),
-                nominal=self.nominal,
-                declared=old.attributes if old else (),
-            )
+            table = frame_table(X, {"nominal": self.nominal}, old.origin.columns if old else ())
+            if len(table) != len(codes):
+                raise InputError(f"there are {len(table):,} instances but {len(codes):,} labels")
+            if old is not None:
+                table = batches.joined(old, self._left_out, table)
+                codes = np.concatenate([self._as_classes(old.labels), codes])
+            problem = frame_problem(table, codes, classes=range(len(classes)), nominal=self.nominal)
             labels = named.labels.take(codes)
-            problem = replace(
-                problem, labels=labels, classes=named.classes, multiclass=named.multiclass
-            )
             problem = with_bias(
-                inputs.joined(old, problem) if old else problem,
+                replace(problem, labels=labels, classes=named.classes, multiclass=named.multiclass),
                 getattr(self, "language", None),
                 getattr(self, "tolerate", None),
             )
@@ -110,6 +109,7 @@ class Classifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             self._predict_by(self._decider_of(result))
         self.result_, self.classes_, self._positions = result, classes, named.labels
         self.n_features_in_ = len(problem.origin.columns)
+        self._left_out = batches.left_out(table, problem) if isinstance(self, Incremental) else {}
         if old is None and (names := inputs.column_names(X)):
             self.feature_names_in_ = np.array(names, object)
         return self

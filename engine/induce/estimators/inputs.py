@@ -1,9 +1,8 @@
 """Data as scikit-learn passes it, and errors as it expects them."""
 
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -12,10 +11,8 @@ from numpy.typing import NDArray
 from sklearn.utils.validation import check_array, column_or_1d
 
 from induce.errors import InduceError, LimitError, one_of
-from induce.model.attributes import Attribute
 from induce.model.kinds import Nominal
-from induce.model.problem import Problem
-from induce.model.rows import Indices, Rows
+from induce.model.rows import Indices
 from induce.model.values import as_text
 from induce.read.frames import distinct_values
 from induce.read.tables.cells import code_type
@@ -152,17 +149,6 @@ def named_classes(classes: Array, positive: object, index: int | None) -> Labels
     if positive is None:
         return Labels(codes, names, multiclass=True)
     return Labels(codes, (names[0], as_text(positive)))
-
-
-def joined(old: Problem, new: Problem) -> Problem:
-    """Put together the examples of two batches. The second was read in the first's domains."""
-    attributes: Sequence[Attribute] = [
-        a.over_reals() if a.unseen(column).any() else a
-        for a, column in zip(new.attributes, new.examples.columns, strict=True)
-    ]
-    examples: Rows = old.examples + new.examples
-    labels = np.concatenate([old.labels, new.labels])
-    return replace(new, attributes=tuple(attributes), examples=examples, labels=labels)
 
 
 def _is_records(X: Any) -> bool:

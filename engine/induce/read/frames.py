@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from induce.errors import InduceError
-from induce.model.attributes import Attribute, Column
+from induce.model.attributes import Column
+from induce.model.kinds import Nominal
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.model.values import as_text
@@ -34,7 +35,6 @@ def frame_problem(
     numeric: Names = None,
     ignore: Names = None,
     name: str = "concept",
-    declared: Sequence[Attribute] = (),
     classes: Sequence[object] | None = None,
 ) -> Problem:
     """Build a problem from instances and their labels.
@@ -43,28 +43,32 @@ def frame_problem(
     the problem has several classes, in that order. A row whose label is missing is a query.
     `weight` names a column, or is a number for each instance.
     """
-    names, columns, count = _split(X)
-    header = [f"x{i}" for i in range(len(columns))] if names is None else names
-    with ThreadPoolExecutor(2) as pool:  # Arrow encodes one column while Python reads the next
-        cells = (pool.map if count >= _THREADED_ROWS else map)(_cells, header, columns)
-        table = Table(None, header, [*cells])
-    notices: list[str] = []
-    options = {"ignore": ignore, "nominal": nominal, "numeric": numeric}
     named = isinstance(weight, str | int)
-    choices = Choices.of(table, options | ({"weight": weight} if named else {}))
-    free = [i for i in range(len(columns)) if i not in choices.ignore]
-    types = {i: declared_categories(header[i], columns[i]) for i in free if not choices.keeps(i)}
-    table = replace(table, declared={i: own for i, own in types.items() if own})
-    if declared and names is None:
-        matched(replace(table, header=None), declared, free)  # which checks their number
-        given = dict(zip(free, (attribute.name for attribute in declared), strict=True))
-        table = replace(table, header=[given.get(i, own) for i, own in enumerate(header)])
+    options = {"ignore": ignore, "nominal": nominal, "numeric": numeric}
+    options |= {"weight": weight} if named else {}
+    table = X if isinstance(X, Table) else frame_table(X, options)
+    count, notices = len(table), list[str]()
     known = None if classes is None else list(map(as_text, classes))
     labels = read_labels(_beside("label", y, count, notices), positive, negative, known)
     weights = None
     if weight is not None and not named:
         weights = read_weights(_beside("weight", weight, count, notices), labels)
-    return problem_of(name, table, choices, labels, notices, declared, weights=weights)
+    return problem_of(name, table, Choices.of(table, options), labels, notices, weights=weights)
+
+
+def frame_table(X: Any, options: Mapping[str, Any], expected: Sequence[str] = ()) -> Table:
+    """Read data in memory as a table. Columns without names get the `expected` ones, if any."""
+    names, columns, count = _split(X, expected)
+    if names is None and expected:
+        matched(Table(None, None, columns), [*map(Nominal, expected)], range(len(columns)))
+    header = names or list(expected) or [f"x{i}" for i in range(len(columns))]
+    with ThreadPoolExecutor(2) as pool:  # Arrow encodes one column while Python reads the next
+        cells = (pool.map if count >= _THREADED_ROWS else map)(_cells, header, columns)
+        table = Table(None, header, [*cells])
+    choices = Choices.of(table, options)
+    free = [i for i in range(len(columns)) if i not in choices.ignore and not choices.keeps(i)]
+    types = {i: declared_categories(header[i], columns[i]) for i in free}
+    return replace(table, declared={i: own for i, own in types.items() if own})
 
 
 def frame_rows(problem: Problem, X: Any, only: Collection[int] | None = None) -> Rows:

@@ -17,6 +17,7 @@ MODULES = {
     "model.hypotheses": "Is OneOf Not Range Conjunction Disjunction Objects Opaque",
     "model.problem": "Problem Origin Snippet",
     "model.relational": "RelationalProblem Bias Mode",
+    "read.tables.cells": "Words Numbers Times",
     "read.tables.numbers": "Spelling",
     "read.dsl.numbers": "Spellings",
     "learners.version_space": "VersionSpace",

@@ -55,6 +55,8 @@ def _problem(state: Fields) -> Any:
         """name attributes examples labels classes language class_languages tolerate queries
         query_spellings background condition_places abducibles lines origin""",
     )
+    if state["origin"].path is None:  # no column of data in memory was left out
+        vars(state["origin"])["columns"] = tuple(a.name for a in state["attributes"])
     if modes := state["modes"]:
         fields["bias"] = build("Bias", {"head": modes[0], "body": modes[1:]})
         return build("RelationalProblem", fields | _some(state, "atoms query_atoms"))
@@ -100,6 +102,7 @@ def _estimator(cls: type, state: Fields) -> Any:
     fields = {k: v for k, v in state.items() if k not in ("_decider", "_theirs", "_relevant")}
     if "result_" in state:
         fields |= {"_predictor": state["_decider"].result, "_positions": state["_theirs"]}
+        fields["_left_out"] = {}
     return build(cls, {"positive_index": None} | fields)
 
 
