@@ -58,6 +58,8 @@ holds(some(Tests), Seen) :-
     holds(Test, Seen).
 holds(fails(Test), Seen) :-
     \+ holds(Test, Seen).
+holds(always(Test), Domains-[Object]) :-
+    forall(completion(Object, Completed), holds(Test, Domains-[Completed])).
 holds(may_cover(Short), Seen) :-
     ( Short = or(Terms) -> member(Term, Terms) ; Term = Short ),
     spelled_out(Term, Seen, Domains, Hypothesis, Instance),
@@ -100,9 +102,41 @@ object_values(Given, Dict) :-
     findall(Name, member(Name=_, Checked), Names),
     (   is_set(Names) -> true ; domain_error(each_attribute_once, Given) ),
     findall(Name=Value, ( member(Name=Value, Checked), nonvar(Value) ), Known),
+    with_conditions(Known, Dict).
+
+with_conditions(Known, Dict) :-
     findall(Name=Truth, ( condition_truth(Known, Name, Truth), Truth \== unknown ), Truths),
     append(Known, Truths, Values),
     dict_create(Dict, object, Values).
+
+%   completion(+Object, -Completed): the missing values that undecided conditions read are
+%   filled in, if they are finite and have few enough completions.
+
+completion(Object, Completed) :-
+    findall(Name-Values,
+            ( condition(Condition, _, _, Gaps, _, _), \+ get_dict(Condition, Object, _),
+              member(Name-_, Gaps), \+ get_dict(Name, Object, _),
+              attribute(Name, Domain), finite(Domain, Values) ),
+            Found),
+    sort(Found, Missing),
+    foldl(times_size, Missing, 1, Count),
+    (   Missing \== [], condition(_, _, _, _, _, Budget), Count =< Budget
+    ->  findall(Name=Value, ( get_dict(Name, Object, Value), \+ attribute(Name, condition) ), Known),
+        foldl(filled_in, Missing, Known, Filled),
+        with_conditions(Filled, Completed)
+    ;   Completed = Object
+    ).
+
+finite(integer(at(Low), at(High)), Low-High).
+finite(Domain, Values) :-
+    domain_values(Domain, Values).
+
+times_size(_-Values, Count0, Count) :-
+    ( Values = Low-High -> Size is High - Low + 1 ; length(Values, Size) ),
+    Count is Count0 * Size.
+
+filled_in(Name-Values, Known, [Name=Value|Known]) :-
+    ( Values = Low-High -> between(Low, High, Value) ; member(Value, Values) ).
 
 checked_pair(Pair, Name=Value) :-
     (   Pair = (Name=Given), atom(Name), attribute(Name, Domain), Domain \== condition

@@ -11,7 +11,7 @@ from induce.errors import printable
 from induce.export.stored import loose_spellings
 from induce.files import prolog_file
 from induce.learners.decision_builders import caveat
-from induce.learners.decision_list import Cell, Covers, Every, Fails, Some, Test
+from induce.learners.decision_list import Always, Cell, Covers, Every, Fails, Some, Test
 from induce.learners.result import Result, on_rows
 from induce.logic import bridge, notation
 from induce.logic.terms import Term
@@ -87,7 +87,7 @@ def _facts(terms: list[Term]) -> str:
 def _names(problem: Problem, test: Test) -> Iterator[str]:
     """Yield the attributes that a test reads."""
     match test:
-        case Fails(inner):
+        case Fails(inner) | Always(inner):
             yield from _names(problem, inner)
         case Every(parts) | Some(parts):
             yield from (name for part in parts for name in _names(problem, part))
@@ -132,6 +132,9 @@ def _background(problem: Problem, names: set[str], read: set[str]) -> list[str]:
 def _test(problem: Problem, test: Test) -> str:
     """Write a test, with a line for each part of its outermost list."""
     match test:
+        case Always(inner):
+            text = _test(problem, inner)
+            return f"always({text})" if problem.condition_places else text
         case Fails(inner):
             return f"fails({_test(problem, inner)})"
         case Every(parts) | Some(parts) if len(parts) > 1:
@@ -142,6 +145,9 @@ def _test(problem: Problem, test: Test) -> str:
 
 def _term(problem: Problem, test: Test) -> Term:
     match test:
+        case Always(inner):
+            term = _term(problem, inner)
+            return ("always", term) if problem.condition_places else term
         case Fails(inner):
             return ("fails", _term(problem, inner))
         case Covers(Disjunction([term]), gaps):

@@ -15,7 +15,7 @@ from induce.export.sql_text import Sql
 from induce.export.stored import Stored
 from induce.export.uncovered import Band, uncovered
 from induce.learners.decision_builders import caveat
-from induce.learners.decision_list import Cell, Covers, Every, Fails, Grid, Some, Test
+from induce.learners.decision_list import Always, Cell, Covers, Every, Fails, Grid, Some, Test
 from induce.learners.result import Result, on_rows
 from induce.logic.coverage import (
     MAY,
@@ -76,6 +76,12 @@ class _Writer:
         match test:
             case Fails(inner):
                 return self.test(inner, not truth)
+            case Always(inner):
+                if self.problem.condition_places:
+                    from induce.export.completed import by_cases
+
+                    inner = by_cases(self.problem, inner)
+                return self.test(inner, truth)
             case Every(parts):
                 return sql.joined(truth, [self.test(part, truth) for part in parts])
             case Some(parts):

@@ -8,7 +8,7 @@ import numpy as np
 from induce import limits
 from induce.errors import InduceError, LimitError
 from induce.learners import decision_builders as build
-from induce.learners.decision_list import Covers, DecisionList
+from induce.learners.decision_list import Always, Covers, DecisionList
 from induce.learners.result import Part, RowResult
 from induce.logic.coverage import MUST
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE, Answers, Votes
@@ -98,7 +98,7 @@ class OneAgainstRest(RowResult):
         sole = [h for result in each if (h := result.sole()) is not None]
         if len(sole) == len(each):  # every vote is 0 or 1
             found = build.sole_claim(
-                [(Covers(h, MUST), at) for at, h in enumerate(sole) if h.terms]
+                [(Always(Covers(h, MUST)), at) for at, h in enumerate(sole) if h.terms]
             )
         else:
             found = build.table_of_classes(self)

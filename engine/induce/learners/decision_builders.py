@@ -34,7 +34,7 @@ def between(specific: Iterable[Hypothesis], general: Iterable[Hypothesis]) -> De
     """Positive if all of S covers a row, negative if none of G does (Mitchell 1997, 2.6.3)."""
     positive = Every([Covers(member, MUST) for member in specific])
     negative = Every([Fails(Covers(member, MAY)) for member in general])
-    return DecisionList([(positive, POSITIVE), (negative, NEGATIVE)], DOUBT)
+    return DecisionList([(positive, POSITIVE), (negative, NEGATIVE)], DOUBT).jointly()
 
 
 def table_of_verdicts(result: RowResult) -> DecisionList:
@@ -42,7 +42,8 @@ def table_of_verdicts(result: RowResult) -> DecisionList:
     grid = _grid(result.problem, "S and G cannot be written as conditions", missing=False)
     verdicts = result.answers(grid.rows(), votes=False).labels
     labels = (POSITIVE, NEGATIVE)
-    return DecisionList([(Fails(grid.test(verdicts != label)), label) for label in labels], DOUBT)
+    cases = [(Fails(grid.test(verdicts != label)), label) for label in labels]
+    return DecisionList(cases, DOUBT).jointly()
 
 
 def table_of_classes(result: RowResult) -> DecisionList:

@@ -48,7 +48,14 @@ class Some:
     tests: Sequence["Test"]
 
 
-Test = Covers | Among | Fails | Every | Some
+@dataclass(frozen=True)
+class Always:
+    """A test holds however the missing values that the background's conditions read are filled."""
+
+    test: "Test"
+
+
+Test = Covers | Among | Fails | Every | Some | Always
 
 
 class DecisionList(NamedTuple):
@@ -57,6 +64,10 @@ class DecisionList(NamedTuple):
     cases: Sequence[tuple[Test, int]]
     default: int
     fractions: bool = True  # it also holds for 2.5 in a column of whole numbers with no range
+
+    def jointly(self) -> "DecisionList":
+        """Return the list whose cases must hold for every completion, conditions included."""
+        return self._replace(cases=[(Always(test), label) for test, label in self.cases])
 
 
 class Grid:

@@ -209,7 +209,7 @@ class VersionSpace(RowResult):
         if isinstance(space, Hirsh) and (clauses := space.clauses(most)) is not None:
             positive = Covers(space.specific, MUST)
             negative = Some([Fails(Covers(clause, MAY)) for clause in clauses])
-            return DecisionList([(positive, POSITIVE), (negative, NEGATIVE)], DOUBT)
+            return DecisionList([(positive, POSITIVE), (negative, NEGATIVE)], DOUBT).jointly()
         if problem.language.method == "instances":
             if (identities(problem, problem.examples) >= 0).all():
                 return build.completed_examples(self)

@@ -7,7 +7,7 @@ An unknown value is one more case, ruled on in two ways: `MAY`, if some completi
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache, reduce
+from functools import cache, cached_property, lru_cache, reduce
 from operator import and_, or_
 from typing import Any, Literal, NamedTuple, TypeVar
 
@@ -16,6 +16,7 @@ import numpy as np
 from induce import bits
 from induce.bits import Flags
 from induce.logic import bridge, notation
+from induce.logic.completions import complete, undecided
 from induce.logic.terms import Encoded, Term
 from induce.model.attributes import Attribute, Column
 from induce.model.hypotheses import Combination, Conjunction, Constraint, Hypothesis, Range
@@ -160,6 +161,33 @@ class Coverage:
     def covered(self, hypothesis: Hypothesis, gaps: Missing, among: int | None = None) -> int:
         """Return the rows covered for some completion of their gaps (`MAY`) or for all (`MUST`)."""
         among = self.everything if among is None else among
+        if not (self.problem.condition_places and self._undecided & among):
+            return self._separately(hypothesis, gaps, among)
+        completed, originals = self._completed
+        each = completed._separately(hypothesis, gaps, completed.everything)
+        others = self._separately(hypothesis, gaps, among & ~self._undecided)
+        return others | originals(each, gaps) & among
+
+    @cached_property
+    def _undecided(self) -> int:
+        return bits.pack(undecided(self.problem, self.rows))
+
+    @cached_property
+    def _completed(self) -> tuple["Coverage", Callable[[int, Missing], int]]:
+        """The completions of the undecided rows, and the way from a set of them back to rows."""
+        chosen = bits.unpack(self._undecided, len(self.rows))
+        completions = complete(self.problem, self.rows.take(chosen))
+
+        @lru_cache(maxsize=64)
+        def originals(covered: int, gaps: Missing) -> int:
+            combine, flags = completions.some if gaps == MAY else completions.every, chosen.copy()
+            flags[chosen] = combine(bits.unpack(covered, len(completions.rows)))
+            return bits.pack(flags)
+
+        return Coverage(self.problem, completions.rows), originals
+
+    def _separately(self, hypothesis: Hypothesis, gaps: Missing, among: int) -> int:
+        """As `covered`, completing a condition apart from the values that it reads."""
         if isinstance(hypothesis, Conjunction):
             return self._meets(hypothesis, 0, gaps) & among
         if not isinstance(hypothesis, Combination) or not hypothesis.terms:
@@ -202,6 +230,8 @@ def covers_each(
     problem: Problem, hypotheses: Sequence[Hypothesis], rows: Rows, missing: Missing
 ) -> Flags:
     """Put each row to `covers/3` itself, and flag for each hypothesis those that it covers."""
+    completions = complete(problem, rows)
+    rows = completions.rows
     # Only the attributes that the hypotheses speak of tell two rows apart.
     names = {name for hypothesis in hypotheses for term in hypothesis.terms for name in term}
     spoken = [a for a in problem.attributes if a.name in names] or [problem.attributes[0]]
@@ -217,4 +247,5 @@ def covers_each(
         [notation.instance_term(problem.language, spoken, rows.cells(i)) for i in first],
     )
     flags: Flags = np.frombuffer(digits.encode(), np.uint8) == ord("1")
-    return flags.reshape(len(hypotheses), len(first))[:, kind]
+    combine = completions.some if missing == MAY else completions.every
+    return combine(flags.reshape(len(hypotheses), len(first))[:, kind])

@@ -1,7 +1,7 @@
 """Candidate elimination, as in Mitchell (1997), table 2.5, over any language's subroutines."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, compress
 from typing import Literal, NamedTuple
@@ -10,6 +10,7 @@ import numpy as np
 
 from induce import bits, limits
 from induce.errors import InduceError, LimitError
+from induce.logic.completions import complete
 from induce.logic.coverage import MAY, MUST, Coverage
 from induce.logic.order import End, Order
 from induce.logic.subroutines import BuiltIn, Cells, Subroutines
@@ -63,25 +64,34 @@ def stages(problem: Problem, language: Subroutines, order: Iterable[int]) -> Ite
     most = math.isqrt(
         limits.BOUNDARY // max(25, sum(1 + len(a.values) // 8 for a in problem.layout))
     )
+    completions = complete(problem, problem.examples)
     yield Stage(None, boundaries, [])
     for row in order:
-        instance, positive = problem.examples.cells(row), bool(problem.positive[row])
-        boundaries, changes = eliminate(language, boundaries, instance, positive, most)
+        instances, positive = completions.of(row), bool(problem.positive[row])
+        boundaries, changes = eliminate(language, boundaries, instances, positive, most)
         yield Stage(row, boundaries, changes)
         if not all(boundaries.values()):
             return
 
 
 def eliminate(
-    language: Subroutines, boundaries: Boundaries, instance: Cells, positive: bool, most: int
+    language: Subroutines,
+    boundaries: Boundaries,
+    instances: Sequence[Cells],
+    positive: bool,
+    most: int,
 ) -> tuple[Boundaries, list[Change]]:
-    """A positive example prunes G and generalises S. A negative one does the mirror image."""
+    """A positive example prunes G and generalises S. A negative one does the mirror image.
+
+    The example is any one of `instances`: see `logic/completions.py`.
+    """
     moving: End = "specific" if positive else "general"
     pruned = _OTHER[moving]
     move = language.generalize_to if positive else language.specialize_against
 
     def split(end: End) -> tuple[list[Term], list[Term]]:
-        matches = language.match(boundaries[end], instance, MAY if positive else MUST)
+        each = (language.match(boundaries[end], x, MAY if positive else MUST) for x in instances)
+        matches = map(any if positive else all, zip(*each, strict=True))
         pairs = [*zip(boundaries[end], matches, strict=True)]
         return [h for h, m in pairs if m == positive], [h for h, m in pairs if m != positive]
 
@@ -102,7 +112,7 @@ def eliminate(
     added: list[int] = []  # places in `changes`
     for old in wrong:
         changes.append(Change(moving, "replaced", old))
-        moved = move(old, instance)
+        moved = [*dict.fromkeys(h for instance in instances for h in move(old, instance))]
         for h, has_support in zip(moved, supported(moved), strict=True):
             new = [changes[place].hypothesis for place in added]
             if not has_support:

@@ -18,17 +18,30 @@ def open_space(problem: Problem, budget: int = limits.SOLVER_STEPS) -> Space:
         from induce.version_space.candidate_elimination import CandidateElimination
 
         return CandidateElimination(problem, None)
+    if problem.condition_places:
+        from induce.version_space import joint
+
+        hirsh = None if joint.has_joint_examples(problem) else _hirsh(problem, joint.JointHirsh)
+        return hirsh or joint.JointSatVersionSpace(problem, budget=budget)
+    if hirsh := _hirsh(problem, Hirsh):
+        return hirsh
+    from induce.version_space.sat.space import SatVersionSpace
+
+    return SatVersionSpace(problem, budget=budget)
+
+
+def _hirsh(problem: Problem, space: type[Hirsh]) -> Hirsh | None:
+    """Return the version space as S and the negative examples, if S is one conjunction."""
+    language = problem.language
     if language.single and not problem.tolerate:
         order = Order(problem)
         found = most_specific(order)
         if len(found) == len(problem.attributes):
-            hirsh = Hirsh(order, found)
+            hirsh = space(order, found)
             if (
                 language.max is None
                 or len(hirsh.specific) <= language.max
                 or not hirsh.consistent()
             ):
                 return hirsh
-    from induce.version_space.sat.space import SatVersionSpace
-
-    return SatVersionSpace(problem, budget=budget)
+    return None

@@ -11,6 +11,7 @@ import numpy as np
 from induce.budget import Budget
 from induce.domains import domains_of
 from induce.domains.base import Literals
+from induce.logic.completions import complete
 from induce.logic.coverage import cover_formula, translate
 from induce.logic.order import End, Order
 from induce.logic.solver import TRUE, Solver
@@ -40,10 +41,10 @@ class Encoding:
         language, self.width = problem.language, len(problem.attributes)
         self.order, self.chosen, self.solver = order, chosen, Solver(budget)
         self.formula = cover_formula(language.shape)
-        solver, examples = self.solver, problem.examples.take(chosen)
+        solver, examples = self.solver, complete(problem, problem.examples.take(chosen))
         count = language.conjunctions
-        budget.spend(_CELL * count * len(problem.layout) * (len(chosen) + 30))
-        rows = examples + queries if queries else examples
+        budget.spend(_CELL * count * len(problem.layout) * (len(examples.rows) + 30))
+        rows = examples.rows + queries if queries else examples.rows
         # Ends may cut a gap into this many parts, and it matters only to unknown values.
         gaps = any(column.dtype.kind == "f" and np.isnan(column).any() for column in rows.columns)
         self.variables = [
@@ -60,13 +61,18 @@ class Encoding:
             for conditions in self.conditions:
                 solver.at_most(conditions, language.max)
         right = [
-            (self.includes if positive else self.excludes)(examples.cells(row))
+            self._fits(examples.of(row), positive)
             for row, positive in enumerate(problem.positive[chosen])
         ]
         self.present = solver.fresh(len(right) * optional)
         if optional:
             right = [solver.some([-p, r]) for p, r in zip(self.present, right, strict=True)]
         solver.at_most([-literal for literal in right], problem.tolerate)
+
+    def _fits(self, completions: list[list[float]], positive: bool) -> int:
+        """Return a literal that says: one of the rows that stand for an example gets its label."""
+        ways = [*map(self.includes if positive else self.excludes, completions)]
+        return self.solver.some(ways) if ways[1:] else ways[0]
 
     def includes(self, cells: Sequence[float], completion: Completion | None = None) -> int:
         """Return a literal that says: the hypothesis covers some completion of a row."""
