@@ -1,0 +1,1 @@
+"""The causes of failing runs, and the runs that would settle them."""

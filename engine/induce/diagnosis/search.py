@@ -1,0 +1,169 @@
+"""The set of causes with the shortest description, by local search."""
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+
+from induce import bits, limits
+from induce.diagnosis.beam import Beam
+from induce.diagnosis.settings import Term, level_set, parts, without
+from induce.diagnosis.table import Table
+
+Causes = tuple[Term, ...]
+
+_FEW_RUNS = 2_000  # up to which an exact explanation is sought beside the statistical one
+_FEW_FAILURES = 40  # that such an explanation may have to add
+_BENEFIT = 120  # nats, shared among the runs, by which an exact explanation may be the longer
+_AGREEMENT = 1.0  # and nats more for each rerun that agreed with the first run
+
+
+def causes_of(table: Table) -> Causes:
+    """Return the causes of a table's failures. None of a cause's conditions can go."""
+    if not table.failed or not table.passed:
+        return ((),) * bool(table.failed)
+    search = _Search(table)
+    causes = search.improved(())
+    if not causes and table.rate(table.everything) > 0.9:
+        causes = ((),)
+    if table.size <= _FEW_RUNS:
+        causes = search.exact_if_close(causes)
+    return tuple(_tightened(table, term, causes) for term in causes)
+
+
+def exact_causes(table: Table) -> Causes:
+    """Return terms that cover every failure and no pass, but for outvoted runs."""
+    trusted = table.everything ^ table.outvoted
+    causes = _Search(table).cover((), table.failed & trusted, table.passed & trusted)
+    return tuple(_tightened(table, term, causes) for term in causes)
+
+
+class _Search:
+    def __init__(self, table: Table) -> None:
+        self.table, self.settings, self.beam = table, table.settings, Beam(table)
+        self._costs: dict[frozenset[Term], float] = {}
+        self._failing = table.of(table.failed)[:_FEW_RUNS]
+
+    def cost(self, causes: Causes) -> float:
+        key = frozenset(causes)
+        if key not in self._costs:
+            self._costs[key] = self.table.cost(causes)
+        return self._costs[key]
+
+    def improved(self, causes: Causes) -> Causes:
+        """Add and edit causes, and drop each in turn to search afresh, while that pays."""
+        causes = self._grown(causes)
+        tried: set[Term] = set()
+        while (term := next((t for t in causes if t not in tried), None)) is not None:
+            tried.add(term)
+            causes = self._best(causes, [self._grown(_but(causes, term))])
+        return causes
+
+    def exact_if_close(self, causes: Causes) -> Causes:
+        """Prefer causes that leave no exception, if they are not much longer.
+
+        Few runs have many exact explanations, which together are likelier than any one, and reruns
+        that agree speak against chance. A failure that a rerun has confirmed always gets a cause.
+        """
+        table = self.table
+        trusted = table.everything ^ table.outvoted
+        failures, passes = table.failed & trusted, table.passed & trusted
+        first, times_failed, times_passed = table.repeats
+        pure = tuple(term for term in causes if not table.covered(term) & passes)
+        if 0 < (failures & ~table.union(pure)).bit_count() <= _FEW_FAILURES:
+            exact = self.cover(pure, failures, passes)
+            causes = self._best(causes, [self._grown(exact)])
+            agreed = bits.pack((times_failed == 0) | (times_passed == 0))
+            reruns = agreed.bit_count() - len(set(first[table.numbers(agreed)].tolist()))
+            allowance = _BENEFIT / table.size + _AGREEMENT * reruns
+            if not table.outvoted and self.cost(exact) < self.cost(causes) + allowance:
+                causes = exact
+        confirmed = failures & bits.pack(times_failed > 1) & ~table.union(causes)
+        if 0 < confirmed.bit_count() <= _FEW_FAILURES:
+            causes = self.cover(causes, confirmed, passes, failures)
+        return causes
+
+    def cover(self, causes: Causes, failures: int, passes: int, more: int = 0) -> Causes:
+        """Add terms that cover no pass until all of some failures are covered, and maybe `more`."""
+        table = self.table
+        while left := failures & ~table.union(causes):
+            wanted = left | more & ~table.union(causes)
+            found = self.beam.terms(wanted, passes, True) + self.beam.terms(left, passes, True)
+            found.append(self.settings.tightest(table.levels[[bits.lowest(left)]]))
+            usable = (t for t in found if table.covered(t) & left and not table.covered(t) & passes)
+            if (term := next(usable, None)) is None:  # what sets it apart is a missing value
+                failures ^= left & -left
+                continue
+            for condition in sorted(term, key=lambda condition: -condition.cost):
+                if not table.covered(without(term, condition)) & passes:
+                    term = without(term, condition)
+            causes += (term,)
+        for term in causes[::-1]:
+            if not table.covered(term) & table.failed & ~table.union(_but(causes, term)):
+                causes = _but(causes, term)
+        return causes
+
+    def _best(self, causes: Causes, others: Iterable[Causes]) -> Causes:
+        """Return the shortest of some sets of causes, and the first if none is clearly shorter."""
+        best = min(others, key=self.cost, default=causes)
+        return best if self.cost(best) < self.cost(causes) - 1e-6 else causes
+
+    def _grown(self, causes: Causes) -> Causes:
+        edited: set[Term] = set()
+        while True:
+            before = causes
+            if len(causes) < limits.CAUSES:
+                causes = self._best(causes, self._additions(causes))
+            for term in causes:
+                if term in causes and (term not in edited or causes is before):
+                    edited.add(term)
+                    causes = self._best(causes, self._edits(term, causes))
+            if causes is before:
+                causes = self._best(causes, self._mergers(causes))
+            if causes is before:
+                return causes
+
+    def _additions(self, causes: Causes) -> Iterator[Causes]:
+        """Look among the unexplained runs, and then also among those of intermittent causes."""
+        table = self.table
+        weak = [term for term in causes if table.covered(term) & table.passed]
+        for ignored in [[], weak][: 1 + bool(weak)]:
+            left = table.everything ^ table.union(_but(causes, *ignored))
+            for term in self.beam.terms(left & table.failed, left & table.passed):
+                if term not in causes:
+                    yield (*causes, term)
+                    yield from ((*_but(causes, other), term) for other in ignored)
+
+    def _edits(self, term: Term, causes: Causes) -> Iterator[Causes]:
+        others = _but(causes, term)
+        yield others
+        for condition in term:
+            setting, rest = condition.setting, parts(without(term, condition))
+            near = setting.neighbours(condition.levels, self._failing[:, setting.index])
+            for levels in dict.fromkeys([setting.every, *near]):
+                edited = self.settings.term([*rest, (setting.index, levels)])
+                if edited and edited not in causes:
+                    yield (*others, edited)
+
+    def _mergers(self, causes: Causes) -> Iterator[Causes]:
+        """Replace two causes with their least general generalisation."""
+        for one, other in combinations(causes, 2):
+            theirs = dict(parts(other))
+            shared = ((i, levels | theirs[i]) for i, levels in parts(one) if i in theirs)
+            if (merged := self.settings.term(shared)) and merged not in _but(causes, one, other):
+                yield (*_but(causes, one, other), merged)
+
+
+def _but(causes: Causes, *left_out: Term) -> Causes:
+    return tuple(term for term in causes if term not in left_out)
+
+
+def _tightened(table: Table, term: Term, causes: Causes) -> Term:
+    """Move each end of an interval in to the last value at which the cause has been needed."""
+    if not any(condition.setting.ordered for condition in term):
+        return term
+    failing, ends = table.of(table.own(term, causes)), []
+    for setting, levels in ((c.setting, c.levels) for c in term if c.setting.ordered):
+        seen = level_set(setting, failing[:, setting.index])
+        beyond = setting.every ^ levels
+        ends += [(setting.index, end) for end in setting.plain(seen) if beyond & ~end & ~levels]
+    tighter = table.settings.term(parts(term) + ends) or term
+    return tighter if table.covered(tighter) == table.covered(term) else term
