@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from induce import bits
 from induce.diagnosis.search import Causes, causes_of
@@ -23,10 +23,10 @@ def gist(message: str) -> str:
     return " ".join((telling[0] if telling else message.strip().split("\n")[0]).split())[:_LENGTH]
 
 
-def kinds_among(failures: int, table: Table, messages: Sequence[str]) -> dict[str, int]:
+def kinds_among(failures: int, table: Table, messages: NDArray[np.object_]) -> dict[str, int]:
     """Group some failures by kind, the commonest first. Each is named by its commonest message."""
     runs = table.numbers(failures)
-    texts = [messages[run] for run in runs.tolist()]
+    texts = messages[runs].tolist()
     numbers: dict[str, int] = {}
     names: dict[int, str] = {}
     number_of: dict[str, int] = {}
@@ -42,7 +42,7 @@ def kinds_among(failures: int, table: Table, messages: Sequence[str]) -> dict[st
     return {names[number]: bits.pack(column == number) for number in commonest}
 
 
-def split_by_kind(table: Table, causes: Causes, messages: Sequence[str]) -> Causes:
+def split_by_kind(table: Table, causes: Causes, messages: NDArray[np.object_]) -> Causes:
     """Replace each cause whose own failures are of several kinds, if settings tell those apart."""
     found = []
     for term in causes:

@@ -71,6 +71,10 @@ class Setting:
         """Return the levels of the tightest condition that admits some."""
         return levels
 
+    def pieces(self, levels: int) -> Iterator[int]:
+        """Yield the levels of the fewest conditions that together admit just some."""
+        yield from [levels] * bool(levels)
+
     def plain(self, levels: int) -> Iterator[int]:
         """Yield the levels of the simplest conditions that admit some: a value, or groups."""
         if levels.bit_count() == 1 and levels != self.every:
@@ -127,6 +131,12 @@ class OrderedSetting(Setting):
 
     def hull(self, levels: int) -> int:
         return self._from(bits.lowest(levels)) & bits.full(levels.bit_length())
+
+    def pieces(self, levels: int) -> Iterator[int]:
+        while levels:
+            rest = levels & levels + (levels & -levels)
+            yield levels ^ rest
+            levels = rest
 
     def plain(self, levels: int) -> Iterator[int]:
         ends = self._from(bits.lowest(levels)), bits.full(levels.bit_length())

@@ -1,0 +1,127 @@
+"""A diagnosis in progress: it asks for runs, and is told their outcomes."""
+
+from typing import Any
+
+import numpy as np
+
+from induce import limits
+from induce.diagnosis.evidence import Evidence
+from induce.diagnosis.kinds import kinds_among
+from induce.diagnosis.planner import RERUN, Planner
+from induce.diagnosis.result import Cause, Diagnosis, Run, Strength
+from induce.diagnosis.settings import Levels, Term, conjunction
+from induce.diagnosis.strength import COUNTED, reached
+from induce.errors import InduceError, LimitError
+from induce.model.hypotheses import Conjunction
+from induce.model.instances import instance_json
+from induce.model.problem import Problem
+from induce.model.rows import Rows
+
+__all__ = ["Investigation", "Outcome", "Run"]
+
+Outcome = bool | str | None  # a failure, a pass, a failure of some kind, or a skip
+
+_RIVALS = 20  # of one cause, that are listed
+
+
+class Investigation:
+    """`candidates` are the only possible runs, if given. `skipped` were found to be invalid."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        strength: int = 3,
+        candidates: Rows | None = None,
+        skipped: Rows | None = None,
+    ) -> None:
+        self.strength = whole("strength", strength)
+        if strength > limits.STRENGTH:
+            raise LimitError(f"`strength` is at most {limits.STRENGTH}, not {strength}")
+        self._evidence = Evidence(problem, candidates, skipped)
+        self._planner = Planner(self._evidence, strength)
+        self._pending: dict[int, tuple[Run, Levels]] = {}
+        self.ran = 0
+
+    def ask(self, count: int = 1) -> list[Run]:
+        """Return up to `count` runs that complement each other and those that are pending.
+
+        With none pending, an empty list means that the diagnosis is finished.
+        """
+        runs = self._proposed(count)
+        self._pending |= {id(run): (run, levels) for run, levels in runs}
+        return [run for run, _ in runs]
+
+    def tell(self, run: Run, outcome: Outcome) -> None:
+        """Record how a run from `ask` ended: True or a kind of failure, False, or None to skip."""
+        if not isinstance(outcome, bool | np.bool_ | str | None) or outcome == "":
+            raise InduceError(
+                f"`{outcome!r}` is not the outcome of a run",
+                help="return True or a string for a failure, False for a pass, or None to skip",
+            )
+        _, levels = self._pending.pop(id(run))
+        message = outcome if isinstance(outcome, str) else ""
+        failed = None if outcome is None else bool(outcome)
+        self._evidence.add(levels, failed, message, rethink=run.purpose == RERUN)
+        self.ran += 1
+
+    @property
+    def causes(self) -> list[Conjunction]:
+        """The causes that have been narrowed down so far. A later run may still change one."""
+        evidence = self._evidence
+        return [
+            conjunction(term)
+            for term in evidence.causes
+            if evidence.table.own(term, evidence.causes).bit_count() > 1
+            and self._planner.narrowed(term)
+        ]
+
+    def diagnosis(self, next: int = 0) -> Diagnosis:
+        """Return what the runs so far show, with the `next` runs to try."""
+        evidence = self._evidence
+        evidence.rethink()
+        questions = [run for run, _ in self._proposed(whole("next", next))]
+        causes = sorted(map(self._cause, evidence.causes), key=lambda c: (-c.failures, c.runs))
+        outside = [*evidence.causes, *evidence.invalid]
+        strength, untried = reached(evidence.table, evidence.possible, outside, self.strength)
+        some = tuple(map(conjunction, untried[:COUNTED]))
+        return Diagnosis(
+            evidence.problem,
+            causes,
+            Strength(strength, self.strength, some, len(untried) > COUNTED, evidence.listed),
+            [*map(conjunction, evidence.invalid)],
+            questions,
+            self.ran,
+        )
+
+    def _proposed(self, count: int) -> list[tuple[Run, Levels]]:
+        found: list[tuple[Run, Levels]] = []
+        while len(found) < count:
+            plan = self._planner.next([levels for _, levels in (*self._pending.values(), *found)])
+            if plan is None:
+                break
+            row = self._evidence.settings.rows(plan.levels[None])
+            instance = instance_json(self._evidence.problem, row, 0)
+            found.append((Run(row, instance, plan.purpose), plan.levels))
+        return found
+
+    def _cause(self, term: Term) -> Cause:
+        evidence = self._evidence
+        table, space = evidence.table, evidence.explanations(term)
+        runs, messages = table.covered(term), evidence.problem.messages
+        rivals = space.rivals(evidence.possible, evidence.invalid, _RIVALS)
+        kinds = {} if messages is None else kinds_among(space.failures, table, messages)
+        usual = (k for k, some in kinds.items() if 2 * some.bit_count() > space.failures.bit_count())
+        return Cause(
+            conjunction(term),
+            runs.bit_count(),
+            (runs & table.failed).bit_count(),
+            tuple(conjunction(rival.term) for rival in rivals),
+            "".join(usual),
+        )
+
+
+def whole(option: str, value: Any) -> int:
+    """Return an option's value, which has to be a count."""
+    if not isinstance(value, int) or isinstance(value, bool) or value < 0:
+        raise InduceError(f"`{option}` takes a whole number, 0 or more, not `{value}`")
+    return value

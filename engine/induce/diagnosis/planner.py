@@ -1,0 +1,201 @@
+"""Which run to make next.
+
+After Niu and others (2020), it interleaves the search for failures with the search for their
+causes: rerun a failure that stands alone, narrow each cause down, challenge it from inside, and
+sweep outside all the causes. Skips are explained in the same way.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from induce.diagnosis.evidence import Evidence
+from induce.diagnosis.experiments import Candidates, splits, variety
+from induce.diagnosis.possible import Score
+from induce.diagnosis.rivals import Explanations
+from induce.diagnosis.settings import Levels, Term, conjunction, meets, without
+from induce.diagnosis.sweep import Sweep
+
+RERUN = "to see whether the result repeats"
+SWEEP = "to look for other causes"
+
+_DOUBT = 0.1  # the least chance of telling two candidates apart that is worth a run
+_REPEATS = 3  # of one configuration
+_LONE = 10  # earlier failures with no cause, past which they are noise and are not rerun
+_WAYS = (4, 3, 2)  # narrower causes that one of 0, 1 or 2 conditions must be shown not to be
+
+
+class Plan(NamedTuple):
+    levels: Levels
+    purpose: str
+
+
+class Planner:
+    def __init__(self, evidence: Evidence, strength: int) -> None:
+        self.evidence, self.strength = evidence, strength
+        self.possible, self.earlier = evidence.possible, evidence.table.size
+        self._done: set[tuple[str, Term, frozenset[Term]]] = set()  # tests with nothing to ask
+        self._swept: tuple[object, int] = (None, 0)
+
+    def next(self, pending: Sequence[Levels]) -> Plan | None:
+        """Return the most useful run beside those that are pending, if there is one."""
+        self._pending = np.array(pending, np.int32).reshape(-1, len(self.evidence.settings))
+        plan = next(self._plans(), None)
+        if plan is None and not pending and (self.evidence.rethink() or self._done):
+            self._done.clear()
+            plan = next(self._plans(), None)
+        return plan
+
+    def narrowed(self, cause: Term) -> bool:
+        """Say whether one explanation of a cause's failures is far likelier than the others."""
+        self._pending = self.evidence.table.levels[:0]
+        space = self.evidence.explanations(cause)
+        return self._was_done("narrow", space) or not any(self._narrow(space, "settle"))
+
+    def _plans(self) -> Iterator[Plan]:
+        evidence = self.evidence
+        spaces = [(evidence.explanations(cause), "settle") for cause in evidence.causes]
+        skips = [
+            (Explanations(evidence.skips, term, evidence.invalid), "check the skips of")
+            for term in evidence.invalid
+        ]
+        yield from self._reruns(self._lone_failures())
+        for space, verb in spaces + skips:
+            if verb == "settle":
+                yield from self._reruns(self._passes_within(space))
+            yield from self._narrow(space, verb)
+        for space, verb in spaces + skips:
+            yield from self._challenge(space, verb)
+        yield from self._sweep()
+        for space, verb in spaces + skips:
+            yield from self._settle(space, verb)
+        for space, _ in spaces:
+            yield from self._reruns(self._lone_passes(space))
+
+    def _lone_failures(self) -> Iterator[int]:
+        """Yield the failures that no cause explains, or that alone call for one."""
+        table, causes = self.evidence.table, self.evidence.causes
+        lone = table.failed & ~table.union(causes)
+        if (lone & ~(-1 << self.earlier)).bit_count() > _LONE:
+            lone &= -1 << self.earlier
+        for cause in causes:
+            own = table.own(cause, causes)
+            lone |= own if own.bit_count() == 1 else 0
+        yield from table.numbers(lone).tolist()
+
+    def _passes_within(self, space: Explanations) -> Iterator[int]:
+        """Yield a few of the passes that make a cause intermittent."""
+        yield from space.table.numbers(space.table.covered(space.cause) & space.table.passed)[:4]
+
+    def _lone_passes(self, space: Explanations) -> Iterator[int]:
+        """Yield each pass without which a condition of a cause would not be needed."""
+        for condition in space.cause:
+            passes = space.table.covered(without(space.cause, condition)) & space.passes
+            if passes.bit_count() == 1:
+                yield from space.table.numbers(passes)
+
+    def _reruns(self, runs: Iterator[int]) -> Iterator[Plan]:
+        """Run each of some again, until one outcome leads with at least two."""
+        table = self.evidence.table
+        for run in runs:
+            failures, passes = table.repeats.failures[run], table.repeats.passes[run]
+            levels = table.levels[run]
+            if (failures + passes == 1 or failures == passes == 1) and self._is_free(levels):
+                itself = table.settings.tightest(levels[None])
+                skipped = meets(itself, self.evidence.skipped).any()
+                if levels.min(initial=0) >= 0 and not skipped:
+                    found = self.possible.find(itself, ())
+                    yield from [] if found is None else [Plan(found, RERUN)]
+
+    def _narrow(self, space: Explanations, verb: str) -> Iterator[Plan]:
+        if self._was_done("narrow", space):
+            return
+        masked = self._masked(space)
+        score = Candidates(space, self.possible.random).split(self._pending)
+        failure = space.table.of(space.failures)[-1:]
+        near = self.possible.find(space.settings.tightest(failure), masked)
+        run = self.possible.best(score, (), masked, [] if near is None else [near])
+        if run is not None and (chance := score(run[None])[0]) >= _DOUBT:
+            run = self._sweeper().enriched(run, masked, lambda x: score(x) >= chance - 0.005)
+            yield from self._plan(run, verb, space)
+        self._finish("narrow", space)
+
+    def _challenge(self, space: Explanations, verb: str) -> Iterator[Plan]:
+        if self._was_done("challenge", space):
+            return
+        size = len(space.cause)
+        ways = _WAYS[size] if size < min(self.strength, len(_WAYS)) and verb == "settle" else 1
+        pending = self._pending[meets(space.cause, self._pending)]
+        novel, split = variety(space, pending), splits(space, pending, ways)
+        score: Score = lambda levels: novel(levels) + split(levels) / 100  # noqa: E731
+        run = self.possible.best(score, space.cause, self._masked(space))
+        if run is not None and score(run[None])[0] > 0:
+            yield from self._plan(run, verb, space)
+        self._finish("challenge", space)
+
+    def _settle(self, space: Explanations, verb: str) -> Iterator[Plan]:
+        """Tell a cause from each rival that is left."""
+        if self._was_done("settle", space):
+            return
+        masked = self._masked(space)
+        for rival in space.rivals(self.possible, masked, 4 + len(self._pending)):
+            if (meets(rival.term, self._pending) == meets(space.cause, self._pending)).all():
+                yield from self._plan(rival.run, verb, space)
+        self._finish("settle", space)
+
+    def _sweep(self) -> Iterator[Plan]:
+        outside = [*self.evidence.causes, *self.evidence.invalid]
+        sweeper = self._sweeper()
+        while (run := sweeper.next(outside)) is not None:
+            if self._is_free(run):
+                yield Plan(run, SWEEP)
+            sweeper.combinations.close(run[None])
+
+    @cached_property
+    def _sweeps(self) -> Sweep:
+        return Sweep(self.evidence.settings, self.possible, self.strength)
+
+    def _sweeper(self) -> Sweep:
+        """Return the sweep, with just those combinations open that are still wanted."""
+        evidence, combinations = self.evidence, self._sweeps.combinations
+        table, terms = evidence.table, [*evidence.causes, *evidence.invalid]
+        passes = table.passed & ~table.union(evidence.causes)
+        known, seen = self._swept
+        if known != {*terms} or seen & ~passes:
+            combinations.open[:], seen = True, 0
+            combinations.restrict(self.possible, terms)
+        combinations.close_runs(table, passes & ~seen)
+        combinations.close(self._pending)
+        self._swept = (None if len(self._pending) else {*terms}), passes
+        return self._sweeps
+
+    def _masked(self, space: Explanations) -> list[Term]:
+        """Return the terms under which a run would say nothing of one cause."""
+        terms = [*self.evidence.causes, *self.evidence.invalid]
+        if space.table is not self.evidence.table:  # a run that fails is valid all the same
+            terms = [*self.evidence.invalid]
+        return [term for term in terms if term != space.cause]
+
+    def _plan(self, run: Levels, verb: str, space: Explanations) -> Iterator[Plan]:
+        if self._is_free(run):
+            yield Plan(run, f"to {verb} {conjunction(space.cause)}")
+
+    def _is_free(self, run: Levels) -> bool:
+        """Say whether a configuration is not pending, skipped, or run often enough already."""
+        pending, skipped, ran = (
+            (levels == run).all(axis=1).sum()
+            for levels in (self._pending, self.evidence.skipped, self.evidence.table.levels)
+        )
+        return bool(not pending and not skipped and ran < _REPEATS)
+
+    def _key(self, test: str, space: Explanations) -> tuple[str, Term, frozenset[Term]]:
+        return test, space.cause, frozenset(self._masked(space))
+
+    def _was_done(self, test: str, space: Explanations) -> bool:
+        return self._key(test, space) in self._done
+
+    def _finish(self, test: str, space: Explanations) -> None:
+        if not len(self._pending):
+            self._done.add(self._key(test, space))
