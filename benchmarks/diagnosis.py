@@ -70,7 +70,9 @@ def values_of(instance):
 def terms_of(result, sizes):
     def values(i, constraint):
         if isinstance(constraint, str | list):
-            return {int(v[1:]) for v in ([constraint] if isinstance(constraint, str) else constraint)}
+            return {
+                int(v[1:]) for v in ([constraint] if isinstance(constraint, str) else constraint)
+            }
         if "not" in constraint:
             return set(range(sizes[i])) - values(i, constraint["not"])
         low, high = constraint.get("min", "v0"), constraint.get("max", f"v{sizes[i] - 1}")
@@ -155,12 +157,9 @@ def planted_causes(options):
             usual.setdefault((sizes, count), runs)
             every.append((right, runs, usual[sizes, count], sum(c[1] > c[0] for c in cases)))
             if variant == "clean":
-                theirs = [baseline(sizes, c[3]) for c in cases]
-                print(
-                    f"  {len(sizes)} settings, {count} causes: {right:.0%} right in {runs:.1f} runs;"
-                    f" baseline {mean(t[0] for t in theirs):.0%} in {mean(t[1] for t in theirs):.1f}",
-                    flush=True,
-                )
+                theirs = np.mean([baseline(sizes, c[3]) for c in cases], axis=0)
+                ours = f"{len(sizes)} settings, {count} causes: {right:.0%} right in {runs:.1f}"
+                print("  {} runs; baseline {:.0%} in {:.1f}".format(ours, *theirs), flush=True)
         right, runs, clean, wrong = zip(*every, strict=True)
         print(
             f"{variant}: {mean(right):.1%} right in {mean(runs):.1f} runs ="

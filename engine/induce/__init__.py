@@ -8,6 +8,7 @@ from induce.stored.released import Finder
 if TYPE_CHECKING:
     from induce.api import from_data, load, parse
     from induce.comparison.running import compare
+    from induce.diagnosis.api import diagnose
     from induce.errors import InduceError, LimitError
     from induce.export.formats import export_text
     from induce.learning_theory.summary import theory
@@ -21,6 +22,7 @@ __all__ = [
     "Problem",
     "abduce",
     "compare",
+    "diagnose",
     "export_text",
     "from_data",
     "learn",
@@ -36,6 +38,7 @@ _HOMES = {
     "Problem": "model.problem",
     "export_text": "export.formats",
     "compare": "comparison.running",
+    "diagnose": "diagnosis.api",
     "abduce": "logic.abduction",
     "from_data": "api",
     "learn": "registry",

@@ -42,6 +42,14 @@ UNBIASED_TRACE = 200  # examples
 UNBIASED_STEPS = 1_000_000  # to count the labellings of instances that gaps tie together
 UNBIASED_COMPLETIONS = 500_000  # ways of filling all the gaps, in `language unbiased`
 
+# `diagnose`.
+STRENGTH = 6
+CAUSES = 100  # past these, the other failures are left unexplained
+COMBINATIONS = 30_000_000  # of values at one strength; past these, a lower strength is given
+DIAGNOSIS_RANGE = 100_000  # whole numbers of a declared range; of more, evenly spaced ones are run
+DERIVED_RUNS = 50_000  # possible runs, up to which a cause may use the background's conditions
+CONSTRAINT_STEPS = 20_000_000  # to find one run that the constraints allow, before it refuses
+
 # The report's page. Past these, it leaves the rest out and says so.
 PICTURED_STEPS = 40  # of a trace
 PICTURED_COMPARISONS = 30_000  # between hypotheses in such a trace, roughly

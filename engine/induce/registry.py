@@ -21,9 +21,10 @@ LEARNERS = {
     "best-fit": "rules.best_fit:best_fit",
     "rote": "learners.rote:rote",
     "rules": "rules.learner:rules",
+    "causes": "diagnosis.api:causes",
 }
 _CLAUSES = "relational.learner:clauses"
-_TAKES_CLASSES = ("rules",)
+_TAKES_CLASSES = ("rules", "causes")
 
 
 def learn(problem: Problem, learner: str = DEFAULT, **options: Any) -> Result:

@@ -6,7 +6,10 @@ from typing import Any
 from induce.diagnosis.investigation import Investigation, Outcome, whole
 from induce.diagnosis.result import Diagnosis
 from induce.errors import InduceError
+from induce.learners.classes import one_against_rest
+from induce.learners.result import RowResult
 from induce.model.instances import Instance, encode, widened
+from induce.model.outcomes import as_runs
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 
@@ -42,6 +45,8 @@ def diagnose(
     return investigation.diagnosis(next)
 
 
-def causes(problem: Problem, strength: int = 3) -> Diagnosis:
-    """The learner: a run is predicted to fail if it meets a cause."""
+def causes(problem: Problem, strength: int = 3) -> RowResult:
+    """The learner. Classes that are no outcomes of runs get their causes one by one."""
+    if as_runs(problem).multiclass:
+        return one_against_rest(problem, lambda one: diagnose(one, strength=strength), 0.0)
     return diagnose(problem, strength=strength)

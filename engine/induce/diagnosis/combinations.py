@@ -6,7 +6,6 @@ from itertools import chain, combinations
 import numpy as np
 from numpy.typing import NDArray
 
-
 from induce.diagnosis.possible import Listed, Possible
 from induce.diagnosis.settings import Levels, Setting, Settings, Term
 from induce.diagnosis.table import Table

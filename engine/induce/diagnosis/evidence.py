@@ -134,7 +134,7 @@ def _checked(problem: Problem) -> Problem:
 
 
 def _every_run(problem: Problem) -> Rows | None:
-    """List all the runs, so that the background's conditions are known for each, if they are few."""
+    """List all the runs if they are few, so that the background can be asked about each."""
     settings = Settings(problem, [], derived=False)
     if math.prod(settings.sizes.tolist()) > limits.DERIVED_RUNS:
         return None

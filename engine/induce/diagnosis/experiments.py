@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from induce import bits
 from induce.diagnosis.possible import Score
 from induce.diagnosis.rivals import Explanations
-from induce.diagnosis.settings import FEW, Condition, Levels, Term
+from induce.diagnosis.settings import FEW, Condition, Levels
 from induce.diagnosis.sweep import swept_levels
 from induce.model.rows import Indices
 

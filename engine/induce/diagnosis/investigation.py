@@ -110,7 +110,9 @@ class Investigation:
         runs, messages = table.covered(term), evidence.problem.messages
         rivals = space.rivals(evidence.possible, evidence.invalid, _RIVALS)
         kinds = {} if messages is None else kinds_among(space.failures, table, messages)
-        usual = (k for k, some in kinds.items() if 2 * some.bit_count() > space.failures.bit_count())
+        usual = (
+            k for k, some in kinds.items() if 2 * some.bit_count() > space.failures.bit_count()
+        )
         return Cause(
             conjunction(term),
             runs.bit_count(),

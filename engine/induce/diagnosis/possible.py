@@ -115,7 +115,7 @@ class Constrained(Possible):
                 )
             ]
             scores = np.where(self.allows(near, outside), score(near), -np.inf)
-            if not scores.max() > scores[0] + 1e-9:
+            if not scores.max() > scores[0] + 1e-4:
                 return start
             start = near[scores.argmax()]
 

@@ -11,13 +11,12 @@ from induce.bits import Flags
 from induce.learners.decision_list import Covers, DecisionList
 from induce.learners.result import Part, RowResult, numbers
 from induce.logic.confirm import confirm
-from induce.logic.coverage import MUST, Coverage
-from induce.model.answers import NEGATIVE, POSITIVE, Answers, Votes
+from induce.logic.coverage import MUST, Coverage, admitted
+from induce.model.answers import DOUBT, NEGATIVE, POSITIVE, Answers, Votes
 from induce.model.explanations import Explanation, Step
-from induce.model.hypotheses import Conjunction, Json
+from induce.model.hypotheses import Condition, Conjunction, Json, condition_text
 from induce.model.problem import Problem
-from induce.model.rows import Rows
-from induce.rules.result import tested
+from induce.model.rows import Indices, Rows
 from induce.words import plural
 
 
@@ -109,8 +108,18 @@ class Diagnosis(RowResult):
         share = f"{explained:,}" if self.unexplained else "them all" if failures > 1 else "it"
         return f"{runs}; {plural(count, 'cause explains', 'causes explain')} {share}"
 
+    def predict(self, problem: Problem) -> Indices:
+        """A problem may still have its outcomes as several classes."""
+        labels = super().predict(problem)
+        if not problem.multiclass:
+            return labels
+        named = {name: label for label, name in enumerate(problem.classes)}
+        return np.array([named.get(name, DOUBT) for name in self.problem.classes])[labels]
+
     def decisions(self) -> DecisionList:
-        return DecisionList([(Covers(c.conjunction, MUST), POSITIVE) for c in self.causes], NEGATIVE)
+        return DecisionList(
+            [(Covers(c.conjunction, MUST), POSITIVE) for c in self.causes], NEGATIVE
+        )
 
     def _parts(self) -> Iterator[Part]:
         for cause, flags in zip(self.causes, self._met(self.problem.examples), strict=True):
@@ -140,7 +149,7 @@ class Diagnosis(RowResult):
     def _explain(self, row: Rows) -> Explanation:
         met, reasons, others = self._met(row)[:, 0].tolist(), [], []
         for number, (cause, meets) in enumerate(zip(self.causes, met, strict=True), 1):
-            tests = [tested(self.problem, each, row) for each in cause.conjunction.conditions]
+            tests = [_tested(self.problem, each, row) for each in cause.conjunction.conditions]
             steps = [step for holds, step in tests if meets or not holds]
             if meets:
                 record = Step(f"{cause.failures:,} of its {plural(cause.runs, 'run')} failed")
@@ -155,3 +164,9 @@ class Diagnosis(RowResult):
             covering=tuple(term for term, meets in pairs if meets),
             excluding=tuple(term for term, meets in pairs if not meets),
         )
+
+
+def _tested(problem: Problem, condition: Condition, row: Rows) -> tuple[bool, Step]:
+    column = row.columns[problem.positions[condition[0].name]]
+    holds = bool(admitted(*condition, column, MUST)[0])
+    return holds, Step(f"{condition_text(*condition)} {'holds' if holds else 'fails'}")

@@ -14,7 +14,7 @@ from induce import limits
 from induce.bits import Flags
 from induce.diagnosis.combinations import Combinations, count
 from induce.diagnosis.possible import Constrained, Possible
-from induce.diagnosis.settings import FEW, Levels, Setting, Settings, Term, avoids, meets
+from induce.diagnosis.settings import FEW, Levels, Setting, Settings, Term, avoids
 from induce.model.rows import Indices
 
 _WORK = 200_000  # candidates times sets of settings, for one run
@@ -53,7 +53,9 @@ class Sweep:
                     return run
         return None
 
-    def enriched(self, run: Levels, outside: Sequence[Term], keeps: Callable[[Levels], Flags]) -> Levels:
+    def enriched(
+        self, run: Levels, outside: Sequence[Term], keeps: Callable[[Levels], Flags]
+    ) -> Levels:
         """Change a run so that it has more open combinations, and `keeps` still holds of it."""
         if not isinstance(self.possible, Constrained) or not self._weigh().any():
             return run

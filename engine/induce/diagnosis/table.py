@@ -23,6 +23,8 @@ from induce.model.rows import Indices, Rows
 Counts = NDArray[np.integer[Any]]
 Nats = NDArray[np.float64]
 
+_WEAKEST = 0.15  # the failure rate below which nothing counts as a cause
+
 
 class Prior(NamedTuple):
     """For one group of runs: how likely it is to have no exception, or else a beta distribution."""
@@ -119,7 +121,7 @@ class Table:
     def cost(self, causes: Sequence[Term]) -> float:
         """Return the code length of some causes, and of the outcomes given them.
 
-        It is infinite unless each cause's own runs fail more often than the background.
+        It is infinite unless each cause's own runs often fail, and more so than the background.
         """
         total, left, weakest = sum(map(self.settings.cost, causes)), self.everything, 1.0
         for runs in sorted(map(self.covered, causes), key=self.rate, reverse=True):
@@ -129,7 +131,7 @@ class Table:
             total += CAUSE.cost(failures, count - failures)
             weakest = min(weakest, failures / count if count else 1)
         count, failures = left.bit_count(), (left & self.failed).bit_count()
-        if causes and weakest * (count or 1) <= failures:
+        if weakest < _WEAKEST or (causes and weakest * (count or 1) <= failures):
             return math.inf
         return total + BACKGROUND.cost(count - failures, failures)
 

@@ -82,7 +82,9 @@ def _notes(cause: Cause) -> list[str]:
     notes = [f"fails with: {cause.kind}"] * bool(cause.kind) + others
     if narrower:
         added = [_added(rival, cause.conjunction) for rival in narrower]
-        notes.append(f"may also need: {'; '.join(added[:_RIVALS])}{'; ...' * (len(added) > _RIVALS)}")
+        notes.append(
+            f"may also need: {'; '.join(added[:_RIVALS])}{'; ...' * (len(added) > _RIVALS)}"
+        )
     return notes
 
 
