@@ -66,7 +66,7 @@ def problems(draw):
 
 
 def content(problem):
-    fields = "name attributes classes several language class_languages tolerate abducibles"
+    fields = "name attributes classes multiclass language class_languages tolerate abducibles"
     snippets = [getattr(problem, name, ()) for name in ("background", "atoms", "query_atoms")]
     return (
         [getattr(problem, name) for name in fields.split()],
