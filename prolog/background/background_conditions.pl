@@ -2,7 +2,7 @@
           [ reads/3,                    % +Module, +Condition, -Reading
             mentions/2,                 % +Module, -Mentions
             decide/5,                   % +Module, +Condition, +Columns, +Count, -Truths
-            decide_gaps/7               % +Module, +Condition, +Whole, +Completions, ..., -Truths
+            decide_incomplete/7         % +Module, +Condition, +Whole, +Completions, ..., -Truths
           ]).
 :- use_module(background, [bounded/2, clause_of/4, runnable/3]).
 :- use_module(background_goals, [kind/3, subgoal/4]).
@@ -196,20 +196,23 @@ digit(Code, Digit) :-
     ;   Digit = 0'0
     ).
 
-%!  decide_gaps(+Module, +Condition, +Whole, +Completions, +Budget, +Cases, -Truths) is det.
+%!  decide_incomplete(+Module, +Condition, +Whole, +Completions, +Budget, +Cases,
+%!                    -Truths) is det.
 %
-%   As decide/5, with `?` for unknown. A case is case(Instance, Gaps), and each gap
-%   is a position in Completions, which lists Attribute-Values. See induce_truth/6.
+%   As decide/5, with `?` for unknown. A case is case(Instance, Positions): each
+%   missing value has a position in Completions, which lists Attribute-Values. See
+%   induce_truth/6.
 
-decide_gaps(Module, Condition, Whole, Completions, Budget, Cases, Truths) :-
+decide_incomplete(Module, Condition, Whole, Completions, Budget, Cases, Truths) :-
     Goal =.. [Condition, Instance],
     runnable(Module, Goal, Code),
-    in_turn(Cases, Module, Case, gap_digit(Instance-Code, Whole, Completions, Budget, Case), Digits),
+    in_turn(Cases, Module, Case,
+            truth_digit(Instance-Code, Whole, Completions, Budget, Case), Digits),
     string_codes(Truths, Digits).
 
-gap_digit(Test, Whole, Completions, Budget, case(Instance, Positions), Digit) :-
-    findall(Gap, ( member(Position, Positions), nth0(Position, Completions, Gap) ), Gaps),
-    induce_truth(holds(Test), Whole, Instance, Gaps, Budget, Truth),
+truth_digit(Test, Whole, Completions, Budget, case(Instance, Positions), Digit) :-
+    findall(Pair, ( member(Position, Positions), nth0(Position, Completions, Pair) ), Missing),
+    induce_truth(holds(Test), Whole, Instance, Missing, Budget, Truth),
     memberchk(Truth-Digit, [true-0'1, false-0'0, unknown-0'?]).
 
 holds(Test, Instance) :-

@@ -1,12 +1,12 @@
 :- module(background_truth,
           [ induce_isolated/1,          % :Goal
             induce_value/3,             % +Instance, +Attribute, ?Value
-            induce_truth/6              % :Test, +Whole, +Instance, +Gaps, +Budget, -Truth
+            induce_truth/6              % :Test, +Whole, +Instance, +Missing, +Budget, -Truth
           ]).
 :- use_module(library(lists), [member/2]).
 :- meta_predicate induce_isolated(0), induce_truth(1, +, +, +, +, -).
 
-/** <module> Conditions on instances with gaps
+/** <module> Conditions on instances with missing values
 
 A standalone background includes the rest of this file as it stands.
 */
@@ -39,25 +39,25 @@ induce_value(Instance, Attribute, Value) :-
     ;   throw(unknown(Attribute))
     ).
 
-%!  induce_truth(:Test, +Whole, +Instance, +Gaps, +Budget, -Truth) is det.
+%!  induce_truth(:Test, +Whole, +Instance, +Missing, +Budget, -Truth) is det.
 %
-%   Truth is `true` or `false` if Test gives that for every way of filling the gaps
-%   that it reads, and else `unknown`, as it is past Budget completions. Gaps lists
+%   Truth is `true` or `false` if Test gives that for every completion of the missing
+%   values that it reads, and else `unknown`, as it is past Budget completions. Missing lists
 %   Attribute-Values, where Values is `many` if they cannot be listed. Unless Whole
-%   is empty, Test gets just those attributes, in that order and all filled.
+%   is empty, Test gets just those attributes, in that order and all known.
 
-induce_truth(Test, Whole, Instance, Gaps, Budget, Truth) :-
+induce_truth(Test, Whole, Instance, Missing, Budget, Truth) :-
     catch(induce_test(Test, Whole, Instance, Truth), unknown(Attribute), true),
     (   nonvar(Truth)
     ->  true
-    ;   memberchk(Attribute-[Value|Values], Gaps),
+    ;   memberchk(Attribute-[Value|Values], Missing),
         length([Value|Values], Count),
         Count =< Budget,
         Share is Budget // Count,
-        induce_truth(Test, Whole, [Attribute=Value|Instance], Gaps, Share, First),
+        induce_truth(Test, Whole, [Attribute=Value|Instance], Missing, Share, First),
         First \== unknown,
         forall(member(Other, Values),
-               ( induce_truth(Test, Whole, [Attribute=Other|Instance], Gaps, Share, Next),
+               ( induce_truth(Test, Whole, [Attribute=Other|Instance], Missing, Share, Next),
                  Next == First ))
     ->  Truth = First
     ;   Truth = unknown

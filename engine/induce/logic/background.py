@@ -1,6 +1,6 @@
 """Users' Prolog: read as data, checked, and run within bounds.
 
-`prolog/background.pl` does the work. This module keeps each background loaded while a problem
+`prolog/background/` does the work. This module keeps each background loaded while a problem
 uses it, and turns a mistake into an error with its place.
 """
 

@@ -18,7 +18,8 @@ IMPOSSIBLE = "impossible"
 def prepare(problem: Problem) -> Problem:
     """Check a freshly read problem's background, and add its conditions as attributes."""
     from induce.logic.background import background_of
-    from induce.logic.decide import check_mentions, decide
+    from induce.logic.decide import decide
+    from induce.logic.mentions import check_mentions
 
     background = background_of(problem)
     if not problem.given:
@@ -67,7 +68,8 @@ def derive(problem: Problem, rows: Rows) -> Rows:
 def possible(problem: Problem, rows: Rows, noun: str = "") -> Flags:
     """Flag the rows that the background's `impossible/1` does not rule out.
 
-    A row with gaps is ruled out only if every completion is. `noun` is what an error calls a row.
+    A row with missing values is ruled out only if every completion is. `noun` is what an error
+    calls a row.
     """
     if problem.background and len(rows):
         from induce.logic.background import background_of
