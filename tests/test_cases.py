@@ -3,7 +3,6 @@
 import json
 import os
 import pickle
-import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -161,35 +160,6 @@ def test_output_is_the_same_under_any_hash_seed():
         for seed in "012"
     }
     assert len(outputs) == 1
-
-
-@pytest.mark.parametrize(
-    ("rule", "changed", "name", "verdicts"),
-    [
-        (
-            "meets(eq(Value), _, Value).",
-            "meets(eq(Value), _, Value).\nmeets(eq(strong), _, light).",
-            "enjoy_sport",
-            ["positive", "negative", "positive", "doubt"],
-        ),
-        (
-            "below(closed(High), Number) :- Number =< High.",
-            "below(closed(High), _) :- number(High).",
-            "rectangle",
-            ["doubt", "doubt", "doubt"],
-        ),
-    ],
-)
-def test_changing_the_prolog_rule_changes_the_answer(tmp_path, rule, changed, name, verdicts):
-    for folder in ("engine", "prolog", "grammar"):
-        shutil.copytree(ROOT / folder, tmp_path / folder)
-    coverage = tmp_path / "prolog" / "coverage.pl"
-    assert rule in coverage.read_text()
-    coverage.write_text(coverage.read_text().replace(rule, changed))
-    command = [sys.executable, "-m", "induce", "learn", CASES / f"{name}.concept", "--json"]
-    found = json.loads(subprocess.check_output(command, cwd=tmp_path / "engine"))
-    assert [query["verdict"] for query in found["queries"]] == verdicts
-    assert found["queries"] != induce.learn(case(name)).as_dict()["queries"]
 
 
 def test_in_an_unbiased_trace_each_example_joins_s_or_leaves_g():

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections import defaultdict
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -38,9 +39,24 @@ def test_a_package_imports_only_from_the_layers_before_it():
     assert backwards == []
 
 
-def test_only_the_bridge_touches_pyswip():
-    users = [p.name for p in SOURCE.rglob("*.py") if any("pyswip" in n for n in imported(p))]
-    assert users == ["bridge.py"]
+def test_no_modules_import_each_other_in_a_circle():
+    """Imports inside functions and under TYPE_CHECKING count too."""
+    paths = {
+        ".".join(path.relative_to(SOURCE.parent).with_suffix("").parts): path
+        for path in SOURCE.rglob("*.py")
+    }
+    modules = {name.removesuffix(".__init__"): path for name, path in paths.items()}
+    graph = {
+        module: {name if name in modules else name.rpartition(".")[0] for name in imported(path)}
+        for module, path in modules.items()
+    }
+    TopologicalSorter(graph).prepare()  # a CycleError names the circle
+
+
+def test_only_one_module_imports_pyswip():
+    importing = re.compile(r"(from |import |import_module\(.)pyswip")
+    users = [path.name for path in SOURCE.rglob("*.py") if importing.search(path.read_text())]
+    assert users == ["embedding.py"]
 
 
 def stated_limits():

@@ -4,6 +4,8 @@ A disagreement is a fault in induce, so it raises `InternalError` and never beco
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
 from math import isqrt
 
 import numpy as np
@@ -13,9 +15,10 @@ from induce.errors import InternalError
 from induce.logic import bridge, notation
 from induce.logic.coverage import MAY, MUST, Coverage, covers_each
 from induce.logic.order import Order
-from induce.model.hypotheses import Disjunction, Hypothesis, Opaque
+from induce.model.hypotheses import Hypothesis, Opaque
+from induce.model.instances import identities
 from induce.model.problem import Problem
-from induce.model.rows import Indices
+from induce.model.rows import Indices, Rows
 
 _CELLS = 6_000  # examples times hypotheses times their attributes, past which a sample is taken
 _MOST = 400  # examples in that sample
@@ -69,17 +72,27 @@ def confirm_order(
 
 def confirm_instances(problem: Problem) -> None:
     """Check what a learner that only remembers relies on: an example covers just its equals."""
-    pairs = zip(problem.layout, problem.examples.take(slice(_MOST)).columns, strict=True)
-    complete = np.flatnonzero(~np.any([a.unknown(column) for a, column in pairs], axis=0))
-    if problem.language.nested or not len(complete):
+    width, count = len(problem.attributes), problem.language.count
+    few = [at for at, a in enumerate(problem.attributes) if a.given and a.cardinality <= _MOST]
+    if not (few := few[:_MOST]):
         return
-    row = problem.examples.take(complete[:1])
-    order = Order(problem)
-    few = [at for at, a in enumerate(problem.attributes) if a.cardinality <= _MOST][:_MOST]
-    point = order.conjunction(order.tightest({at: [row.cells(0)[at]] for at in few}))
-    if not covers_each(problem, [Disjunction((point,))], row, MAY).all():
-        raise InternalError(f"`covers/3` denies that `{point}` covers its own example")
-    confirm(problem, [point])
+    rows = problem.examples.take(slice(max(_FEWEST, min(_MOST, _CELLS // len(few) // count**3))))
+    objects = [[rows.columns[part * width + at] for at in few] for part in range(count)]
+    # Each row comes again with its objects in the opposite order.
+    rows = Rows(tuple(chain(*objects))) + Rows(tuple(chain(*objects[::-1])))
+    problem = replace(problem, attributes=tuple(problem.attributes[at] for at in few))
+    kinds = identities(problem, rows)
+    rows, kinds = rows.take(kinds >= 0), kinds[kinds >= 0]
+    if not len(rows):
+        return
+    order, cells = Order(problem), iter(rows.cells(0))
+    terms = [
+        order.conjunction(order.tightest({at: [next(cells)] for at in range(len(few))}))
+        for _ in range(count)
+    ]
+    point = problem.language.assemble(terms)
+    if (covers_each(problem, [point], rows, MAY)[0] != (kinds == kinds[0])).any():
+        raise InternalError(f"`covers/3` denies that `{point}` covers just one instance")
 
 
 def _names(hypotheses: Sequence[Hypothesis]) -> set[str]:
