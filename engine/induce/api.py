@@ -19,10 +19,16 @@ def load(
 
     `language` and `tolerate` replace what a file says. The table options are `label`,
     `positive`, `negative`, `weight`, `ignore`, `nominal`, `numeric`, `header`, `separator` and
-    `encoding`.
+    `encoding`. A GitHub Actions workflow or a PICT model also takes `runs`, the table of its runs,
+    and a workflow `workflow_job`.
     """
     path = os.fspath(path)
     problem: Problem
+    if table_options.keys() & {"runs", "workflow_job"}:
+        from induce.read.ci.loading import is_model
+
+        if not is_model(path):
+            raise InduceError(f"`{path}` is no workflow or PICT model, so it holds its own runs")
     if os.path.isdir(path) and os.path.exists(os.path.join(path, "bias.pl")):
         from induce.read.popper import load_popper
 
@@ -36,9 +42,10 @@ def load(
 
         problem = load_concept(path, **table_options)
     else:
+        from induce.read.ci.loading import is_model, load_model
         from induce.read.table import load_table
 
-        problem = load_table(path, **table_options)
+        problem = (load_model if is_model(path) else load_table)(path, **table_options)
     return _finished(problem, language, tolerate)
 
 

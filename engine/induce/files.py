@@ -23,6 +23,11 @@ def prolog_file(module: str) -> Path:
     return next(folder("prolog").rglob(f"{module}.pl"))
 
 
+def runs_folder(path: str) -> Path:
+    """Return the folder, beside a user's file, that keeps what its runs leave behind."""
+    return Path(f"{path}.induce")
+
+
 def check_output(path: str | os.PathLike[str], inputs: Iterable[str]) -> None:
     """Refuse to write over one of the `inputs`, under whatever name, or over a read-only file."""
     if not os.path.isfile(path):

@@ -64,6 +64,7 @@ EXPORT_TABLE = 50_000  # combinations of values, where answers have to be listed
 TABLE_BYTES = 16 * 2**30
 TABLE_COLUMNS = 20_000
 TABLE_CELLS = 10**9
+MODEL_COMBINATIONS = 100_000  # forbidden by a PICT model, or jobs of a matrix with `include`
 
 # Prolog.
 PROLOG_STACK_BYTES = 512 * 2**20

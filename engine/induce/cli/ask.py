@@ -2,105 +2,115 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
+from contextlib import suppress
 
 from induce import api
 from induce.cli import options as shared
-from induce.cli.teachers import Command, Person, Stopped
-from induce.documents.questions import question_text, split_text
-from induce.documents.questions import settled as nothing_left
+from induce.cli import running
+from induce.cli.teachers import Person, Stopped
+from induce.diagnosis.investigation import Investigation
+from induce.diagnosis.result import Diagnosis
+from induce.documents.blocks import BLANK, Document, Paragraph
+from induce.documents.causes import ruled_out
+from induce.documents.questions import question_text, settled
 from induce.documents.report import heading, learned, report
-from induce.errors import InduceError, LimitError, ignoring, one_of
-from induce.files import check_output
-from induce.learners.questions import propose
-from induce.model.problem import Problem
+from induce.errors import LimitError
+from induce.logic.conditions import derive
+from induce.model.outcomes import as_runs
 from induce.model.rows import Rows
-from induce.registry import learn
+from induce.runs.halving import Halving
+from induce.runs.runner import Runner, say
+from induce.runs.settings import only_settings
+from induce.runs.store import Store
 from induce.words import plural
 
 
 def arguments(parser: ArgumentParser) -> None:
     shared.add_problem(parser)
     shared.add_json(parser)
+    running.add_candidates(parser)
+    running.add_running(parser)
     add = parser.add_argument
-    add("--run", metavar="COMMAND", help="a shell command that fails on positive instances")
-    add("--from", dest="table", metavar="TABLE", help="ask only about the rows of a table")
     add("--limit", type=shared.count, default=200, metavar="N", help="stop after N questions (200)")
 
 
 def run(options: Namespace) -> None:
     problem = shared.read_problem(options)
-    save = _saver(problem, options)
-    if not options.table:
-        _check_settings(problem)
-    teacher = Person(problem) if options.run is None else Command(problem, options.run)
-    candidates = shared.read_candidates(problem, options)
-    skipped, saved, settled = problem.examples.take([]), 0, False
-    while True:
-        result = learn(problem)
-        questions = propose(result, 1, candidates, skipped).questions
-        settled = not questions
-        if settled or saved + len(skipped) >= options.limit:
-            break
-        question = questions[0]
-        try:
-            label = teacher.label(
-                question.row, f"{question_text(problem, question)}; {split_text(question)}"
-            )
-        except Stopped:
-            break
-        if label is None:
-            skipped += question.row
-            continue
-        save(problem, question.row, label)
-        problem, saved = problem.plus(question.row, label), saved + 1
-    print(f"{plural(saved, 'answer')} saved in {options.file}\n", file=sys.stderr)
-    if options.json:
-        shared.print_json(result.as_dict() | {"asked": saved, "skipped": len(skipped)})
+    problem = problem if options.run is None else as_runs(problem)
+    store = Store(problem, options.encoding)
+    store.prepare()
+    problem, candidates = running.read_candidates(only_settings(problem), options)
+    runner, diagnosis = running.runner_for(problem, store, options), None
+    skipped = running.remembered_skips(problem, store) if runner else Rows.of(problem.layout, [])
+    halving = Halving(problem, candidates, derive(problem, skipped), options.limit)
+    if runner:
+        diagnosis = _ask_command(halving, runner, options.strength)
     else:
-        among = "among the instances that can be tried" if options.table or len(skipped) else ""
-        shared.print_document(heading(api.load(options.file, **shared.reading_options(options))))
-        shared.print_document(
-            [*learned(result), *nothing_left(result, among)] if settled else report(result)
-        )
-    if not settled and saved + len(skipped) >= options.limit:
+        _ask_person(halving, store)
+    running.say_saved(store, runner, "answer")
+    skips = len(halving.skipped) - len(skipped)
+    if options.json:
+        counts = {"asked": store.saved, "skipped": skips, "ran": runner.ran if runner else 0}
+        tested = diagnosis.summary() if diagnosis else {}
+        shared.print_json(tested | halving.result.as_dict() | counts)
+    else:
+        saved = api.load(options.file, **shared.reading_options(options))
+        shared.print_document(heading(saved), _described(halving, diagnosis))
+    if not (halving.settled or halving.left or diagnosis):
         raise LimitError(
             f"there is still doubt after {plural(options.limit, 'question')}",
-            note="between two real numbers there is always another to ask about"
-            * problem.has_reals,
             help="run the same command again to go on, or raise `--limit`",
         )
 
 
-def _check_settings(problem: Problem) -> None:
-    """A question picks a value for every attribute, so each has to be something to choose."""
-    if records := problem.origin.records:
-        raise InduceError(
-            f"`ask` would have to make up values for {one_of(records)}",
-            note="a column that differs in nearly every row, or is mostly empty, is no setting",
-            help=f"add {ignoring(records)}, or keep a column with `--nominal`",
-        )
-    whole = [a.name for a in problem.given if a.whole_by_chance]
-    if whole and problem.origin.table is not None:
-        shared.notice(
-            f"any whole number within the range of {one_of(whole)} may be tried;"
-            " --nominal keeps a column to the values that it has"
-        )
+def _ask_person(halving: Halving, store: Store) -> None:
+    person = Person(halving.problem)
+    with suppress(Stopped):
+        while batch := halving.ask(1):
+            problem, asked = halving.problem, batch[0]
+            label = person.label(f"{question_text(problem, asked.question)}; {asked.purpose}")
+            if label is not None:
+                store.add(problem, asked.row, label)
+            halving.label(asked, label)
 
 
-def _saver(problem: Problem, options: Namespace) -> Callable[[Problem, Rows, int], None]:
-    """Return what adds an answer to the user's file, after checking that it can."""
-    if problem.language.family == "clauses":
-        raise InduceError("`ask` needs attributes, and `language clauses` has none")
-    if problem.origin.table is None:
-        from induce.export.concept import append_example
+def _ask_command(halving: Halving, runner: Runner, strength: int) -> Diagnosis | None:
+    """Narrow the version space, then look for failures that its concept does not explain."""
+    if halving.problem.positive.any() or not strength:  # a sweep finds a first failure sooner
+        runner.follow(halving, sys.maxsize)
+        if not (strength and halving.settled):
+            return None
+        if _concept(halving):
+            say(f"the concept, {halving.result.assumption}: {_concept(halving)}")
+        say("testing the assumption; `--strength 0` would stop here")
 
-        check_output(options.file, ())
+    def investigation() -> Investigation:
+        return Investigation(halving.problem, strength, halving.candidates, halving.skipped)
 
-        return lambda now, row, label: append_example(
-            options.file, now, row, label, options.encoding
-        )
-    from induce.read.table import append_row, check_appendable
+    testing, before = investigation(), runner.store.saved + len(runner.skipped)
+    running.investigate(runner, testing, runner.ran + halving.left, [_concept(halving)])
+    halving.left -= runner.store.saved + len(runner.skipped) - before
+    diagnosis = testing.diagnosis()
+    halving.problem = diagnosis.problem
+    halving.skipped += derive(halving.problem, runner.skipped)
+    runner.follow(halving, sys.maxsize)
+    return diagnosis if halving.problem is diagnosis.problem else investigation().diagnosis()
 
-    check_appendable(problem)
-    return append_row
+
+def _concept(halving: Halving) -> str:
+    return str(halving.result.sole() or "")
+
+
+def _described(halving: Halving, diagnosis: Diagnosis | None) -> Document:
+    result = halving.result
+    if diagnosis and result.collapsed:
+        yield from (Paragraph(f"No concept fits, {result.assumption}."), BLANK)
+        yield from learned(diagnosis)
+    elif diagnosis:
+        yield from (*learned(result), BLANK, Paragraph(ruled_out(diagnosis)))
+    elif halving.settled:
+        restricted = halving.candidates is not None or len(halving.skipped)
+        yield from learned(result)
+        yield from settled(result, "among the instances that can be tried" if restricted else "")
+    else:
+        yield from report(result)

@@ -58,8 +58,9 @@ def run(options: Namespace) -> None:
 
 
 def _check_name(path: str, as_json: bool) -> None:
-    others = (".tsv", ".concept", ".csv" if as_json else ".json")
-    if not is_delimited(path) or path.lower().endswith(others):
+    if as_json and path.lower().endswith(".json"):
+        return
+    if not is_delimited(path) or path.lower().endswith((".tsv", ".concept", *[".csv"] * as_json)):
         raise InduceError(
             f"`{path}` is no name for what `classify` writes",
             help="end it in `.csv`, or in `.json` with `--json`",

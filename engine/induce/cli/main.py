@@ -16,6 +16,7 @@ COMMANDS = {
     "learn": "learn from a .concept file or a table, and classify its queries",
     "classify": "write a table as CSV with a verdict for every row",
     "explain": "say why an instance gets its verdict",
+    "diagnose": "name every cause of failure in some runs, and make more if asked",
     "next": "propose the most informative instances to label",
     "ask": "ask you, or a command, until one concept remains",
     "repl": "open the SWI-Prolog top level with the problem loaded",

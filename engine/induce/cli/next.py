@@ -3,12 +3,13 @@
 from argparse import ArgumentParser, Namespace
 
 from induce.cli import options as shared
+from induce.cli.running import add_candidates, check_batch, read_candidates
 from induce.documents.questions import describe_questions, settled
 from induce.documents.report import collapse_notice, heading, learned
-from induce.errors import InduceError, LimitError
+from induce.errors import InduceError
 from induce.learners.questions import propose
-
-_MOST = 1_000
+from induce.registry import learn
+from induce.runs.settings import only_settings
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -16,16 +17,16 @@ def arguments(parser: ArgumentParser) -> None:
     shared.add_json(parser)
     add = parser.add_argument
     add("--count", type=shared.count, default=1, metavar="N", help="propose a batch of N")
-    add("--from", dest="table", metavar="TABLE", help="choose among the rows of a table")
+    add_candidates(parser)
 
 
 def run(options: Namespace) -> None:
     if not options.count:
         raise InduceError("`--count` is at least 1")
-    if options.count > _MOST:
-        raise LimitError(f"a batch has at most {_MOST:,} questions")
-    result = shared.learned(options)
-    proposal = propose(result, options.count, shared.read_candidates(result.problem, options))
+    check_batch(options.count)
+    problem, candidates = read_candidates(only_settings(shared.read_problem(options)), options)
+    result = learn(problem)
+    proposal = propose(result, options.count, candidates)
     if result.collapsed and proposal.questions:
         shared.notice(collapse_notice(result))
     if options.json:

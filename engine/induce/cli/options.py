@@ -13,10 +13,9 @@ from induce.documents.style import Style
 from induce.errors import printable
 from induce.learners.result import Result
 from induce.model.problem import Problem
-from induce.model.rows import Rows
 
 _READING = "language tolerate label positive negative weight"
-_READING += " ignore nominal numeric header separator encoding"
+_READING += " ignore nominal numeric header separator encoding runs workflow_job"
 _LEARNING = "voters threshold penalty negation time_limit"
 
 
@@ -29,7 +28,7 @@ def count(text: str) -> int:
 
 def add_problem(parser: ArgumentParser) -> None:
     """Add FILE and the options that say how to read it."""
-    parser.add_argument("file", metavar="FILE", help="a .concept file or a table")
+    parser.add_argument("file", metavar="FILE", help="a .concept file, a table, or a CI file")
     add = parser.add_argument_group("the bias").add_argument
     add("--language", help='such as "conjunctive sets" or "dnf terms=2"')
     add("--tolerate", type=count, metavar="N", help="allow N misclassified examples")
@@ -44,6 +43,9 @@ def add_problem(parser: ArgumentParser) -> None:
     add("--header", action=BooleanOptionalAction, help="whether the first row names the columns")
     add("--separator", metavar="CHAR", help="what stands between cells: a character, tab or space")
     add("--encoding", metavar="NAME", help="such as cp1252 or utf-16 (default: utf-8)")
+    add = parser.add_argument_group("reading an Actions workflow or a PICT model").add_argument
+    add("--runs", metavar="TABLE", help="the runs so far (default: FILE.induce/runs.csv)")
+    add("--workflow-job", metavar="NAME", help="the job whose matrix to read")
 
 
 def add_learner(parser: ArgumentParser) -> None:
@@ -77,22 +79,6 @@ def read_problem(options: Namespace) -> Problem:
     for text in problem.origin.notices:
         notice(text)
     return problem
-
-
-def read_candidates(problem: Problem, options: Namespace) -> Rows | None:
-    """Read the table of `--from`, if there is one."""
-    if not options.table:
-        return None
-    from induce.learners.questions import is_question
-    from induce.read.table import read_instances
-
-    rows = read_instances(problem, options.table, encoding=options.encoding)
-    if count := int((~is_question(problem, rows)).sum()):
-        notice(
-            f"{count:,} of the rows of `{options.table}` cannot be asked about:"
-            " a value is unknown, a new word, or a fraction among whole numbers"
-        )
-    return rows
 
 
 def learned(options: Namespace) -> Result:

@@ -1,4 +1,4 @@
-"""Adds a labelled row to the delimited table that a problem came from."""
+"""Adds a labelled row to the table that a problem came from."""
 
 import os
 import re
@@ -8,10 +8,11 @@ from induce.errors import InduceError
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.read.tables.cells import Table, listed, tidy
-from induce.read.tables.formats import is_delimited, read_table
+from induce.read.tables.formats import JSON_LINES, is_delimited, read_table
 from induce.read.tables.header import hints_from
 from induce.read.tables.labels import label_position
 from induce.read.tables.numbering import numbering
+from induce.read.tables.problems import Choices
 from induce.read.tables.writing import field, quoted_field
 
 
@@ -28,16 +29,28 @@ def append_row(problem: Problem, row: Rows, label: int, kind: str = "") -> None:
     """
     with files.locked(problem.origin.examples_path or "", "a+b") as stream:
         path, table, target = _reopened(problem)
-        cells = {target: _spelled(table, target, kind or problem.classes[label])}
+        values = {target: kind or problem.classes[label]}
         for attribute, cell in zip(problem.given, row.cells(0), strict=False):
             if attribute.open and cell == len(attribute.values):
                 raise InduceError(f"cannot save a value of `{attribute.name}` that has no name")
             if attribute.name not in problem.origin.records:
-                position = table.position(attribute.name)
-                cells[position] = _spelled(table, position, attribute.spell(attribute.decode(cell)))
-        line = table.separator.join(
-            cells[i] if i in cells else _unset(table, i) for i in range(len(table.columns))
-        )
+                values[table.position(attribute.name)] = attribute.spell(attribute.decode(cell))
+        if (weight := Choices.of(table, problem.origin.table or {}).weight) is not None:
+            values[weight] = "1"
+        for position in set(range(len(table.columns))) - set(values):
+            if numbers := numbering(table, position):
+                values[position] = f"{numbers.prefix}{numbers.last + 1}"
+        if path.lower().endswith(JSON_LINES):
+            from induce.read.ci.json_runs import json_line
+
+            named = {table.names[position]: text for position, text in values.items()}
+            line = json_line(path, (problem.origin.table or {}).get("encoding"), named)
+        else:
+            empty = "?" * (table.separator == " ")
+            line = table.separator.join(
+                _spelled(table, position, values[position]) if position in values else empty
+                for position in range(len(table.columns))
+            )
         start = stream.read(2**16)
         codec = files.exact_codec(start, (problem.origin.table or {}).get("encoding"))
         found = re.search(r"\r\n?|\n", start.decode(codec, "ignore"))
@@ -60,20 +73,18 @@ def _spelled(table: Table, position: int, text: str) -> str:
     return field(text, table.separator)
 
 
-def _unset(table: Table, position: int) -> str:
-    """Return the cell of a column that is no setting: the next row number, or nothing."""
-    numbers = numbering(table, position)
-    text = f"{numbers.prefix}{numbers.last + 1}" if numbers else "?" * (table.separator == " ")
-    return field(text, table.separator)
-
-
 def _reopened(problem: Problem) -> tuple[str, Table, int]:
     """Return the problem's file, its cells as they are now, and the column of the labels."""
     path, options = problem.origin.examples_path, problem.origin.table
     advice = "turn it into a .concept file with `induce export --to concept`, and use that"
-    if path is None or options is None or not (is_delimited(path) and os.path.isfile(path)):
+    of_lines = (
+        path and os.path.isfile(path) and (is_delimited(path) or path.lower().endswith(JSON_LINES))
+    )
+    if path is None or options is None or not of_lines:
         source = f"`{path}`" if path else "this problem"
-        raise InduceError(f"cannot add rows to {source}: it is not a CSV or TSV file", help=advice)
+        raise InduceError(
+            f"cannot add rows to {source}: it is not CSV, TSV or JSON Lines", help=advice
+        )
     table = read_table(path, options.get("encoding"), hints_from(options))
     if table.totals:
         raise InduceError(f"cannot add rows to `{path}` below its totals", help="remove that row")

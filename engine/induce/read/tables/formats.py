@@ -111,7 +111,22 @@ def _sheet_records(sheet: Any) -> Iterator[Record]:
         yield row + 1, cells
 
 
+def _json(path: str, stream: BinaryIO, encoding: str | None, hints: Hints) -> Table:
+    from induce.read.ci.json_runs import read_json
+
+    return read_json(path, stream, encoding)
+
+
+def _junit(path: str, stream: BinaryIO, encoding: str | None, hints: Hints) -> Table:
+    from induce.read.ci.junit import read_junit
+
+    return read_junit(path, stream, encoding)
+
+
+JSON_LINES = (".jsonl", ".ndjson")
 _READERS = {
+    ".xml": _junit,
+    **dict.fromkeys((".json", *JSON_LINES), _json),
     ".parquet": _parquet,
     ".pq": _parquet,
     ".arff": read_arff,

@@ -1,0 +1,48 @@
+"""`induce diagnose`."""
+
+from argparse import ArgumentParser, Namespace
+
+from induce.cli import options as shared
+from induce.cli import running
+from induce.diagnosis.investigation import Investigation
+from induce.documents.report import heading, report
+from induce.model.outcomes import as_runs
+from induce.runs.settings import spelled
+from induce.runs.store import Store
+
+
+def arguments(parser: ArgumentParser) -> None:
+    shared.add_problem(parser)
+    running.add_candidates(parser)
+    running.add_running(parser)
+    add = parser.add_argument
+    add("--next", type=shared.count, default=1, metavar="N", help="propose N runs (default: 1)")
+    add("--limit", type=shared.count, default=300, metavar="N", help="make at most N runs (300)")
+    output = parser.add_mutually_exclusive_group().add_argument
+    output("--json", action="store_true", help="print one JSON object")
+    output("--as-matrix", action="store_true", help="print the next runs for GitHub Actions")
+
+
+def run(options: Namespace) -> None:
+    running.check_batch(options.next)
+    problem = as_runs(shared.read_problem(options))
+    store = Store(problem, options.encoding)
+    problem, candidates = running.read_candidates(problem, options)
+    skipped = running.remembered_skips(problem, store)
+    investigation = Investigation(problem, options.strength, candidates, skipped)
+    if runner := running.runner_for(problem, store, options):
+        store.prepare()
+        try:
+            running.investigate(runner, investigation, options.limit)
+        finally:
+            running.say_saved(store, runner, "run")
+    result = investigation.diagnosis(options.next)
+    result.ran = runner.ran if runner else 0
+    if options.as_matrix:
+        from induce.read.ci.actions import matrix_json
+
+        shared.print_json(matrix_json(spelled(problem, run.row) for run in result.questions))
+    elif options.json:
+        shared.print_json(result.as_dict())
+    else:
+        shared.print_document(() if runner else heading(problem), report(result))

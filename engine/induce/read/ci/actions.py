@@ -1,0 +1,183 @@
+"""The `matrix` of a GitHub Actions workflow: read as a model, and written for the next runs."""
+
+import json
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from itertools import product
+from typing import Any
+
+import yaml
+
+from induce.errors import InduceError, LimitError, Place, did_you_mean, one_of
+from induce.read.ci.model import UNSET, Combination, Model, check_combinations
+
+_LONGEST = 10_000  # characters of one value, which aliases could blow up to any size
+
+
+def read_matrix(path: str, text: str, job: str | None) -> Model:
+    """Read the matrix of a workflow's `job`, or its only one, or a file that is just a matrix."""
+    try:
+        # This loader builds only text, lists and mappings: `3.10` and `no` stay as they are.
+        matrix = _matrix_in(path, yaml.load(text, yaml.BaseLoader), job)
+        return _model(path, matrix)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        place = mark and Place(path, mark.line + 1, mark.column + 1)
+        note = getattr(error, "problem", None) or ""
+        raise InduceError(f"`{path}` is not valid YAML", place, note) from None
+    except RecursionError:
+        raise LimitError(f"`{path}` is nested too deeply") from None
+
+
+def matrix_json(runs: Iterable[Mapping[str, str]]) -> dict[str, Any]:
+    """Return the matrix, for `fromJSON`, whose jobs are these runs."""
+    jobs = [{name: _typed(text) for name, text in run.items() if text != UNSET} for run in runs]
+    return {"include": jobs}
+
+
+def _typed(value: Any) -> Any:
+    """Undo `_text`. A number with a point stays text, or 3.10 would become 3.1."""
+    if isinstance(value, dict):
+        return {name: _typed(part) for name, part in value.items()}
+    if isinstance(value, list):
+        return list(map(_typed, value))
+    if isinstance(value, str) and re.fullmatch(r"true|false|0|-?[1-9]\d{0,8}|[\[{].*", value):
+        with suppress(ValueError):
+            return _typed(json.loads(value))
+    return value
+
+
+def _matrix_in(path: str, document: Any, job: str | None) -> Any:
+    jobs = _part(document, "jobs")
+    if not isinstance(jobs, dict):
+        strategy = _part(document, "strategy") or document
+        return _part(strategy, "matrix") or strategy
+    matrices = {name: _part(_part(each, "strategy"), "matrix") for name, each in jobs.items()}
+    names = [name for name, matrix in matrices.items() if matrix]
+    if not names:
+        raise InduceError(f"no job of `{path}` has a matrix")
+    if job is None and len(names) == 1:
+        return matrices[names[0]]
+    if job not in names:
+        raise InduceError(
+            f"no job `{job}` has a matrix" if job else f"several jobs of `{path}` have a matrix",
+            help=f"choose {one_of(names)} with `--workflow-job`",
+        )
+    return matrices[job]
+
+
+def _part(node: Any, name: str) -> Any:
+    return node.get(name) if isinstance(node, dict) else None
+
+
+def _model(path: str, matrix: Any) -> Model:
+    for name, part in matrix.items() if isinstance(matrix, dict) else [("matrix", matrix)]:
+        if not (isinstance(part, list) and isinstance(matrix, dict)):
+            computed = isinstance(part, str) and "${{" in part
+            raise InduceError(
+                f"`{name}` in `{path}` is computed when the workflow runs"
+                if computed
+                else f"`{path}` is no workflow or matrix: `{name}` should list values",
+                help="write the values out in a copy of the file" * computed,
+            )
+    check_combinations(sum(map(len, matrix.values())), "the matrix lists")
+    axes = {name: values for name, values in matrix.items() if name not in ("include", "exclude")}
+    settings = {name: list(dict.fromkeys(map(_text, values))) for name, values in axes.items()}
+    for name in (name for name, values in settings.items() if not values):
+        raise InduceError(f"`{name}` in `{path}` has no values")
+    excluded = [_excluded(axes, entry) for entry in _entries(matrix, "exclude")]
+    excluded = [combination for combination in excluded if all(combination.values())]
+    if not (included := _entries(matrix, "include")):
+        return Model(settings, excluded)
+    jobs = _jobs(settings, excluded, [{k: _text(v) for k, v in e.items()} for e in included])
+    names = list(dict.fromkeys(name for job in jobs for name in job))
+    rows = frozenset(tuple(job.get(name, UNSET) for name in names) for job in jobs)
+    settings = {name: list(dict.fromkeys(job.get(name, UNSET) for job in jobs)) for name in names}
+    return Model(settings, _all_but(rows, list(settings.items())))
+
+
+def _entries(matrix: dict[str, Any], key: str) -> list[dict[str, Any]]:
+    entries: list[dict[str, Any]] = matrix.get(key, [])
+    if not all(isinstance(entry, dict) and entry for entry in entries):
+        raise InduceError(f"each entry of `{key}` gives some settings, as in `- os: linux`")
+    check_combinations(sum(map(len, entries)), f"`{key}` lists")
+    return entries
+
+
+def _excluded(axes: dict[str, list[Any]], entry: dict[str, Any]) -> Combination:
+    """Return what an entry of `exclude` matches. Of an object, it may give only some keys."""
+
+    def matches(value: Any, part: Any) -> bool:
+        if isinstance(value, dict) and isinstance(part, dict):
+            return all(key in value and matches(value[key], part[key]) for key in part)
+        return _text(value) == _text(part)
+
+    for name in entry.keys() - axes.keys():
+        raise InduceError(
+            f"`exclude` names `{name}`, which is not in the matrix", help=did_you_mean(name, axes)
+        )
+    return {
+        name: frozenset(_text(value) for value in axes[name] if matches(value, part))
+        for name, part in entry.items()
+    }
+
+
+def _jobs(
+    settings: dict[str, list[str]], excluded: list[Combination], included: list[dict[str, str]]
+) -> list[dict[str, str]]:
+    """Expand a matrix as GitHub does.
+
+    An entry of `include` extends every job whose own values it leaves alone, or else is a new job.
+    """
+    count = math.prod(map(len, settings.values()))
+    check_combinations(count * (1 + (len(excluded) + len(included)) // 100), "this matrix has")
+    every = (dict(zip(settings, values, strict=True)) for values in product(*settings.values()))
+    jobs = [
+        job
+        for job in every
+        if job and not any(all(job[name] in c[name] for name in c) for c in excluded)
+    ]
+    added = []
+    for entry in included:
+        shared = entry.keys() & settings.keys()
+        extended = [job for job in jobs if all(job[name] == entry[name] for name in shared)]
+        for job in extended:
+            job |= entry
+        if not extended:
+            added.append(entry)
+    return jobs + added
+
+
+def _all_but(
+    rows: frozenset[tuple[str, ...]], settings: Sequence[tuple[str, list[str]]]
+) -> list[Combination]:
+    """Return combinations that cover everything except some rows of values."""
+    if not rows:
+        return [{}]
+    if not settings:
+        return []
+    (name, values), *others = settings
+    rests: dict[str, set[tuple[str, ...]]] = {value: set() for value in values}
+    for row in rows:
+        rests[row[0]].add(row[1:])
+    alike: dict[frozenset[tuple[str, ...]], list[str]] = {}
+    for value, rest in rests.items():
+        alike.setdefault(frozenset(rest), []).append(value)
+    return [
+        {name: frozenset(group), **combination} if len(alike) > 1 else combination
+        for rest, group in alike.items()
+        for combination in _all_but(rest, others)
+    ]
+
+
+def _text(value: Any) -> str:
+    """Spell a value of the matrix. An object or a list is written as JSON."""
+    if isinstance(value, str):
+        return value.strip() or UNSET
+    text = ""
+    for piece in json.JSONEncoder(ensure_ascii=False, sort_keys=True).iterencode(value):
+        if len(text := text + piece) > _LONGEST:
+            raise LimitError(f"a value of the matrix is longer than {_LONGEST:,} characters")
+    return text

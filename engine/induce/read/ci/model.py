@@ -1,0 +1,22 @@
+"""A model of a system under test: its settings, and the combinations that cannot be run."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from induce import limits
+from induce.errors import LimitError
+
+UNSET = "(unset)"  # the value of a setting that a run leaves out, or empty
+
+# A run is such a combination if each setting that is named has one of the values listed.
+Combination = Mapping[str, frozenset[str]]
+
+
+class Model(NamedTuple):
+    settings: dict[str, list[str]]
+    forbidden: list[Combination]
+
+
+def check_combinations(count: int, what: str) -> None:
+    if count > limits.MODEL_COMBINATIONS:
+        raise LimitError(f"{what} more than {limits.MODEL_COMBINATIONS:,} combinations")

@@ -1,0 +1,1 @@
+"""Making the runs that a learner asks for, and saving their results."""
