@@ -64,14 +64,14 @@ class Beam:
             cost = costs + settings.size_cost(size)
             length = _code_length(hit, wrong, *totals) + cost
             if exact:  # every failure has to be explained in the end
-                length -= 3 * hit
+                length -= hit
             enriched = hit * totals[1] > wrong * totals[0]
             finished = np.flatnonzero(useful & (wrong == 0 if exact else enriched))
             for at in finished[np.argsort(length[finished], kind="stable")[:_FINALISTS]].tolist():
                 parent, literal = divmod(at, len(self.literals))
                 best[tuple(sorted((*chosen[parent], literal)))] = length[at]
             # At best, one more condition would shed every pass.
-            bound = _code_length(hit, 0 * wrong, *totals) + cost + 1 - 3 * hit * exact
+            bound = _code_length(hit, 0 * wrong, *totals) + cost + 1 - hit * exact
             promising = bound < min(best.values(), default=np.inf)
             going = np.flatnonzero(useful & (wrong > 0) & promising)
             ranked = going[np.lexsort((length[going], ~enriched[going]))[: size * _WIDTH]]

@@ -37,50 +37,45 @@ class Evidence:
         self.possible = self._possible(candidates)
         self.table = Table(self.settings, self.settings.levels(problem.examples), problem.positive)
         self.skipped = self._levels(skipped)
-        self.current = True  # the causes have been sought since the last run
+        self.causes, self.invalid = self._causes(()), self._invalid(())
+        self._current = True  # they have been sought since the last run
 
     def add(self, levels: Levels, failed: bool | None, message: str, rethink: bool) -> None:
         """Add a run, which None marks as skipped. Unless told to `rethink`, keep the causes as
         long as they foresee the outcomes."""
-        row, runs, stale = self.settings.rows(levels[None]), levels[None], ["skips"]
-        if (failed is None) == avoids(self.invalid, runs)[0]:
-            stale.append("invalid")
+        row, runs = self.settings.rows(levels[None]), levels[None]
+        self.__dict__.pop("skips", None)
         if failed is None:
             self.skipped = np.vstack([self.skipped, runs])
             self.problem = replace(self.problem, skipped=self.problem.skipped + row)
         else:
-            if rethink or message or failed == avoids(self.causes, runs)[0]:
-                stale.append("causes")
             self.problem = self.problem.plus(derive(self.problem, row), int(failed), message)
-            runs = np.vstack([self.table.levels, runs])
-            self.table = Table(self.settings, runs, self.problem.positive)
-        self.current = False
-        for name in stale:
-            self.__dict__.pop(name, None)
+            levels = np.vstack([self.table.levels, runs])
+            self.table = Table(self.settings, levels, self.problem.positive)
+            if rethink or message or failed == avoids(self.causes, runs)[0]:
+                self.causes = self._causes(self.causes)
+        if (failed is None) == avoids(self.invalid, runs)[0]:
+            self.invalid = self._invalid(self.invalid)
+        self._current = False
 
-    def rethink(self) -> bool:
-        """Seek the causes afresh, as a new reader of the runs would. Say whether they change."""
-        if self.current:
-            return False
-        before = {*self.causes}, {*self.invalid}
-        del self.causes, self.invalid
-        self.current = True
-        return before != ({*self.causes}, {*self.invalid})
-
-    @cached_property
-    def causes(self) -> Causes:
-        causes, messages = causes_of(self.table), self.problem.messages
-        return causes if messages is None else split_by_kind(self.table, causes, messages)
+    def rethink(self) -> None:
+        """Look for causes that explain all the runs better, also those that were foreseen."""
+        if not self._current:
+            self.causes, self.invalid = self._causes(self.causes), self._invalid(self.invalid)
+        self._current = True
 
     @cached_property
     def skips(self) -> Table:
         levels = np.vstack([self.table.levels, self.skipped])
         return Table(self.settings, levels, np.arange(len(levels)) >= self.table.size)
 
-    @cached_property
-    def invalid(self) -> Causes:
-        """Terms that cover the skipped runs, and none that ran."""
-        return exact_causes(self.skips) if len(self.skipped) else ()
+    def _causes(self, earlier: Causes) -> Causes:
+        causes, messages = causes_of(self.table, earlier), self.problem.messages
+        return causes if messages is None else split_by_kind(self.table, causes, messages)
+
+    def _invalid(self, earlier: Causes) -> Causes:
+        """Return terms that cover the skipped runs, and none that ran."""
+        return exact_causes(self.skips, earlier) if len(self.skipped) else ()
 
     def explanations(self, cause: Term) -> Explanations:
         return Explanations(self.table, cause, self.causes)

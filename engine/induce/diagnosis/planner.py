@@ -22,6 +22,7 @@ RERUN = "to see whether the result repeats"
 SWEEP = "to look for other causes"
 
 _DOUBT = 0.1  # the least chance of telling two candidates apart that is worth a run
+_SHARE = 0.7  # of that chance, which a run keeps when it is changed to help the sweep too
 _REPEATS = 3  # of one configuration
 _LONE = 10  # earlier failures with no cause, past which they are noise and are not rerun
 _WAYS = (4, 3, 2)  # narrower causes that one of 0, 1 or 2 conditions must be shown not to be
@@ -43,7 +44,8 @@ class Planner:
         """Return the most useful run beside those that are pending, if there is one."""
         self._pending = np.array(pending, np.int32).reshape(-1, len(self.evidence.settings))
         plan = next(self._plans(), None)
-        if plan is None and not pending and (self.evidence.rethink() or self._done):
+        if plan is None and not pending:
+            self.evidence.rethink()
             self._done.clear()
             plan = next(self._plans(), None)
         return plan
@@ -118,7 +120,7 @@ class Planner:
         near = self.possible.find(space.settings.tightest(failure), masked)
         run = self.possible.best(score, (), masked, [] if near is None else [near])
         if run is not None and (chance := score(run[None])[0]) >= _DOUBT:
-            run = self._sweeper().enriched(run, masked, lambda x: score(x) >= chance - 0.005)
+            run = self._sweeper().enriched(run, masked, lambda x: score(x) >= chance * _SHARE)
             yield from self._plan(run, verb, space)
         self._finish("narrow", space)
 

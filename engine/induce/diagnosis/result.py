@@ -15,6 +15,7 @@ from induce.logic.coverage import MUST, Coverage, admitted
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE, Answers, Votes
 from induce.model.explanations import Explanation, Step
 from induce.model.hypotheses import Condition, Conjunction, Json, condition_text
+from induce.model.outcomes import are_outcomes
 from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
 from induce.words import plural
@@ -111,7 +112,7 @@ class Diagnosis(RowResult):
     def predict(self, problem: Problem) -> Indices:
         """A problem may still have its outcomes as several classes."""
         labels = super().predict(problem)
-        if not problem.multiclass:
+        if not problem.multiclass or not are_outcomes(self.problem.classes):
             return labels
         named = {name: label for label, name in enumerate(problem.classes)}
         return np.array([named.get(name, DOUBT) for name in self.problem.classes])[labels]

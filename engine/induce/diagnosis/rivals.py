@@ -125,7 +125,7 @@ class Explanations:
         """Find a run outside the cause to which S could be stretched without meeting a pass."""
         specific, passing = self.specific, self.table.of(self.passes)
         outside = [
-            np.where(c.admits[column], -2, column)
+            np.where(c.admits[column], c.setting.size, column)
             for c in specific
             for column in [passing[:, c.setting.index]]
         ]
@@ -138,7 +138,7 @@ class Explanations:
                     tuple(
                         c.setting.condition(c.setting.towards(c.levels, int(level)))
                         for c, level in pairs
-                        if level >= 0
+                        if level < c.setting.size
                     )
                 )
         return possible.find((), [self.cause, *masked, *nogoods])

@@ -1,11 +1,12 @@
 """The set of causes with the shortest description, by local search."""
 
+import math
 from collections.abc import Iterable, Iterator
-from itertools import combinations
+from itertools import chain, combinations
 
 from induce import bits, limits
 from induce.diagnosis.beam import Beam
-from induce.diagnosis.settings import Term, level_set, parts, without
+from induce.diagnosis.settings import FEW, Term, level_set, parts, without
 from induce.diagnosis.table import Table
 
 Causes = tuple[Term, ...]
@@ -16,23 +17,26 @@ _BENEFIT = 120  # nats, shared among the runs, by which an exact explanation may
 _AGREEMENT = 1.0  # and nats more for each rerun that agreed with the first run
 
 
-def causes_of(table: Table) -> Causes:
-    """Return the causes of a table's failures. None of a cause's conditions can go."""
+def causes_of(table: Table, earlier: Causes = ()) -> Causes:
+    """Return the causes of a table's failures. None of a cause's conditions can go.
+
+    `earlier` are the causes of fewer of its runs, which the search also starts from.
+    """
     if not table.failed or not table.passed:
         return ((),) * bool(table.failed)
-    search = _Search(table)
-    causes = search.improved(())
+    search, earlier = _Search(table), _but(earlier, ())
+    causes = search.improved(earlier if search.cost(earlier) < math.inf else ())
     if not causes and table.rate(table.everything) > 0.9:
         causes = ((),)
     if table.size <= _FEW_RUNS:
-        causes = search.exact_if_close(causes)
+        causes = search.exact_if_close(causes, earlier)
     return tuple(_tightened(table, term, causes) for term in causes)
 
 
-def exact_causes(table: Table) -> Causes:
+def exact_causes(table: Table, earlier: Causes = ()) -> Causes:
     """Return terms that cover every failure and no pass, but for outvoted runs."""
     trusted = table.everything ^ table.outvoted
-    causes = _Search(table).cover((), table.failed & trusted, table.passed & trusted)
+    causes = _Search(table).exact([earlier], table.failed & trusted, table.passed & trusted)
     return tuple(_tightened(table, term, causes) for term in causes)
 
 
@@ -57,7 +61,7 @@ class _Search:
             causes = self._best(causes, [self._grown(_but(causes, term))])
         return causes
 
-    def exact_if_close(self, causes: Causes) -> Causes:
+    def exact_if_close(self, causes: Causes, earlier: Causes) -> Causes:
         """Prefer causes that leave no exception, if they are not much longer.
 
         Few runs have many exact explanations, which together are likelier than any one, and reruns
@@ -67,9 +71,9 @@ class _Search:
         trusted = table.everything ^ table.outvoted
         failures, passes = table.failed & trusted, table.passed & trusted
         first, times_failed, times_passed = table.repeats
-        pure = tuple(term for term in causes if not table.covered(term) & passes)
-        if 0 < (failures & ~table.union(pure)).bit_count() <= _FEW_FAILURES:
-            exact = self.cover(pure, failures, passes)
+        pure = [term for term in causes if not table.covered(term) & passes]
+        if failures and (failures & ~table.union(pure)).bit_count() <= _FEW_FAILURES:
+            exact = self.exact([causes, earlier], failures, passes)
             causes = self._best(causes, [self._grown(exact)])
             agreed = bits.pack((times_failed == 0) | (times_passed == 0))
             reruns = agreed.bit_count() - len(set(first[table.numbers(agreed)].tolist()))
@@ -80,6 +84,28 @@ class _Search:
         if 0 < confirmed.bit_count() <= _FEW_FAILURES:
             causes = self.cover(causes, confirmed, passes, failures)
         return causes
+
+    def exact(self, starts: Iterable[Causes], failures: int, passes: int) -> Causes:
+        """Return short terms that cover some failures and none of some passes."""
+
+        def cost(causes: Causes) -> float:
+            return sum(map(self.settings.cost, causes))
+
+        def completed(causes: Causes) -> Causes:
+            pure = tuple(term for term in causes if not self.table.covered(term) & passes)
+            return self.cover(pure, failures, passes)
+
+        best = min(map(completed, starts), key=cost)
+        while True:
+            sizes = (1, 2) if len(best) <= 6 else (1,)
+            fewer = (_but(best, *some) for size in sizes for some in combinations(best, size))
+            merged = (c for c in self._mergers(best) if not self.table.covered(c[-1]) & passes)
+            shorter = (
+                c for c in map(completed, chain(merged, fewer)) if cost(c) < cost(best) - 1e-6
+            )
+            if (found := next(shorter, None)) is None:
+                return best
+            best = found
 
     def cover(self, causes: Causes, failures: int, passes: int, more: int = 0) -> Causes:
         """Add terms that cover no pass until all of some failures are covered, and maybe `more`."""
@@ -92,14 +118,18 @@ class _Search:
             if (term := next(usable, None)) is None:  # what sets it apart is a missing value
                 failures ^= left & -left
                 continue
-            for condition in sorted(term, key=lambda condition: -condition.cost):
-                if not table.covered(without(term, condition)) & passes:
-                    term = without(term, condition)
             causes += (term,)
+        causes = tuple(dict.fromkeys(self._pruned(term, passes) for term in causes))
         for term in causes[::-1]:
             if not table.covered(term) & table.failed & ~table.union(_but(causes, term)):
                 causes = _but(causes, term)
         return causes
+
+    def _pruned(self, term: Term, passes: int) -> Term:
+        for condition in sorted(term, key=lambda condition: -condition.cost):
+            if not self.table.covered(without(term, condition)) & passes:
+                term = without(term, condition)
+        return term
 
     def _best(self, causes: Causes, others: Iterable[Causes]) -> Causes:
         """Return the shortest of some sets of causes, and the first if none is clearly shorter."""
@@ -142,6 +172,12 @@ class _Search:
                 edited = self.settings.term([*rest, (setting.index, levels)])
                 if edited and edited not in causes:
                     yield (*others, edited)
+        if self.table.covered(term) & self.table.passed:  # the beam tries no sets of values
+            for setting in self.settings.varying:
+                for level in range(setting.size if 2 < setting.size <= FEW else 0):
+                    narrower = [*parts(term), (setting.index, setting.every ^ 1 << level)]
+                    if (edited := self.settings.term(narrower)) and edited not in causes:
+                        yield (*others, edited)
 
     def _mergers(self, causes: Causes) -> Iterator[Causes]:
         """Replace two causes with their least general generalisation."""

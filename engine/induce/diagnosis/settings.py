@@ -87,8 +87,6 @@ class Setting:
         commonest = seen[np.argsort(-counts, kind="stable")[: 4 * FEW]]
         yield from (1 << level for level in sorted(commonest.tolist()))
         yield from self._groups
-        if 2 < self.size <= FEW:
-            yield from (self.every ^ 1 << level for level in range(self.size))
 
     def neighbours(self, levels: int, failing: Levels) -> Iterator[int]:
         """Yield sets of levels that are a little wider or narrower than some."""
@@ -115,7 +113,7 @@ class Setting:
         named = bits.members(self.every ^ levels if negated else levels)
         names = tuple(self.attribute.values[level] for level in named)
         constraint = OneOf(names) if len(names) > 1 else Is(names[0])
-        cost = math.log(math.comb(self.size, count)) + 1.5
+        cost = math.log(math.comb(self.size, count)) + 2
         return Not(constraint) if negated else constraint, cost
 
     def _asked(self, constraint: Constraint, cost: float) -> Condition:
