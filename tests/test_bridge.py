@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import induce
+from induce.errors import InternalError
 from induce.logic import bridge
 
 ENJOY_SPORT = Path(__file__).parents[1] / "examples" / "enjoy_sport.concept"
@@ -30,7 +31,7 @@ def test_any_term_comes_back_as_it_went(term):
 
 
 def test_a_fault_in_a_rule_is_never_taken_for_false():
-    with pytest.raises(bridge.PrologFault, match="type_error"):
+    with pytest.raises(InternalError, match="type_error"):
         bridge.call("batches", "truth", ("admits", "real", ("range", ("closed", "a"), "none"), 1))
 
 

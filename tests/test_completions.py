@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import induce
+from induce import limits
 
 SIZES, COLOURS = (1, 2, 3), ("red", "blue")
 HEADER = """concept c
@@ -119,7 +120,13 @@ def test_no_learner_claims_to_fit_it(learner, contradiction):
     assert induce.learn(contradiction, learner).errors != 0
 
 
+def test_no_count_is_given_where_the_completions_are_past_the_limit(monkeypatch):
+    monkeypatch.setattr(limits, "COMPLETIONS", 2)
+    result = induce.learn(induce.parse(HEADER % ("conjunctive", "+ ?, red")))
+    assert (result.size, result.classify([1, "red"]).vote) == (None, None)
+
+
 def test_too_many_completions_are_refused(contradiction, monkeypatch):
-    monkeypatch.setattr("induce.logic.completions.COMPLETED_CELLS", 10)
+    monkeypatch.setattr(limits, "COMPLETED_CELLS", 10)
     with pytest.raises(induce.LimitError, match="too many completions"):
         _ = induce.learn(contradiction).status

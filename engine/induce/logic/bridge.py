@@ -1,4 +1,4 @@
-"""The one place that talks to SWI-Prolog, through pyswip.
+"""The one way to call SWI-Prolog, which `embedding` runs in this process.
 
 Every query runs to its end under one lock, and terms cross as text (see `terms`). So the bridge
 is safe with any text, from any thread and after a fork.
@@ -7,7 +7,7 @@ is safe with any text, from any thread and after a fork.
 from collections.abc import Iterable
 from functools import cache
 
-from induce.errors import InduceError, LimitError
+from induce.errors import InduceError, InternalError, LimitError
 from induce.files import prolog_file
 from induce.logic.embedding import Embedded, lock
 from induce.logic.terms import Encoded, Term, Text, decode, encode
@@ -17,10 +17,6 @@ _SMALL = 500  # characters
 _REMEMBERED = 5_000
 
 _remembered: dict[tuple[str, Encoded], Term] = {}
-
-
-class PrologFault(RuntimeError):
-    """One of induce's own rules failed or threw: a bug, never the user's doing."""
 
 
 def call(module: str, predicate: str, *arguments: Term) -> Term:
@@ -40,7 +36,7 @@ def call(module: str, predicate: str, *arguments: Term) -> Term:
         case ("thrown", ("limit", message)):
             raise LimitError(str(message))
         case outcome:
-            raise PrologFault(f"{module}:{predicate}: {outcome}")
+            raise InternalError(f"{module}:{predicate}: {outcome}")
 
 
 def call_each(module: str, predicate: str, cases: Iterable[Term]) -> list[Term]:

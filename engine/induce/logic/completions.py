@@ -18,8 +18,6 @@ from induce.logic.conditions import derive
 from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
 
-COMPLETED_CELLS = 100_000_000
-
 
 class Completions(NamedTuple):
     """Rows that stand for others: original `i` is any of `rows[bounds[i] : bounds[i + 1]]`."""
@@ -37,11 +35,6 @@ class Completions(NamedTuple):
 
     def every(self, flags: Flags) -> Flags:
         return ~self.some(~flags)
-
-    @property
-    def several(self) -> Flags:
-        """Flag the originals that more than one row stands for."""
-        return np.diff(self.bounds) > 1
 
 
 def undecided(problem: Problem, rows: Rows) -> Flags:
@@ -70,7 +63,7 @@ def complete(problem: Problem, rows: Rows) -> Completions:
             groups.append((members := chosen[pattern_of.ravel() == number], missing))
             sizes[members] = size
     bounds = np.append(0, sizes.cumsum())
-    if (bounds[-1] - len(rows)) * len(rows.columns) > COMPLETED_CELLS:
+    if (bounds[-1] - len(rows)) * len(rows.columns) > limits.COMPLETED_CELLS:
         raise LimitError(
             "the missing values that the conditions read have too many completions",
             help="fill some of them in, or declare narrower ranges",

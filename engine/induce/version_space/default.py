@@ -21,7 +21,7 @@ def open_space(problem: Problem, budget: int = limits.SOLVER_STEPS) -> Space:
     if problem.condition_places:
         from induce.version_space import joint
 
-        hirsh = None if joint.has_joint_examples(problem) else _hirsh(problem, joint.JointHirsh)
+        hirsh = None if joint.joint_examples(problem) else _hirsh(problem, joint.JointHirsh)
         return hirsh or joint.JointSatVersionSpace(problem, budget=budget)
     if hirsh := _hirsh(problem, Hirsh):
         return hirsh

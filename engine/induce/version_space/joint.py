@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from induce.errors import LimitError
-from induce.logic.completions import complete
+from induce.logic.completions import complete, undecided
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE, Votes
 from induce.model.hypotheses import Hypothesis
 from induce.model.problem import Problem
@@ -21,15 +21,14 @@ from induce.version_space.sat.space import SatVersionSpace
 from induce.version_space.space import Count, Space, Verdicts
 
 
-def has_joint_examples(problem: Problem) -> bool:
-    """Tell whether fitting some example depends on how its conditions and values go together.
+def joint_examples(problem: Problem) -> Rows:
+    """Return the examples whose fit depends on how their conditions and values go together.
 
     One conjunction covers every completion just if each of its constraints does, so there a
     negative example does not count.
     """
-    examples = problem.examples
-    rows = examples.take(problem.positive) if problem.language.single else examples
-    return bool(complete(problem, rows).several.any())
+    flags = undecided(problem, problem.examples)
+    return problem.examples.take(flags & problem.positive if problem.language.single else flags)
 
 
 def _joint_verdicts(space: Space, method: type[Space], rows: Rows) -> Verdicts:
@@ -41,7 +40,7 @@ def _joint_verdicts(space: Space, method: type[Space], rows: Rows) -> Verdicts:
 
 
 class JointHirsh(Hirsh):
-    """Only for problems without `has_joint_examples`, since S has to be one conjunction."""
+    """Only for problems without `joint_examples`, since S has to be one conjunction."""
 
     def verdicts(self, rows: Rows) -> Verdicts:
         return _joint_verdicts(self, Hirsh, rows)
@@ -63,7 +62,7 @@ class JointSatVersionSpace(SatVersionSpace):
     def votes(self, rows: Rows) -> Votes:
         joint = np.full(len(rows), self._joint)
         if not self.problem.language.single:
-            joint |= complete(self.problem, rows).several
+            joint |= undecided(self.problem, rows)
         votes = Votes.none(len(rows))
         if not joint.all():
             votes.put(~joint, super().votes(rows.take(~joint)))
@@ -76,11 +75,13 @@ class JointSatVersionSpace(SatVersionSpace):
 
     @cached_property
     def _joint(self) -> bool:
-        return has_joint_examples(self.problem)
+        return bool(joint_examples(self.problem))
 
     @cached_property
     def _listed(self) -> ListThenEliminate | None:
-        if self.problem.language.single:
+        problem = self.problem
+        completed = complete(problem, joint_examples(problem)).rows
+        if problem.language.single and not undecided(problem, completed).any():
             with suppress(LimitError):
-                return ListThenEliminate(self.problem)
+                return ListThenEliminate(problem)
         return None
