@@ -26,6 +26,7 @@ MODULES = {
     "learners.rote": "Rote",
     "rules.result": "RuleList",
     "relational.result": "LearnedProgram",
+    "diagnosis.result": "Diagnosis Cause Strength Run",
     "estimators.classifiers": """VersionSpaceClassifier FindSClassifier RuleClassifier
         RoteClassifier""",
 }
