@@ -2,12 +2,14 @@
 :- use_module('background/background_truth', [induce_isolated/1, induce_truth/6, induce_value/3]).
 :- use_module(coverage, [covers/3, domain_values/2]).
 :- use_module(generality, [must_cover/3]).
+:- use_module(textual, [place_text/3, text_place/3]).
 
 /** <module> What an exported classifier runs
 
 An export holds the rest of this file as it stands, after these facts:
 
   - attribute(Name, Domain), in order, and objects(Count) if instances have objects;
+  - line(Name, Line), for a version or a date: see textual.pl;
   - no_fractions, if the decisions do not hold for 2.5 in a column of whole numbers;
   - spelling(Attribute, Lower, Value): Value may be given in any letter case;
   - decision(Answer, Test): the first whose Test holds gives the answer;
@@ -16,7 +18,7 @@ An export holds the rest of this file as it stands, after these facts:
 */
 
 :- set_prolog_flag(double_quotes, string).
-:- dynamic attribute/2, objects/1, no_fractions/0, spelling/3, decision/2, condition/6.
+:- dynamic attribute/2, line/2, objects/1, no_fractions/0, spelling/3, decision/2, condition/6.
 
 %!  classify(+Instance, ?Answer) is semidet.
 %
@@ -142,6 +144,8 @@ checked_pair(Pair, Name=Value) :-
     (   Pair = (Name=Given), atom(Name), attribute(Name, Domain), Domain \== condition
     ->  (   checked_value(Domain, Name, Given, Value)
         ->  true
+        ;   \+ atom(Given), line(Name, _)
+        ->  throw(error(type_error(atom, Given), context(Name, 'write the value in quotes')))
         ;   float(Given), domain_values(Domain, _)
         ->  throw(error(type_error(atom, Given), context(Name, 'write the value in quotes')))
         ;   domain_error(value_of(Name), Given)
@@ -165,8 +169,15 @@ checked_value(Domain, Name, Given, Value) :-
     ;   Value = other(value), memberchk(Value, Values)
     ).
 checked_value(_, _, ?, _).
-checked_value(Domain, _, Given, Value) :-
+checked_value(Domain, Name, Given, Value) :-
+    line(Name, Line),
+    ( atom(Given) ; string(Given) ),
+    atom_string(Text, Given),
+    text_place(Line, Text, Value),
+    \+ ( no_fractions, Domain = integer(_, _), float(Value) ).
+checked_value(Domain, Name, Given, Value) :-
     number(Given),
+    \+ line(Name, _),
     Domain =.. [Kind, Low, High],
     memberchk(Kind, [integer, real]),
     abs(Given) < inf,
@@ -186,9 +197,15 @@ condition_truth(Known, Condition, Truth) :-
     findall(Name-Values,
             ( member(Name-Values, Unseen), memberchk(Name=other(value), Known) ),
             New),
-    findall(Name=Value, ( member(Name=Value, Known), Value \== other(value) ), Instance),
+    findall(Name=Argument, ( member(Name=Value, Known), argument(Name, Value, Argument) ), Instance),
     append(New, Gaps, Completions),
     induce_truth(Test, Whole, Instance, Completions, Budget, Truth).
+
+argument(Name, Value, Argument) :-
+    (   line(Name, Line)
+    ->  place_text(Line, Value, Argument)
+    ;   Value \== other(value), Argument = Value
+    ).
 
 %   The background's rules read an instance with this.
 

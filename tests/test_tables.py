@@ -46,7 +46,7 @@ def test_every_worked_table_has_the_clean_answer(path):
     problem = induce.load(path)
     found = induce.learn(problem).as_dict()
     expected = {
-        "awkward_values": {"py": "3.10", "length": "None"},
+        "awkward_values": {"agent": "007", "length": "None"},
         "zeros_and_ones": {"b": "1", "c": "0"},
         "no_header": {"column2": "pg", "column3": "off"},
     }.get(path.stem, {"db": "pg", "tls": "off"})
@@ -97,8 +97,8 @@ def test_spaces_separate_the_columns_of_other_suffixes(load):
         ("1 1.0 2 null", "integer", [1, 1, 2, None]),
         ("1 1.0 0 -nan", "nominal", ["1", "1", "0", None]),
         ("01 02 12", "integer", [1, 2, 12]),
-        ("3.9 3.10 3.8", "nominal", ["3.9", "3.10", "3.8"]),
-        ("3.9 3.11 3.12", "nominal", ["3.9", "3.11", "3.12"]),
+        ("3.9 3.10 3.8", "version", ["3.9", "3.10", "3.8"]),
+        ("3.9 3.11 3.12", "version", ["3.9", "3.11", "3.12"]),
         ("007 12 40", "nominal", ["007", "12", "40"]),
         ("9007199254740993 9007199254740992 1", "nominal", None),
         ("None NA some ?", "nominal", ["None", "NA", "some", None]),

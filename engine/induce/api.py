@@ -18,9 +18,9 @@ def load(
     """Read a `.concept` file, a table, a folder of Popper's or a `.b` file of Aleph's.
 
     `language` and `tolerate` replace what a file says. The table options are `label`,
-    `positive`, `negative`, `weight`, `ignore`, `nominal`, `numeric`, `header`, `separator` and
-    `encoding`. A GitHub Actions workflow or a PICT model also takes `runs`, the table of its runs,
-    and a workflow `workflow_job`.
+    `positive`, `negative`, `weight`, `ignore`, `nominal`, `numeric`, `header`, `separator`,
+    `dates` and `encoding`. A GitHub Actions workflow or a PICT model also takes `runs`, the table
+    of its runs, and a workflow `workflow_job`.
     """
     path = os.fspath(path)
     problem: Problem
@@ -45,7 +45,8 @@ def load(
         from induce.read.ci.loading import is_model, load_model
         from induce.read.table import load_table
 
-        problem = (load_model if is_model(path) else load_table)(path, **table_options)
+        model = "separator" not in table_options and is_model(path)
+        problem = (load_model if model else load_table)(path, **table_options)
     return _finished(problem, language, tolerate)
 
 

@@ -15,7 +15,7 @@ from induce.learners.result import Result
 from induce.model.problem import Problem
 
 _READING = "language tolerate label positive negative weight"
-_READING += " ignore nominal numeric header separator encoding runs workflow_job"
+_READING += " ignore nominal numeric header separator dates encoding runs workflow_job"
 _LEARNING = "voters threshold penalty negation time_limit"
 
 
@@ -42,6 +42,7 @@ def add_problem(parser: ArgumentParser) -> None:
     add("--numeric", metavar="COLUMN", action="append", help="read a column as numbers")
     add("--header", action=BooleanOptionalAction, help="whether the first row names the columns")
     add("--separator", metavar="CHAR", help="what stands between cells: a character, tab or space")
+    add("--dates", choices=["day-first", "month-first"], help="how to read 01/02/2026")
     add("--encoding", metavar="NAME", help="such as cp1252 or utf-16 (default: utf-8)")
     add = parser.add_argument_group("reading an Actions workflow or a PICT model").add_argument
     add("--runs", metavar="TABLE", help="the runs so far (default: FILE.induce/runs.csv)")

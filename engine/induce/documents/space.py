@@ -81,16 +81,16 @@ def notes(result: VersionSpace) -> Iterator[str]:
         yield "Only the members of S and G vote."
     elif problem.language.optional_terms:
         yield "A vote is the share of the formulas that fit."
-    elif reals := _ranges(problem, "real"):
+    elif reals := _ranges(problem, dense=True):
         yield f"A vote is a share of volume, within {reals}."
-    elif integers := _ranges(problem, "integer", declared=False):
+    elif integers := _ranges(problem, dense=False):
         yield f"Counted within {integers}, and one more value beyond each end."
 
 
-def _ranges(problem: Problem, kind: str, declared: bool = True) -> str:
+def _ranges(problem: Problem, dense: bool) -> str:
     named: dict[str, list[str]] = {}
     for at, a in enumerate(problem.attributes):
-        if a.kind == kind and (declared or a.low is None):
+        if a.numeric and a.dense == dense and (dense or a.low is None):
             low, high = (a.spell(a.number(end)) for end in extent(problem, at))
             source = "the examples' range" if a.low is None else "the declared range"
             named.setdefault(source, []).append(f"{a.name} {low}..{high}")

@@ -11,6 +11,7 @@ import numpy as np
 from induce import files
 from induce.errors import InduceError, printable, width
 from induce.model.attributes import NUMBER, Attribute, Column
+from induce.model.kinds import KINDS
 from induce.model.problem import Problem
 from induce.model.relational import Mode, RelationalProblem
 from induce.model.rows import Rows
@@ -131,7 +132,7 @@ def _domain(attribute: Attribute) -> str:
         for leaf in leaves:
             ancestry[leaf].append(group)
     text = ", ".join(_members(attribute.values, ancestry, 0) + ["..."] * attribute.open)
-    return f'"{text}"' if text.lower() in ("integer", "real") else text
+    return f'"{text}"' if text.lower() in KINDS else text
 
 
 def _members(values: Sequence[str], ancestry: Mapping[str, list[str]], depth: int) -> list[str]:
@@ -221,7 +222,7 @@ def _value(attribute: Attribute, cell: float) -> str:
     value = attribute.decode(cell)
     if value is None:
         return "?"
-    return _word(value) if isinstance(value, str) else _number(attribute, cell)
+    return _word(attribute.argument(cell)) if isinstance(value, str) else _number(attribute, cell)
 
 
 def _number(attribute: Attribute, cell: float) -> str:

@@ -19,6 +19,7 @@ from induce.model.answers import DOUBT, VERDICTS
 from induce.model.attributes import Attribute
 from induce.model.hypotheses import Combination, Conjunction, Disjunction, Hypothesis
 from induce.model.kinds import Nominal
+from induce.model.kinds.textual import Textual
 from induce.model.problem import Problem
 
 _BATCH = 2_000
@@ -32,7 +33,9 @@ def prolog_program(result: Result) -> str:
     cases, default, fractions = on_rows(result).decisions()
     declarations, _, rules = _source("classifier").partition("\n\n")
     generality = _source("generality").partition("%!  extremes")[0]
-    rules = "\n".join([rules, _source("coverage"), generality + _source("background_truth")])
+    rules = "\n".join(
+        [rules, _source("textual"), _source("coverage"), generality + _source("background_truth")]
+    )
     read = {name for test, _ in cases for name in _names(problem, test)}
     background = []
     if problem.condition_places:
@@ -104,6 +107,7 @@ def _attributes(problem: Problem, read: set[str]) -> Iterator[Term]:
         any_word = a.open and a.name not in read  # its values, maybe a million, do not matter
         domain = (Nominal(a.name, open=True) if any_word else a).domain_term()
         yield ("attribute", a.name, domain)
+    yield from (("line", a.name, a.line_term()) for a in problem.given if isinstance(a, Textual))
 
 
 def _spellings(problem: Problem, read: set[str]) -> Iterator[Term]:
@@ -175,6 +179,6 @@ def _value(attribute: Attribute, cell: Cell) -> Term:
         return ("unknown", "value")
     return (
         attribute.value_term(cell)
-        if attribute.values or attribute.open
+        if attribute.textual or not attribute.numeric
         else attribute.argument(cell)
     )

@@ -11,6 +11,7 @@ import numpy as np
 
 from induce.errors import InduceError, LimitError
 from induce.export import sql_text as sql
+from induce.export.sql_lines import line_of
 from induce.export.sql_text import Sql
 from induce.export.stored import Stored
 from induce.export.uncovered import Band, uncovered
@@ -28,7 +29,7 @@ from induce.logic.coverage import (
     translate,
 )
 from induce.model.answers import DOUBT, VERDICTS
-from induce.model.attributes import UNKNOWN, Attribute
+from induce.model.attributes import UNKNOWN
 from induce.model.hypotheses import Conjunction, Constraint, Hypothesis, Opaque, Range
 from induce.model.languages import Conjunctive
 from induce.model.problem import Problem
@@ -70,6 +71,7 @@ class _Writer:
         self.problem, self.layout, self.width = problem, problem.layout, len(problem.attributes)
         self.read: set[int] = set()
         self._condition = cache(self._tabulated)
+        self._line = cache(lambda column: line_of(self.layout[column], self._name(column)))
         self._stored = cache(lambda column: Stored(self.layout[column], self._name(column)))
 
     def test(self, test: Test, truth: bool) -> Sql:
@@ -95,13 +97,13 @@ class _Writer:
         seen: dict[bytes, str] = {}
         for column, attribute in enumerate(self.layout):
             bounded = attribute.bounded
-            whole = attribute.kind == "integer" and (bounded or not fractions)
+            whole = attribute.whole and (bounded or not fractions)
             if attribute.given and (bounded or whole or column in self.read):
                 name = self._name(column)
                 if (twin := seen.setdefault(name.encode().lower(), name)) != name:
                     raise InduceError(f"SQLite cannot tell column `{twin}` from `{name}`")
                 if attribute.numeric:
-                    test = _no_number(attribute, name, whole)
+                    test = self._line(column).invalid(whole)
                 else:
                     test = self._stored(column).invalid()
                 yield test, sql.text(f"invalid {name}")
@@ -150,23 +152,24 @@ class _Writer:
         return sql.joined(not truth, parts)
 
     def _within(self, column: int, span: Range, unknown: bool, truth: bool) -> Sql:
-        name, parts = sql.name(self._name(column)), []
+        line, parts, span = self._line(column), [], span.named(self.layout[column])
         for end, ruling in (
             (span.low, end_ruling("low", span.low_open)),
             (span.high, end_ruling("high", span.high_open)),
         ):
             if end is not None:
                 operator = _OPERATORS[ruling.admits][not truth]
-                parts.append(f"{name} + 0 {operator} {sql.number(float(end))}")
+                parts.append(f"{line.operand} {operator} {line.literal(float(end))}")
         return self._or_null(column, sql.joined(truth, parts), unknown == truth)
 
     def _among(self, column: int, cells: Iterable[Cell], truth: bool) -> Sql:
         attribute, cells = self.layout[column], set(cells)
         if not attribute.given:
             return self._condition(column, frozenset(cells), truth)
-        name, known = sql.name(self._name(column)), sorted(x for x in cells if x is not None)
+        known = sorted(x for x in cells if x is not None)
         if attribute.numeric:
-            test = sql.among(f"{name} + 0", [*map(sql.number, known)], truth)
+            line = self._line(column)
+            test = sql.among(line.operand, [*map(line.literal, known)], truth)
         else:
             # Name the fewer values; the unseen value has no name.
             unseen, count = len(attribute.values), attribute.cardinality
@@ -203,13 +206,3 @@ class _Writer:
         truths = decide(single, name, Rows(tuple(columns)))[0]
         flags = np.isin(truths, [UNKNOWN if cell is None else cell for cell in cells])
         return self.test(grid.test(flags == truth), True)
-
-
-def _no_number(attribute: Attribute, column: str, whole: bool) -> Sql:
-    name = sql.name(column)
-    parts = [f"{name} <> CAST({name} AS DOUBLE PRECISION)"]
-    if attribute.low is not None and attribute.high is not None:
-        low, high = sql.number(attribute.low), sql.number(attribute.high)
-        parts.append(f"{name} + 0 NOT BETWEEN {low} AND {high}")
-    parts += [f"{name} + 0 <> CAST({name} AS BIGINT)"] * whole
-    return sql.joined(False, parts)

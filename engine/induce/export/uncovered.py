@@ -100,7 +100,7 @@ def _intervals(attribute: Attribute, ends: list[float]) -> Iterator[Band]:
 
     def fills(first: float, last: float) -> bool:
         first, last = max(first, least), min(last, most)
-        return bool((np.ceil(first) if attribute.kind == "integer" else first) <= last)
+        return bool((np.ceil(first) if attribute.whole else first) <= last)
 
     for low, high in pairwise([-math.inf, *ends, math.inf]):
         first, last = math.nextafter(low, math.inf), math.nextafter(high, -math.inf)

@@ -129,7 +129,7 @@ def _ways_out(problem: Problem) -> str:
         flags = " ".join(f"--nominal {shlex.quote(name)}" for name in endless[:3])
         more = " and so on" * (len(endless) > 3)
         ways.append(f"`{flags}`{more} reads the numbers as words, which a table can list")
-    elif any(a.kind == "integer" and not a.cells for a in problem.attributes):
+    elif any(a.whole and not (a.cells or a.textual) for a in problem.attributes):
         ways.append("an integer with a declared range, or read as words, can be listed")
     if problem.language.of_conjunctions:
         ways.append("`--learner simplest` exports the shortest explanation")

@@ -152,16 +152,17 @@ class Reading:
 
 def _unnamed(attribute: Attribute, column: Column) -> Flags:
     """Flag the cells for which `value/3` has no term: missing values, and the unseen value."""
-    return attribute.unknown(column) | attribute.unseen(column)
+    unknown = attribute.unknown(column)
+    return unknown | attribute.unseen(column) if attribute.open or attribute.textual else unknown
 
 
 def _listed(attribute: Attribute, column: Column) -> Term:
     """Return `attribute.argument` of each cell, quickly."""
-    if attribute.numeric:
+    if attribute.numeric and not attribute.textual:
         whole = (column == np.floor(column)) & (abs(column) < limits.INTEGER)
         cells = column.astype(np.int64 if whole.all() else object)
         cells[whole] = column[whole].astype(np.int64)
         return Encoded(repr(cells.tolist()))  # Python and Prolog spell finite numbers alike
     codes, which = np.unique(column, return_inverse=True)
-    atoms = np.array([encode(attribute.values[code]) for code in codes.tolist()], object)
+    atoms = np.array([encode(attribute.argument(code)) for code in codes.tolist()], object)
     return Encoded(f"[{','.join(atoms[which])}]")

@@ -23,16 +23,19 @@ def check_mentions(problem: Problem) -> None:
             )
         for constant in constants:
             if (help := _mismatch(attributes[name], constant)) is not None:
+                kind = f"a {attributes[name].kind if attributes[name].textual else 'number'}"
                 raise InduceError(
                     f"`{constant}` is not a value of attribute `{name}`",
                     background.place(at, str(constant)),
-                    note=f"expected {one_of(attributes[name].values) or 'a number'}",
+                    note=f"expected {one_of(attributes[name].values) or kind}",
                     help=help,
                 )
 
 
 def _mismatch(attribute: Attribute, constant: Term) -> str | None:
     """Return advice if no value of the attribute can be this constant, or seems meant to be."""
+    if attribute.textual:
+        return None if type(constant) is str else f"write it in quotes: `'{constant}'`"
     if attribute.numeric:
         return None if isinstance(constant, int | float) else ""
     if type(constant) is not str:

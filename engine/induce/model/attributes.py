@@ -7,7 +7,7 @@ A *value* is what a user writes, and a *cell* is how an array holds it: a code (
 import re
 import unicodedata
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar
@@ -59,6 +59,7 @@ class Attribute(Stored):
     missing: ClassVar[float]  # the cell of a missing value
     numeric: ClassVar[bool] = False  # cells are numbers on a line, and not codes
     dense: ClassVar[bool] = False  # between any two cells lies another
+    textual: ClassVar[bool] = False  # cells are numbers, but values are text, such as dates
     given: ClassVar[bool] = True  # the user gives its values, and not the background
 
     def __hash__(self) -> int:
@@ -101,6 +102,15 @@ class Attribute(Stored):
     def spanning(self, column: Column) -> list[float]:
         """Return a few cells such that a constraint that admits them admits all that are known."""
 
+    @classmethod
+    def suits(cls, name: str, texts: Collection[str]) -> bool:
+        """Say whether a table's column with these distinct cells is of this kind."""
+        return False
+
+    def having(self, texts: Collection[str]) -> "Attribute":
+        """Return the attribute with what it must learn from a column before it can read it."""
+        return self
+
     def encode(self, value: object) -> float:
         """Return the cell for a value as a user gave it. None, NaN, "" and "?" are missing."""
         if isinstance(value, str) and value in self.codes:
@@ -134,6 +144,21 @@ class Attribute(Stored):
         """Return the attribute with a domain that lists a value, if it can and does not yet."""
         return self
 
+    def recoded(self, column: Column, old: "Attribute") -> Column:
+        """Return cells of the attribute from which `including` made this one."""
+        column = column.astype(self.dtype)
+        if old.open:
+            column[column == len(old.values)] = len(self.values)
+        return column
+
+    def nameable(self, end: float, upper: bool) -> float:
+        """Return the cell with a spelling that lies nearest to the end of an interval."""
+        return end
+
+    def cut_below(self, cell: float) -> float | None:
+        """Return a threshold just below a cell, if no short number between two would read well."""
+        return None
+
     def completions(self, cell: float) -> Sequence[float]:
         """Return what a cell may stand for: itself or, if it is missing, all of `cells`."""
         return self.cells if self.decode(cell) is None else [cell]
@@ -147,6 +172,11 @@ class Attribute(Stored):
     def bounded(self) -> bool:
         """Whether some values are refused: there is a closed list of them, or a range."""
         return self.low is not None if self.numeric else not self.open
+
+    @property
+    def whole(self) -> bool:
+        """Whether its cells are the whole numbers of a line."""
+        return self.numeric and not self.dense
 
     @property
     def cardinality(self) -> int:

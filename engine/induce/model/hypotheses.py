@@ -38,6 +38,17 @@ class Range:
     low_open: bool = False
     high_open: bool = False
 
+    def named(self, attribute: Attribute) -> "Range":
+        """Return the same interval with ends that an attribute can spell."""
+        low, high, low_open, high_open = self.low, self.high, self.low_open, self.high_open
+        if not attribute.textual or low == high or isinstance(low, str) or isinstance(high, str):
+            return self
+        if low is not None and (near := attribute.nameable(low, upper=False)) != low:
+            low, low_open = near, near < low
+        if high is not None and (near := attribute.nameable(high, upper=True)) != high:
+            high, high_open = near, near > high
+        return Range(low, high, low_open, high_open)
+
 
 Constraint = Is | OneOf | Not | Range
 Condition = tuple[Attribute, Constraint]
@@ -164,7 +175,7 @@ def condition_text(attribute: Attribute, constraint: Constraint) -> str:
     """Write a condition as in `sky = sunny`, `os not in {mac, bsd}` or `3 <= x < 8`."""
     name = quoted(attribute.name)
     if isinstance(constraint, Range):
-        return _range_text(name, attribute, constraint)
+        return _range_text(name, attribute, constraint.named(attribute))
     negated = isinstance(constraint, Not)
     named = constraint.constraint if isinstance(constraint, Not) else constraint
     names = (named.name,) if isinstance(named, Is) else named.names
@@ -177,7 +188,7 @@ def condition_text(attribute: Attribute, constraint: Constraint) -> str:
 
 def _range_text(name: str, attribute: Attribute, span: Range) -> str:
     low, high = (quoted(attribute.spell(end)) for end in (span.low, span.high))
-    if span.low == span.high:
+    if span.low == span.high and not (span.low_open or span.high_open):
         return f"{name} = {low}"
     if span.high is None:
         return f"{name} {'>' if span.low_open else '>='} {low}"
@@ -193,6 +204,7 @@ def _constraint_json(attribute: Attribute, constraint: Constraint) -> Json:
             return list(names)
         case Not(inner):
             return {"not": _constraint_json(attribute, inner)}
+    constraint = constraint.named(attribute)
     ends = {"min": constraint.low, "max": constraint.high}
     strict = {"min_open": constraint.low_open, "max_open": constraint.high_open}
     return {key: attribute.json(end) for key, end in ends.items() if end is not None} | {

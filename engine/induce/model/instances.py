@@ -33,20 +33,21 @@ def widened(problem: Problem, instance: Instance) -> Problem:
     for column, value in enumerate(_values(problem, instance)):
         attributes[column % width] = attributes[column % width].including(value)
 
-    def moved(rows: Rows) -> Rows:
-        columns = []
-        for i, column in enumerate(rows.columns):
-            old, new = problem.layout[i], attributes[i % len(attributes)]
-            columns.append(column.astype(new.dtype))
-            if old.open:
-                columns[i][column == len(old.values)] = len(new.values)
-        return Rows(tuple(columns))
+    layout = attributes * problem.language.count
 
+    def moved(rows: Rows) -> Rows:
+        parts = zip(layout, rows.columns, problem.layout, strict=False)
+        return Rows(tuple(new.recoded(column, old) for new, column, old in parts))
+
+    queries = moved(problem.queries)
+    for (row, column), text in problem.query_spellings.items():
+        queries.columns[column][row] = layout[column].encode(text)
     return replace(
         problem,
         attributes=tuple(attributes),
         examples=moved(problem.examples),
-        queries=moved(problem.queries),
+        queries=queries,
+        skipped=moved(problem.skipped),
     )
 
 

@@ -1,6 +1,7 @@
 """Two numeric attributes: the examples, S and G, and the regions of each answer."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from matplotlib.ticker import MaxNLocator
 from induce.errors import InduceError
 from induce.learners.result import RowResult
 from induce.model.answers import DOUBT, VERDICTS
+from induce.model.attributes import Attribute
 from induce.model.hypotheses import Hypothesis, Range
 from induce.model.problem import Problem
 from induce.model.rows import Indices
@@ -88,8 +90,7 @@ def plane(result: RowResult, frame: Window | None = None, newest: int | None = N
     elif not found.exact:
         sentences.append("The regions are sampled on a grid, so their edges are approximate.")
     if found and any(
-        a.kind == "integer" and high - low < 60
-        for a, (low, high) in zip(problem.given, limits, strict=True)
+        a.whole and high - low < 60 for a, (low, high) in zip(problem.given, limits, strict=True)
     ):
         sentences.append("Each whole number has a cell, so edges run between the numbers.")
     if len(drawn) < known.sum():
@@ -134,10 +135,17 @@ def _axes(figure: Figure, problem: Problem, limits: Window) -> Axes:
         (axes.xaxis, axes.yaxis), problem.given, limits, strict=True
     ):
         axis.set_label_text(clip(attribute.name, 300))
-        whole, long = attribute.kind == "integer", max(-low, high) >= 1000 or high - low < 0.1
+        whole, long = attribute.whole, max(-low, high) >= 1000 or high - low < 0.1
         locator = MaxNLocator(6 if long else 11, integer=whole, steps=[1, 2, 5, 10], min_n_ticks=1)
         axis.set_major_locator(locator)
+        if attribute.textual:
+            locator.set_params(nbins=11 if whole else 4, integer=whole or high - low > 5)
+            axis.set_major_formatter(partial(_tick, attribute))
     return axes
+
+
+def _tick(attribute: Attribute, place: float, _: int) -> str:
+    return "" if attribute.unseen(np.array([place]))[0] else str(attribute.argument(place))
 
 
 def _colour(problem: Problem, label: int) -> str:

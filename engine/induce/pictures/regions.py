@@ -50,7 +50,7 @@ def window(problem: Problem) -> Window:
         if max(abs(low), abs(high)) > 1e300:
             raise InduceError(f"the numbers of `{attribute.name}` are too large to draw")
         room = (high - low) * 0.08 * (attribute.low is None)
-        if attribute.kind == "integer":
+        if attribute.whole:
             low, high = math.floor(low - room) - 0.5, math.ceil(high + room) + 0.5
         else:
             room = room if high > low else abs(low) / 10 or 1
@@ -61,7 +61,7 @@ def window(problem: Problem) -> Window:
 
 def sides(attribute: Attribute, span: Range) -> tuple[float, float]:
     """Return where an interval's ends are drawn. A whole number has a cell, one unit wide."""
-    half = 0.5 * (attribute.kind == "integer")
+    half = 0.5 * (attribute.whole)
 
     def side(end: float | str | None, is_open: bool, outwards: int) -> float:
         if end is None:
@@ -95,7 +95,7 @@ def regions(result: RowResult, frame: Window) -> Regions:
     deciding, complete = ([], False) if searched else result.deciding()
     edges, middles, exact = [], [], True
     for at, (attribute, (low, high)) in enumerate(zip(problem.given, frame, strict=True)):
-        whole = attribute.kind == "integer"
+        whole = attribute.whole
         if complete:
             cuts = np.array([*_ends(attribute, deciding)])
         else:

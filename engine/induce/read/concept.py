@@ -123,4 +123,5 @@ def _value(source: Source, attribute: Attribute, token: Token) -> str | None:
     except InduceError as error:
         source.report(error.at(source.place(token)))
         return None
-    return attribute.spell(attribute.decode(number)) if attribute.numeric else source.word(token)
+    is_number = attribute.numeric and not attribute.textual
+    return attribute.spell(attribute.decode(number)) if is_number else source.word(token)

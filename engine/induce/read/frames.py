@@ -15,7 +15,16 @@ from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.model.values import as_text
 from induce.read.tables.categories import declared_categories
-from induce.read.tables.cells import Cells, Names, Numbers, Table, Words, check_size, factorized
+from induce.read.tables.cells import (
+    Cells,
+    Names,
+    Numbers,
+    Table,
+    Words,
+    check_size,
+    day_first,
+    factorized,
+)
 from induce.read.tables.columns import Reader
 from induce.read.tables.labels import read_labels
 from induce.read.tables.problems import Choices, check_tabular, matched, problem_of, read_weights
@@ -34,6 +43,7 @@ def frame_problem(
     nominal: Names = None,
     numeric: Names = None,
     ignore: Names = None,
+    dates: str | None = None,
     name: str = "concept",
     classes: Sequence[object] | None = None,
 ) -> Problem:
@@ -47,6 +57,7 @@ def frame_problem(
     options = {"ignore": ignore, "nominal": nominal, "numeric": numeric}
     options |= {"weight": weight} if named else {}
     table = X if isinstance(X, Table) else frame_table(X, options)
+    table = replace(table, day_first=day_first(dates))
     count, notices = len(table), list[str]()
     known = None if classes is None else list(map(as_text, classes))
     labels = read_labels(_beside("label", y, count, notices), positive, negative, known)

@@ -11,7 +11,7 @@ from induce.model.attributes import UNKNOWN, Attribute
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.read.tables.appending import append_row, check_appendable
-from induce.read.tables.cells import Names, Table, listed
+from induce.read.tables.cells import Names, Table, day_first, listed
 from induce.read.tables.columns import Reader
 from induce.read.tables.formats import read_table
 from induce.read.tables.header import hints_from
@@ -35,6 +35,7 @@ def load_table(
     numeric: Names = None,
     header: bool | None = None,
     separator: str | None = None,
+    dates: str | None = None,
     encoding: str | None = None,
     declared: Sequence[Attribute] = (),
     classes: Sequence[str] | None = None,
@@ -51,10 +52,12 @@ def load_table(
         "numeric": listed(numeric) or None,
         "header": header,
         "separator": separator,
+        "dates": dates,
         "encoding": encoding,
     }
     options = {name: value for name, value in options.items() if value is not None}
     table = read_table(path, encoding, hints_from(options, declared, classes or ()))
+    table = replace(table, day_first=day_first(dates))
     notices = list(table.notices)
     if table.decimal_comma and table.separator == ",":
         notices.append("a comma in a number is read as the decimal mark")
@@ -100,7 +103,12 @@ def _summary(problem: Problem, table: Table, target: int, chosen: bool) -> str:
         parts.append(f"{label} with {len(problem.classes):,} classes")
     else:
         parts.append(f"{label}, positive `{problem.classes[1]}`")
-    numeric = [f"`{a.name}`" for a in problem.attributes if a.numeric]
-    more = f" and {len(numeric) - 6:,} more" if len(numeric) > 6 else ""
-    parts.append(f"numeric: {', '.join(numeric[:6])}{more}" if numeric else "no numeric columns")
+    lines: dict[str, list[str]] = {}
+    for a in problem.attributes:
+        if a.numeric:
+            lines.setdefault(f"{a.kind}s" if a.textual else "numeric", []).append(f"`{a.name}`")
+    for title, names in sorted(lines.items()):
+        more = f" and {len(names) - 6:,} more" if len(names) > 6 else ""
+        parts.append(f"{title}: {', '.join(names[:6])}{more}")
+    parts += ["no numeric columns"] * (not lines)
     return "; ".join(parts + ["--label chooses another label"] * (not chosen))

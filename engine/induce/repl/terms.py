@@ -80,7 +80,7 @@ def _attribute(problem: Problem, name: Term) -> Attribute:
 
 
 def _value(attribute: Attribute, term: Term) -> str | int | float:
-    if isinstance(term, float) and not attribute.numeric:
+    if isinstance(term, float) and (attribute.textual or not attribute.numeric):
         meant = [v for v in attribute.values if v.rstrip("0") == repr(term).rstrip("0")]
         example = shown(("=", attribute.name, meant[0] if meant else repr(term)))
         raise InduceError(
@@ -112,9 +112,8 @@ def hypothesis_term(hypothesis: Hypothesis) -> Term:
 
 
 def _condition_terms(attribute: Attribute, constraint: Constraint) -> Iterator[Term]:
-    def written(end: float | str) -> Term:
-        return end if isinstance(end, str) else attribute.number(end)
-
+    written = attribute.json
+    constraint = constraint.named(attribute) if isinstance(constraint, Range) else constraint
     match constraint:
         case Is(name):
             yield ("=", attribute.name, name)
@@ -193,7 +192,8 @@ def _constraint(attribute: Attribute, sign: str, term: Term, old: Constraint | N
 
 def _end(attribute: Attribute, term: Term) -> float | str:
     """Return a value that a constraint names."""
-    value = attribute.decode(replace(attribute, open=False).encode(_value(attribute, term)))
+    cell = replace(attribute, open=False).encode(_value(attribute, term))
+    value = attribute.decode(cell)
     if value is None:
         raise InduceError(f"leave `{attribute.name}` out of a hypothesis that allows any value")
-    return value
+    return attribute.number(cell) if attribute.numeric else value

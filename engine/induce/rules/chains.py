@@ -171,6 +171,6 @@ def _spare(attribute: Attribute, negatives: Column) -> Column:
         return np.array([max(top + 1, np.nextafter(top, np.inf))])
     ends = np.union1d(taken, [attribute.low, attribute.high])
     middles = ends[:-1] / 2 + ends[1:] / 2
-    tried = np.union1d(ends, np.floor(middles) if attribute.kind == "integer" else middles)
+    tried = np.union1d(ends, np.floor(middles) if attribute.whole else middles)
     free = np.setdiff1d(tried, taken)
     return free[:1] if len(free) else tried

@@ -25,8 +25,10 @@ def refined(drafts: Drafts, draft: Draft, cautious: bool = False) -> Draft:
                 position, rest = pool.position[candidate], pool.covered((*term[:k], *term[k + 1 :]))
                 column = pool.problem.examples.columns[position]
                 good, bad = (column[bits.unpack(rows & rest, pool.size)] for rows in stakes)
-                whole = not pool.problem.attributes[position].dense
-                at = between(*_best_gap(cut, good, bad, column, cautious), column, whole)
+                attribute = pool.problem.attributes[position]
+                low, high = _best_gap(cut, good, bad, column, cautious)
+                at = attribute.cut_below(high) if low < high else None
+                at = between(low, high, column, attribute.whole) if at is None else at
                 pool.budget.spend(60_000 + 10 * pool.size)
                 term[k] = pool.add(position, Cut(at, cut.above))
         draft[i] = drafts.entry(tuple(term), entry.label)

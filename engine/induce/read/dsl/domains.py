@@ -81,9 +81,11 @@ def _numeric(source: Source, name: str, domain: Node) -> Attribute:
     attribute = KINDS[word.lower()](name)
     if not ends:
         return attribute
+    if attribute.textual:
+        raise source.error(ends[0], f"a {attribute.kind} takes no range", help="leave it out")
     texts = [end.replace("−", "-") for end in ends]
     low, high = numbers = [float(text) + 0.0 for text in texts]
-    whole = attribute.kind == "integer"
+    whole = attribute.whole
     for end, number in zip(ends, numbers, strict=True):
         if abs(number) >= (limits.INTEGER if whole else math.inf):
             help = "integers stay below 2^53; make the attribute real" if whole else ""

@@ -49,12 +49,17 @@ def with_rows(
     labels = _labels(problem, given)
     width, attributes = len(problem.attributes), []
     columns: dict[tuple[Cells, int], Column] = {}
+    earlier = list(problem.examples.columns)
     for position, attribute in enumerate(problem.attributes):
         own = range(position, len(problem.layout), width)
         if attribute.open:
             attribute = _widened(source, attribute, (given.words[column] for column in own))
+        elif attribute.textual:
+            old = attribute
+            attribute = _having(old, [given.words[column] for column in own])
+            earlier = [attribute.recoded(c, old) if i in own else c for i, c in enumerate(earlier)]
         parts = {(cells, i): _column(attribute, cells, i) for cells in (given, asked) for i in own}
-        if attribute.numeric:
+        if position in given.numbers:
             text = ",".join(cells.numbers[i] for cells, i in parts if len(cells.lines))
             spelling = Spellings(text, np.concatenate([*parts.values()]), attribute.spelling)
             attribute = replace(attribute, spelling=spelling)
@@ -63,15 +68,15 @@ def with_rows(
     source.check()
 
     layout = list(enumerate(attributes * problem.language.count))
-    earlier = Rows(tuple(problem.examples.columns[i].astype(a.dtype) for i, a in layout))
+    tabled = Rows(tuple(earlier[i].astype(a.dtype) for i, a in layout))
     lines = given.lines
-    if len(earlier):  # lines count in the table, which does not hold the file's own examples
-        lines = np.zeros(len(earlier) + len(labels), np.int64)
-        lines[: len(earlier)] = 0 if problem.lines is None else problem.lines
+    if len(tabled):  # lines count in the table, which does not hold the file's own examples
+        lines = np.zeros(len(tabled) + len(labels), np.int64)
+        lines[: len(tabled)] = 0 if problem.lines is None else problem.lines
     return replace(
         problem,
         attributes=tuple(attributes),
-        examples=earlier + Rows(tuple(columns[given, i] for i, _ in layout)),
+        examples=tabled + Rows(tuple(columns[given, i] for i, _ in layout)),
         labels=np.concatenate([problem.labels, labels]),
         weights=_extended(problem.weights, len(labels), 1.0),
         lines=lines,
@@ -80,7 +85,7 @@ def with_rows(
         query_spellings={
             (row, i): text
             for i, attribute in layout
-            if attribute.open
+            if attribute.open or attribute.textual
             for row, text in _unseen(attribute, asked.words[i], columns[asked, i])
         },
     )
@@ -89,7 +94,7 @@ def with_rows(
 def _unseen(attribute: Attribute, words: Words, column: Column) -> Iterator[tuple[int, str]]:
     """Yield each row that holds a value outside the domain, and that value."""
     distinct, kinds = list(words.distinct), words.kinds()
-    for row in np.flatnonzero(column == len(attribute.values)).tolist():
+    for row in np.flatnonzero(attribute.unseen(column)).tolist():
         yield row, unquoted(distinct[kinds[row]].strip())
 
 
@@ -125,7 +130,7 @@ def _checked_cell(attribute: Attribute, word: str) -> float:
             help=f"declare `{attribute.name}: integer` or `{attribute.name}: real`",
         )
     number = cell(attribute, _well_formed(word, "VALUE"))
-    if attribute.kind == "integer" and number % 1 > 0:
+    if attribute.whole and not attribute.textual and number % 1 > 0:
         raise InduceError(
             f"`{word}` is not a value of attribute `{attribute.name}`",
             note="expected a whole number",
@@ -135,7 +140,7 @@ def _checked_cell(attribute: Attribute, word: str) -> float:
 
 
 def _column(attribute: Attribute, cells: Cells, column: int) -> Column:
-    if attribute.numeric and len(cells.lines):
+    if column in cells.numbers and len(cells.lines):
         if (numbers := plain_numbers(attribute, cells.numbers[column])) is not None:
             return numbers
         cells.words[column].extend(cells.numbers[column].split(","))
@@ -182,6 +187,15 @@ def _widened(source: Source, attribute: Attribute, columns: Iterable[Words]) -> 
     if len(attribute.values) + len(new) > limits.VALUES:
         raise LimitError(f"attribute `{attribute.name}` has more than {limits.VALUES:,} values")
     return replace(attribute, values=(*attribute.values, *new))
+
+
+def _having(attribute: Attribute, columns: Iterable[Words]) -> Attribute:
+    """Let an attribute learn from the examples' words what it needs to read them."""
+    texts = set()
+    for word in {word.strip() for column in columns for word in column.distinct}:
+        with suppress(InduceError):  # reported when the column is read
+            texts.add(unquoted(word).strip())
+    return attribute.having(texts)
 
 
 def _well_formed(word: str, name: str) -> str:

@@ -42,4 +42,4 @@ def plain_numbers(attribute: Attribute, text: str) -> NDArray[np.float64] | None
             attribute.encode(float(end))
     except (ValueError, InduceError):
         return None
-    return None if attribute.kind == "integer" and (numbers > np.floor(numbers)).any() else numbers
+    return None if attribute.whole and (numbers > np.floor(numbers)).any() else numbers

@@ -65,7 +65,9 @@ class Cells:
 
         width = len(problem.layout)
         self.words = [Words() for _ in range(width)]
-        numbers: dict[int, list[str]] = {i: [] for i, a in enumerate(problem.layout) if a.numeric}
+        numbers: dict[int, list[str]] = {
+            i: [] for i, a in enumerate(problem.layout) if a.numeric and not a.textual
+        }
         step = max(100, _BATCH // width)
         for start in range(0, len(rows), step):
             cells = ",".join(rows[start : start + step]).split(",")

@@ -17,6 +17,7 @@ from induce import limits
 from induce.bits import Flags
 from induce.errors import InduceError, LimitError, Place, did_you_mean, one_of
 from induce.model.attributes import Attribute, Column
+from induce.model.kinds import Date
 from induce.model.values import as_text
 
 Names = str | int | Iterable[str | int] | None
@@ -45,6 +46,13 @@ def listed(names: Names) -> list[str]:
     if names is None:
         return []
     return [str(name) for name in ([names] if isinstance(names, str | int) else names)]
+
+
+def day_first(dates: str | None) -> bool | None:
+    """Read the option `dates`."""
+    if dates not in (None, "day-first", "month-first"):
+        raise InduceError(f"`dates` is `day-first` or `month-first`, not `{dates}`")
+    return None if dates is None else dates == "day-first"
 
 
 def code_type(count: int) -> np.dtype[Any]:
@@ -142,7 +150,9 @@ class Numbers:
     def of(cls, values: Column) -> "Numbers":
         """Read a NumPy array of numbers, durations or times."""
         if values.dtype.kind == "M":
-            return Times(cls.of(values.astype("datetime64[us]") - np.datetime64(0, "us")).values)
+            return Times(
+                (values.astype("M8[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "D")
+            )
         if values.dtype.kind == "m":
             return cls(values / np.timedelta64(1, "s"))
         return cls(values)
@@ -183,10 +193,10 @@ class Numbers:
 
 
 class Times(Numbers):
-    """A column whose type says that it holds dates or times: seconds since 1970, in UTC."""
+    """A column whose type says that it holds dates or times: days since 1970, in UTC."""
 
     def _spelled(self, number: float) -> str:
-        return "" if number != number else as_text(np.datetime64(round(number * 1e6), "us"))
+        return "" if number != number else Date("").text(number)
 
 
 Cells = Words | Numbers
@@ -209,6 +219,7 @@ class Table:
     notices: tuple[str, ...] = ()
     totals: bool = False  # a last row of them was left out
     roles: Mapping[int, Role] = field(default_factory=dict)
+    day_first: bool | None = None  # in dates such as 01/02/2026, if the user has said
 
     def __len__(self) -> int:
         return len(self.columns[0]) if self.columns else 0

@@ -11,7 +11,8 @@ import numpy as np
 from induce import limits
 from induce.errors import InduceError, LimitError, one_of
 from induce.model.attributes import NUMBER, UNKNOWN, Attribute, Column, folded
-from induce.model.kinds import Integer, Nominal, Real
+from induce.model.kinds import KINDS, Date, Integer, Nominal, Real
+from induce.model.kinds.version import MOST_DECIMALS
 from induce.model.values import NO_NUMBER
 from induce.read.tables import numbers
 from induce.read.tables.cells import GAPS, Cells, Numbers, Table, Times, Words, code_type
@@ -37,12 +38,17 @@ class Reader:
         self.cells: Cells = self.table.columns[self.position]
 
     def inferred(self) -> Read:
-        """Read the column as numbers if it holds numbers, and as words if not."""
+        """Read the column as the kind that suits it, or else as numbers, or else as words."""
         if isinstance(self.cells, Times):
-            return self.nominal()
+            return Date(self.name), self.cells.values
         if isinstance(self.cells, Numbers) and not _spelling_matters(self.cells):
             return self.numeric(or_flag=True)
         words = self._words()
+        known = _known(words)
+        for kind in KINDS.values():
+            if known and kind.suits(self.name, known):
+                self.cells = words
+                return self.declared(kind(self.name))
         plain = self._plain(words)
         if plain is None or not any(plain):
             self._check_stray_words(words)
@@ -54,8 +60,6 @@ class Reader:
                 f"column `{self.name}` is read as words: its numbers are too long to hold exactly"
             )
             return self._nominal(words.respelled(words_as_numbers), numbers.number_order)
-        if numbers.look_like_versions(spellings):
-            return self._nominal(words.respelled(words_as_numbers), numbers.version_order)
         if any(map(numbers.is_code, spellings)) and _whole(_floats(plain)):
             self.notices.append(
                 f"column `{self.name}` holds codes with leading zeros, so it is read as words;"
@@ -93,6 +97,8 @@ class Reader:
 
     def declared(self, attribute: Attribute) -> Read:
         """Read the column as an attribute that is declared. An open domain gains the new values."""
+        if attribute.textual:
+            return self._textual(attribute)
         if attribute.numeric:
             column = self.encoded(attribute)
             return replace(attribute, spelling=self.numeric()[0].spelling), column
@@ -107,13 +113,19 @@ class Reader:
 
     def encoded(self, attribute: Attribute) -> Column:
         """Return the column in an attribute's own codes or numbers."""
-        if attribute.numeric and type(self.cells) is Numbers:
+        if isinstance(self.cells, Times) and isinstance(attribute, Date):
+            return self.cells.values
+        if attribute.numeric and not attribute.textual and type(self.cells) is Numbers:
             values = _widened(self.cells.values)
             if _fit(attribute, values):
                 return values
         words = self._words()
         texts = words.texts
-        if attribute.numeric and (plain := self._plain(words)) is not None:
+        if isinstance(attribute, Date):
+            attribute = self._day_or_month_first(attribute, texts)
+        elif attribute.textual:
+            pass
+        elif attribute.numeric and (plain := self._plain(words)) is not None:
             if _fit(attribute, values := _floats(plain)):
                 return words.spread(values, np.float64)
             texts = plain
@@ -132,6 +144,26 @@ class Reader:
         if attribute.open and len(attribute.values) in cells:
             self._check_type(attribute, words, words.texts[cells.index(len(attribute.values))])
         return words.spread(cells, attribute.dtype)
+
+    def _textual(self, attribute: Attribute) -> Read:
+        """Read the column as versions or dates, which print as it spells them."""
+        if isinstance(self.cells, Times):
+            return attribute, self.encoded(attribute)
+        self.cells = words = self._words()
+        if isinstance(attribute, Date):
+            attribute = self._day_or_month_first(attribute, words.texts)
+        attribute = attribute.having(_known(words))
+        column = self.encoded(attribute)
+        if attribute.dense:
+            cells = np.empty(len(words.texts))
+            cells[words.codes] = column
+            attribute = replace(attribute, spelling=numbers.Spelling(cells, words.texts))
+        return attribute, column
+
+    def _day_or_month_first(self, attribute: Date, texts: list[str]) -> Attribute:
+        """The user decides, or else this column's own dates, or else those of the examples."""
+        own = Date(self.name, day_first=self.table.day_first).having(texts)
+        return attribute if own == Date(self.name) else replace(own, spelling=attribute.spelling)
 
     def _check_type(self, attribute: Attribute, words: Words, new: str) -> None:
         """Refuse a new value that cannot be one more of an attribute's, as its type is another."""
@@ -230,7 +262,7 @@ class Reader:
             return
         known = [text for text in words.texts if text.casefold() not in NO_NUMBER]
         stray = [text for text in known if not numbers.is_number(numbers.bare(text))]
-        if stray and len(known) > numbers.MOST_CODES * len(stray):
+        if stray and len(known) > 12 * len(stray):
             error = InduceError(
                 f"`{min(stray)}` is not a number, unlike most of column `{self.name}`",
                 help="write `?` for an unknown value, or read the column as words with `--nominal`",
@@ -243,6 +275,10 @@ class Reader:
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _AMOUNT = re.compile(r"[-+]?[$€£¥₹]? ?\d[\d.,]* ?[%$€£¥₹]?")
+
+
+def _known(words: Words) -> list[str]:
+    return [text for text in words.texts if len(text) > 7 or text.casefold() not in NO_NUMBER]
 
 
 def _floats(plain: list[str]) -> Column:
@@ -271,7 +307,7 @@ def _spelling_matters(cells: Numbers) -> bool:
     if not _exact(values):
         return not cells.typed or values.dtype.kind != "f"
     if values.dtype.kind == "f" and not (_whole(values[:100]) and _whole(values)):
-        most = numbers.MOST_CODES + 1
+        most = MOST_DECIMALS + len(NO_NUMBER)
         return len(np.unique(values[:200])) <= most and len(np.unique(values)) <= most
     if cells.typed:
         return False

@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 
 from induce.model.attributes import NUMBER, Column
+from induce.model.kinds.version import count_past_nine
 from induce.model.values import NO_NUMBER
-
-MOST_CODES = 12  # a column with more values is not taken for versions
 
 _GROUPS = r"[-+−]?(?:[1-9]\d{{0,2}}(?:[{0}'’ \u00a0\u202f]\d{{3}})+|\d+|(?=[{1}]\d))"
 _NOTATIONS = {  # by decimal mark
@@ -25,7 +24,6 @@ _NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # full-width 
 _CURRENCY = re.compile(r"\s*([$€£¥₹])\s*")
 _DEBIT = re.compile(r"\(([\d.,]+)\)|([\d.,]+)-")
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
-_VERSION = re.compile(r"(\d+)\.(\d+)")
 
 
 class AmbiguousNumber(Exception):
@@ -92,28 +90,12 @@ def bare(text: str) -> str:
 
 def look_like_codes(texts: Collection[str]) -> bool:
     """Say whether numbers are rather codes (`007`) or versions (`3.9` beside `3.10`)."""
-    return any(map(is_code, texts)) or look_like_versions(texts)
+    return any(map(is_code, texts)) or count_past_nine(texts)
 
 
 def is_code(text: str) -> bool:
     """Say whether digits have a leading zero. Two of them are rather a month or an hour."""
     return text[:1] == "0" and len(text.rstrip()) > 2 and text.rstrip().isdigit()
-
-
-def look_like_versions(texts: Collection[str]) -> bool:
-    if len(texts) > MOST_CODES:
-        return False
-    versions = [found.groups() for found in map(_VERSION.fullmatch, texts) if found]
-    for major in {major for major, _ in versions}:
-        minors = [minor for other, minor in versions if other == major]
-        early = [minor for minor in minors if len(minor) == 1]
-        late = [minor for minor in minors if len(minor) == 2 and minor[0] != "0"]
-        if len(early) + len(late) < len(minors) or not early or not late:
-            continue
-        follows_on = major != "0" and max(early) >= "7" and max(late) < "20"
-        if follows_on or any(minor in ("10", "20", "30") for minor in late):
-            return True
-    return False
 
 
 def spelled_as(values: Collection[str], texts: list[str], decimal_comma: bool | None) -> list[str]:
@@ -136,11 +118,6 @@ def spelled_as(values: Collection[str], texts: list[str], decimal_comma: bool | 
 
 def number_order(text: str) -> tuple[float, str]:
     return float(text), text
-
-
-def version_order(text: str) -> tuple[list[float], str]:
-    parts = _VERSION.fullmatch(text)
-    return [float(part) for part in (parts.groups() if parts else [text])], text
 
 
 @dataclass(eq=False)
@@ -176,5 +153,5 @@ class Spelling:
             from induce.read.tables.buffers import from_numpy
 
             found = self.texts.take(from_numpy(rows)).unique().to_pylist()
-        texts = {text.strip().replace(",", ".") for text in found}
+        texts = {t.replace(",", ".") if is_number(t) else t for t in map(str.strip, found)}
         return min(texts, key=lambda text: (len(text), text), default=None)

@@ -1,0 +1,69 @@
+"""The columns of attributes whose values stand on a line, as SQL compares them."""
+
+from collections.abc import Callable
+
+from induce.export import sql_text as sql
+from induce.export.sql_text import Sql
+from induce.model.attributes import Attribute
+from induce.model.kinds import Date, Version
+
+_MIDNIGHT = "0000-00-00 00:00:00.000000"
+
+
+class Line:
+    """A column of numbers. `operand` is what to compare with the `literal` of a cell."""
+
+    def __init__(self, attribute: Attribute, column: str) -> None:
+        self.attribute, self.name = attribute, sql.name(column)
+        self.operand = f"{self.name} + 0"
+
+    def literal(self, cell: float) -> str:
+        return sql.number(cell)
+
+    def invalid(self, whole: bool) -> Sql:
+        """Test for a cell that is no value. With `whole`, a fraction is none."""
+        name, low, high = self.name, self.attribute.low, self.attribute.high
+        parts = [f"{name} <> CAST({name} AS DOUBLE PRECISION)"]
+        if low is not None and high is not None:
+            parts.append(f"{self.operand} NOT BETWEEN {sql.number(low)} AND {sql.number(high)}")
+        parts += [f"{self.operand} <> CAST({name} AS BIGINT)"] * whole
+        return sql.joined(False, parts)
+
+
+class _Versions(Line):
+    """SQL cannot order versions, so each known one is given its rank. Any other is invalid."""
+
+    def __init__(self, attribute: Version, column: str) -> None:
+        super().__init__(attribute, column)
+        ranks = (f"WHEN {sql.text(text)} THEN {i}" for i, text in enumerate(attribute.known))
+        self.operand = f"CASE CAST({self.name} AS VARCHAR) {' '.join(ranks)} END"
+        if not attribute.known:
+            self.operand = "CAST(NULL AS BIGINT)"
+
+    def invalid(self, whole: bool) -> Sql:
+        return sql.joined(True, [f"{self.name} IS NOT NULL", f"{self.operand} IS NULL"])
+
+
+class _Dates(Line):
+    """Dates and times compare as ISO text, padded to one length. Other forms are invalid."""
+
+    def __init__(self, attribute: Date, column: str) -> None:
+        super().__init__(attribute, column)
+        self._text = text = f"REPLACE(CAST({self.name} AS VARCHAR), 'T', ' ')"
+        self.operand = f"{text} || SUBSTR('{_MIDNIGHT}', LENGTH({text}) + 1)"
+
+    def literal(self, cell: float) -> str:
+        text = self.attribute.argument(cell)
+        return sql.text(text + _MIDNIGHT[len(text) :])
+
+    def invalid(self, whole: bool) -> Sql:
+        shape = f"{self.operand} NOT LIKE '{_MIDNIGHT.replace('0', '_')}'"
+        time = f"LTRIM(SUBSTR({self._text}, 11), '0123456789 :.') <> ''"
+        return sql.joined(False, [shape, time, f"LENGTH({self._text}) < 10"])
+
+
+_LINES: dict[str, Callable[..., Line]] = {"version": _Versions, "date": _Dates}
+
+
+def line_of(attribute: Attribute, column: str) -> Line:
+    return _LINES.get(attribute.kind, Line)(attribute, column)

@@ -1,0 +1,63 @@
+:- module(textual, [text_place/3,       % +Line, +Text, -Place
+                    place_text/3]).     % +Line, +Place, -Text
+
+/** <module> Versions and dates, as places on a line of numbers
+
+An exported classifier reads them with these. A Line is `date`, where a place is
+the number of days since 1970, or version(Known), where it is the rank in Known.
+Known lists known(Text, Release, Order): Release holds the numbers of a version
+without final zeros, and Order compares the version with that release itself.
+*/
+
+%!  text_place(+Line, +Text, -Place) is semidet.
+%
+%   A date is written as in 2026-06-01 or 2026-06-01 14:30:00. A version that is
+%   not known has only numbers, and stands between its neighbours or past an end.
+
+text_place(date, Text, Place) :-
+    split_string(Text, "-T :", "", Parts),
+    maplist(number_string, Given, Parts),
+    append(Given, Zeros, [Year, Month, Day, Hour, Minute, Second]),
+    memberchk(Zeros, [[], [0], [0, 0, 0]]),
+    maplist(integer, [Year, Month, Day, Hour, Minute]),
+    date_time_stamp(date(Year, Month, Day, Hour, Minute, Second, 0, -, -), Stamp),
+    stamp_date_time(Stamp, date(Year, Month, Day, Hour, Minute, _, _, _, _), 'UTC'),
+    !,
+    Place is round(Stamp * 1000000) / 86400.0e6.
+text_place(version(Known), Text, Place) :-
+    (   nth0(Rank, Known, known(Text, _, _))
+    ->  Place = Rank
+    ;   release(Text, Release),
+        findall(x, ( member(known(_, Other, Order), Known), Other-Order @< Release-(=) ), Earlier),
+        length(Earlier, Rank),
+        (   nth0(Rank, Known, known(_, Release, =)) -> Place = Rank
+        ;   Rank =:= 0 -> Place = -1.0
+        ;   length(Known, Rank) -> Place is float(Rank)
+        ;   Place is Rank - 0.5
+        )
+    ).
+
+release(Text, Release) :-
+    split_string(Text, ".", "vV", Parts),
+    maplist(number_string, Numbers, Parts),
+    maplist(integer, Numbers),
+    append(Release, Zeros, Numbers),
+    maplist(==(0), Zeros),
+    !.
+
+%!  place_text(+Line, +Place, -Text) is semidet.
+%
+%   Fails for a version that is not known.
+
+place_text(version(Known), Place, Text) :-
+    integer(Place),
+    nth0(Place, Known, known(Text, _, _)).
+place_text(date, Place, Text) :-
+    Micro is round(Place * 86400.0e6),
+    Stamp is Micro / 1.0e6,
+    stamp_date_time(Stamp, Date, 'UTC'),
+    (   Micro mod 86400000000 =:= 0 -> Format = '%F'
+    ;   Micro mod 1000000 =:= 0 -> Format = '%F %T'
+    ;   Format = '%F %T.%6f'
+    ),
+    format_time(atom(Text), Format, Date).
