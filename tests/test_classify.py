@@ -143,9 +143,9 @@ def test_long_columns_of_numbers_keep_their_spelling(classify, cli, monkeypatch)
 
 def test_instances_take_the_problems_notation():
     Path("runs.csv").write_text("lr,py,tls,result\n0.5,3.9,y,yes\n2,3.10,n,no\n")
-    Path("new.csv").write_text("lr;py;tls\n0,50;3.10;Y\nNA;3.1;N\n")
+    Path("new.csv").write_text("lr;py;tls\n0,50;3.10;Y\nNA;3.8;N\n")
     rows = read_instances(induce.load("runs.csv"), "new.csv")
-    assert str([rows.cells(0), rows.cells(1)]) == "[[0.5, 1, 1], [nan, 2, 0]]"
+    assert str([rows.cells(0), rows.cells(1)]) == "[[0.5, 1.0, 1], [nan, -1.0, 0]]"
 
 
 @pytest.mark.parametrize("cells", [("$3", "$5", "NA"), ("1,5", "1,50", "2"), ("Y", "y", "n")])

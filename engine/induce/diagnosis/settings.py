@@ -163,7 +163,7 @@ class OrderedSetting(Setting):
 
     def _written(self, levels: int) -> tuple[Constraint, float]:
         first, last = bits.lowest(levels), levels.bit_length() - 1
-        low, high = (self.attribute.decode(self.cells.item(end)) for end in (first, last))
+        low, high = (self.attribute.end(self.cells.item(end)) for end in (first, last))
         choice = math.log(min(self.size, 4 * FEW))
         if self.size == 2:
             return Range(low, high), choice

@@ -128,6 +128,10 @@ class Attribute(Stored):
         """Return a number on the attribute's line as the Python number that it stands for."""
         return int(cell) if not self.dense and cell == int(cell) else float(cell)
 
+    def end(self, cell: float) -> float | str:
+        """Return a known cell as the end of a `Range` holds it."""
+        return self.number(cell) if self.numeric else self.values[int(cell)]
+
     def json(self, value: Value) -> Value:
         """Return a value, or the end of an interval, as JSON shows it."""
         return value if value is None or isinstance(value, str) else self.number(value)

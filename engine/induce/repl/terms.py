@@ -193,7 +193,6 @@ def _constraint(attribute: Attribute, sign: str, term: Term, old: Constraint | N
 def _end(attribute: Attribute, term: Term) -> float | str:
     """Return a value that a constraint names."""
     cell = replace(attribute, open=False).encode(_value(attribute, term))
-    value = attribute.decode(cell)
-    if value is None:
+    if attribute.decode(cell) is None:
         raise InduceError(f"leave `{attribute.name}` out of a hypothesis that allows any value")
-    return attribute.number(cell) if attribute.numeric else value
+    return attribute.end(cell)
