@@ -16,7 +16,7 @@ from induce.domains import nominal
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE
 from induce.model.instances import encode
 from induce.version_space import candidate_elimination as textbook
-from induce.version_space import hirsh
+from induce.version_space import hirsh, specific
 from induce.version_space.sat import guided, verdicts
 from induce.version_space.sat.space import SatVersionSpace
 from test_spaces import check
@@ -89,7 +89,7 @@ def test_a_committee_holds_only_members(family, data):
     case = data.draw(cases(family))
     space, members = SatVersionSpace(induce.parse(case.text())), set(case.members())
     assert space.consistent() == bool(members)
-    assert not members or {case.meaning(h.as_json()) for h in set(space.sample())} <= members
+    assert not members or {case.meaning(h.as_json()) for h in set(space.committee())} <= members
 
 
 def test_exponential_work_stops_with_a_limit_error():
@@ -107,7 +107,7 @@ def test_exponential_work_stops_with_a_limit_error():
 def test_the_shortcuts_for_large_tables_change_no_answer(family, data):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(hirsh, "_CLAUSE_BITS", data.draw(st.sampled_from([0, 150_000])))
-        patch.setattr(hirsh, "_GLANCE", 1)
+        patch.setattr(specific, "_FIRST_POSITIVES", 1)
         patch.setattr(guided, "_FIRST_CELLS", 0)
         patch.setattr(guided, "_FEWEST", 1)
         patch.setattr(verdicts, "_BATCH", 3)

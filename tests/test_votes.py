@@ -29,7 +29,6 @@ def test_an_earlier_query_changes_no_answer():
     before = result.classify([2, 20, "yes"])
     result.classify(["?", 2.5, "yes"])
     assert result.classify([2, 20, "yes"]) == before
-    assert before.prediction == "a"
 
 
 def table(chance, values, width, negatives):

@@ -1,10 +1,11 @@
 """What every kind of domain offers."""
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,11 +13,11 @@ from numpy.typing import NDArray
 from induce import limits
 from induce.bits import Flags
 from induce.errors import LimitError
-from induce.logic.coverage import MUST, Missing, admitted, looked_up, rulings
+from induce.logic.coverage import MUST, Missing, admitted, end_ruling, looked_up, rulings
 from induce.logic.order import End, Order
 from induce.logic.solver import Solver
 from induce.model.attributes import Attribute, Column
-from induce.model.hypotheses import Constraint
+from induce.model.hypotheses import Constraint, Range
 from induce.model.rows import Rows
 
 Numbers = NDArray[np.float64]
@@ -41,17 +42,17 @@ class ConstraintChain:
 
     def admits(self, column: Column, missing: Missing) -> Flags:
         """Flag, for each option, the cells that it admits."""
-        if not self.attribute.numeric:
-            rulings(self.attribute, self.options)  # all in one call
-        return np.array([admitted(self.attribute, o, column, missing) for o in self.options])
+        return admitted_each(self.attribute, self.options, column, missing)
 
     def shares(self, column: Column) -> Numbers:
         """Return, for each option, the weight that admits each cell in every completion."""
         weights = np.array(self.weights, np.float64)[:, None]
         if self.measure is None:
             return weights * self.admits(column, MUST)
-        unknown = weights * self.admits(np.array([np.nan]), MUST)
-        return np.where(np.isnan(column), unknown, self.measure(column))
+        shares = self.measure(column)
+        if (missing := np.isnan(column)).any():
+            shares = np.where(missing, weights * self.admits(np.array([np.nan]), MUST), shares)
+        return shares
 
     def kinds(self, column: Column) -> Column:
         """Return a column with one cell for all the values that this chain takes alike."""
@@ -125,6 +126,19 @@ class Variables(ABC):
         """Read a constraint from the solver's model."""
 
 
+class Unconstrained(Variables):
+    """An attribute whose constraint can only be `any`, and so needs no variables."""
+
+    def admits(self, literals: Literals, point: int) -> list[int]:
+        return []
+
+    def add(self, solver: Solver, on: int) -> Literals:
+        return Literals([], [], [])
+
+    def constraint(self, solver: Solver, literals: Literals, tight: bool) -> Constraint | None:
+        return None
+
+
 class Domain(ABC):
     """The constraints on one attribute of a problem."""
 
@@ -178,6 +192,14 @@ class Domain(ABC):
         """Whether `variables` has only the cells that it is given, and a few for all the others."""
         return False
 
+    def is_free(self, positives: Column) -> bool:
+        """Tell, if that is quick, that all but `any` reject more positives than are tolerated."""
+        return False
+
+    def against(self, specific: Constraint, cell: float) -> list[Constraint] | None:
+        """Return the loosest constraints above `specific` that reject a cell; None asks Prolog."""
+        return None
+
     def canonical(self, constraint: Constraint) -> Constraint | None:
         """Spell a constraint as Prolog does, or return the tightest above it in the language."""
         codes = np.unique(rulings(self.attribute, [constraint])[0].codes).tolist()
@@ -193,6 +215,30 @@ class Domain(ABC):
         order, at = self.order, self.position
         narrow, every = order.conjunction({at: constraint}), order.constraints([at])[0]
         return [c for c in every if order.more_general(order.conjunction({at: c}), narrow)]
+
+
+def admitted_each(
+    attribute: Attribute, constraints: Sequence[Constraint | None], column: Column, missing: Missing
+) -> Flags:
+    """Flag, for each of some constraints, the cells that it admits."""
+    if not attribute.numeric:
+        rulings(attribute, constraints)  # all in one call
+        return np.array([admitted(attribute, each, column, missing) for each in constraints])
+    # Ends of one kind differ only in their place, so Prolog's answer for one serves them all.
+    kinds: dict[tuple[Literal["low", "high"], bool], dict[int, Any]] = defaultdict(dict)
+    for row, span in enumerate(constraints):
+        if isinstance(span, Range) and span.low is not None:
+            kinds["low", span.low_open][row] = span.low
+        if isinstance(span, Range) and span.high is not None:
+            kinds["high", span.high_open][row] = span.high
+    flags = np.ones((len(constraints), len(column)), np.bool_)
+    for kind, ends in kinds.items():
+        test = end_ruling(*kind)
+        inside = test.admits(column, np.array([*ends.values()], np.float64)[:, None])
+        if test.must if missing == MUST else test.may:
+            inside |= np.isnan(column)
+        flags[[*ends]] &= inside
+    return flags
 
 
 def afford(cells: int) -> None:

@@ -1,8 +1,9 @@
 """Ordered words and numbers, where a constraint is an interval."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from functools import reduce
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -74,7 +75,7 @@ class OrderedDomain(IntervalDomain):
 
 
 class NumericDomain(IntervalDomain):
-    @property
+    @cached_property
     def scale(self) -> Scale:
         return Scale(self.attribute, *extent(self.problem, self.position))
 
@@ -92,6 +93,17 @@ class NumericDomain(IntervalDomain):
         points = np.unique(cells[self.problem.positive & ~attribute.unknown(cells)])
         yield _Ends(points[points != attribute.low], "low")
         yield _Ends(points[points != attribute.high][::-1], "high")
+
+    def against(self, specific: Constraint, cell: float) -> list[Constraint] | None:
+        """Nearly every number is a case of its own, too many for a call to Prolog each."""
+        if not isinstance(specific, Range) or math.isnan(cell):
+            return None
+        scale, found = self.scale, None
+        if cell < scale.place(specific.low, -math.inf):
+            found = scale.interval(cell, low_open=True)
+        elif cell > scale.place(specific.high, math.inf):
+            found = scale.interval(high=cell, high_open=True)
+        return [found] if found else []
 
     def canonical(self, constraint: Constraint) -> Constraint | None:
         return constraint

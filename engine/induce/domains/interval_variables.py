@@ -51,18 +51,18 @@ class OrderEncoding(Variables):
 
     def constraint(self, solver: Solver, literals: Literals, tight: bool) -> Constraint | None:
         first, last = self._ends(solver, literals)
-        if tight and first == last and not self.scale.whole:
+        if tight and first == last and (self.scale.endless or not self.scale.whole):
             return self.scale.interval(self.cells[first], self.cells[first])
         low, low_open = self._end(first, -1, tight)
         high, high_open = self._end(last, 1, tight)
         return self.scale.interval(low, high, low_open, high_open)
 
     def is_concept(self, solver: Solver, literals: Literals, end: End) -> bool:
-        # A general end reaches out to the next mark, so only one in the middle of a gap is vague.
+        # A general end reaches out to the next mark, so only one between two others is vague.
         reach, last = end == "general", len(self.cells) - 1
         return all(
             self.cells[point] in self.marks
-            or (point in (0, last) and (reach or self.scale.whole))
+            or (point in (0, last) and reach)
             or (reach and self.cells[point + outward] in self.marks)
             for point, outward in zip(self._ends(solver, literals), (-1, 1), strict=True)
         )

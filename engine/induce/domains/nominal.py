@@ -86,6 +86,12 @@ class NominalDomain(Domain):
     def sampled(self) -> bool:
         return self.attribute.cardinality > _SOLVER_VALUES and not self.attribute.groups
 
+    def is_free(self, positives: Column) -> bool:
+        if self.attribute.groups or self.sampled or len(positives) <= self.problem.tolerate + 1:
+            return False
+        counts = np.bincount(positives[~self.attribute.unknown(positives)], minlength=1)
+        return bool(counts.sum() - counts.max() > self.problem.tolerate)
+
     def variables(self, columns: list[Column], between: int) -> Variables:
         return _Variables(self, columns)
 

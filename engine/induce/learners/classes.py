@@ -16,6 +16,7 @@ from induce.model.explanations import Explanation, Step
 from induce.model.hypotheses import Json
 from induce.model.problem import Problem
 from induce.model.rows import Rows
+from induce.progress import progress
 from induce.version_space.space import Listing, Space
 from induce.words import listed
 
@@ -80,7 +81,10 @@ class OneAgainstRest(RowResult):
         return {name: space for name, one in each for space in one.version_spaces().values()}
 
     def confirm(self) -> None:
-        for result in self.results.values():
+        """Classes without a hypothesis all have the same to check: the instances."""
+        each = self.results.values()
+        plain = [result for result in each if result.collapsed or result.memorises]
+        for result in [*plain[:1], *(result for result in each if result not in plain)]:
             result.confirm()
 
     def deciding(self) -> Listing:
@@ -117,7 +121,11 @@ class OneAgainstRest(RowResult):
 
     def _answers(self, rows: Rows, votes: bool) -> Answers:
         votes &= not self.collapsed
-        each = [result.answers(rows, votes) for result in self.results.values()]
+        each = []
+        with progress("classes", len(self.results)) as advance:
+            for result in self.results.values():
+                each.append(result.answers(rows, votes))
+                advance(1)
         claims = np.column_stack([answers.labels == POSITIVE for answers in each])
         share, low, high = map(np.column_stack, zip(*(a.votes for a in each), strict=True))
         # A class that is sure outranks one whose vote merely rounds to 1.
@@ -126,6 +134,9 @@ class OneAgainstRest(RowResult):
         top = Votes(share[every, best], low[every, best], high[every, best])
         clear = (score >= score[every, best][:, None] - 1e-12).sum(axis=1) == 1
         decided = clear & (top.share > 0) & (top.share >= self.threshold)
+        unsure = np.isnan(share).any(axis=1) & ~claims.any(axis=1)  # one without a vote may lead
+        decided &= ~unsure
+        top.put(unsure, Votes.none(int(unsure.sum())))
         if self.collapsed:
             decided = claims.sum(axis=1) == 1
             top = Votes.exact(np.where(decided, 1.0, np.nan))

@@ -90,7 +90,7 @@ def _best(space: Space, count: int, candidates: Rows | None, avoided: Rows) -> R
     else:
         rows = _without(problem, candidates, avoided)
         rows = rows.take(space.verdicts(rows) == DOUBT)
-        shares = space.votes(rows).share if len(rows) else np.zeros(0)
+        shares = space.ranking_votes(rows) if len(rows) else np.zeros(0)
     ranking = np.argsort(-evenness(shares), kind="stable")
     if candidates is None:  # members that disagree are the proof of doubt
         ranking = ranking[evenness(shares[ranking]) > 0]
@@ -128,7 +128,7 @@ def _without(problem: Problem, rows: Rows, avoided: Rows) -> Rows:
 
 def _complementary(space: Space, rows: Rows, first: int, count: int) -> list[int]:
     """Add, one by one, the row that best splits the members that those before it leave together."""
-    members = space.sample() if count > 1 else []
+    members = space.committee() if count > 1 else []
     coverage = Coverage(space.problem, rows)
     covers = np.array([coverage.flags(h, MUST) for h in members], np.float64).reshape(-1, len(rows))
     chosen, groups = [first], np.zeros(len(members), np.intp)

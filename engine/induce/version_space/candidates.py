@@ -1,6 +1,7 @@
 """Instances that could be asked about, and a search for those that split a space evenly."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import pairwise, product
@@ -11,12 +12,12 @@ from induce.domains import domain_of
 from induce.domains.base import Numbers
 from induce.domains.interval import NumericDomain
 from induce.domains.scale import Scale
-from induce.model.hypotheses import Hypothesis, Range
+from induce.model.hypotheses import Range
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.version_space.space import Space, allowed
 
-Cells = tuple[float, ...]
+Instance = tuple[float, ...]
 
 _ALL = 20_000  # instances, up to which every one is tried
 _VALUES = 64  # of one attribute, at a time
@@ -36,7 +37,7 @@ def explore(space: Space, wanted: Callable[[Rows], Rows]) -> tuple[Rows, Numbers
     """
     problem, choices = space.problem, askable(space)
 
-    def scored(instances: Sequence[Cells]) -> tuple[Rows, Numbers]:
+    def scored(instances: Sequence[Instance]) -> tuple[Rows, Numbers]:
         rows = wanted(allowed(problem, instances))
         return rows, space.ranking_votes(rows) if len(rows) else np.zeros(0)
 
@@ -65,17 +66,25 @@ def explore(space: Space, wanted: Callable[[Rows], Rows]) -> tuple[Rows, Numbers
     return rows, shares
 
 
-def drawn(choices: list[list[float]], count: int, random: np.random.Generator) -> list[Cells]:
+def drawn(choices: list[list[float]], count: int, random: np.random.Generator) -> list[Instance]:
     return [*zip(*(random.choice(cells, count).tolist() for cells in choices), strict=True)]
 
 
 def askable(space: Space) -> list[list[float]]:
     """Return, for each column, the cells worth asking about. The unseen value is never one."""
     problem, choices = space.problem, []
-    ends = cache(lambda: space.boundary("specific", 3)[0] + space.boundary("general", 3)[0])
+
+    @cache
+    def intervals() -> dict[str, list[Range]]:
+        found: dict[str, list[Range]] = defaultdict(list)
+        for member in space.boundary("specific", 3)[0] + space.boundary("general", 3)[0]:
+            for attribute, span in (each for term in member.terms for each in term.conditions):
+                found[attribute.name] += [span] if isinstance(span, Range) else []
+        return found
+
     for at, attribute in enumerate(problem.given):
         if isinstance(domain := domain_of(space.order, at), NumericDomain):
-            choices.append(_numbers(problem, at, domain.scale, ends))
+            choices.append(_numbers(problem, at, domain.scale, intervals))
         else:
             used = problem.examples.columns[at][problem.positive].tolist()[:_VALUES]
             cells = dict.fromkeys([*used, *range(min(len(attribute.values), _VALUES))])
@@ -83,8 +92,8 @@ def askable(space: Space) -> list[list[float]]:
     return choices * problem.language.count
 
 
-def _positives(problem: Problem, choices: list[list[float]]) -> list[Cells]:
-    """Return a few positive examples, with their gaps filled."""
+def _positives(problem: Problem, choices: list[list[float]]) -> list[Instance]:
+    """Return a few positive examples, with their missing values completed."""
     rows = problem.examples.take(np.flatnonzero(problem.positive)[:1000])
     return [
         tuple(
@@ -98,16 +107,15 @@ def _positives(problem: Problem, choices: list[list[float]]) -> list[Cells]:
 
 
 def _numbers(
-    problem: Problem, at: int, scale: Scale, ends: Callable[[], list[Hypothesis]]
+    problem: Problem, at: int, scale: Scale, intervals: Callable[[], dict[str, list[Range]]]
 ) -> list[float]:
     """Return the ends of S and G and the range, and short numbers evenly spaced between them."""
     if scale.whole and scale.high - scale.low < _VALUES:
         return [*range(int(scale.low), int(scale.high) + 1)]
     marks = {scale.low, scale.high}
     if problem.language.single:
-        for attribute, span in (c for member in ends() for t in member.terms for c in t.conditions):
-            if attribute == scale.attribute and isinstance(span, Range):
-                marks |= {scale.place(span.low, scale.low), scale.place(span.high, scale.high)}
+        for span in intervals()[scale.attribute.name]:
+            marks |= {scale.place(span.low, scale.low), scale.place(span.high, scale.high)}
     else:
         known = scale.marks(*problem.examples.columns[at :: len(problem.attributes)])
         marks |= {*known[:: 1 + len(known) // 12].tolist()}

@@ -3,8 +3,9 @@
 from induce import limits
 from induce.logic.order import Order
 from induce.model.problem import Problem
-from induce.version_space.hirsh import Hirsh, most_specific
+from induce.version_space.hirsh import Hirsh
 from induce.version_space.space import Space
+from induce.version_space.specific import most_specific
 
 
 def open_space(problem: Problem, budget: int = limits.SOLVER_STEPS) -> Space:

@@ -29,27 +29,9 @@ from induce.version_space.space import Count, Listing, Space, Verdicts, verdicts
 if TYPE_CHECKING:
     from induce.version_space.sat.space import SatVersionSpace
 
-Clause = list[tuple[int, Constraint]]
+Conditions = list[tuple[int, Constraint]]
 
-_GLANCE = 200  # positives that usually show an attribute to be free
 _CLAUSE_BITS = 2**31  # rows times clauses, spent on dropping the negatives that others imply
-
-
-def most_specific(order: Order) -> Specific:
-    """Return S by attribute, leaving out those that are unknown in every positive example."""
-    problem = order.problem
-    positives = np.flatnonzero(problem.positive)
-
-    def tightest(positions: list[int], rows: Indices) -> Specific:
-        columns = problem.examples.columns
-        cells = {at: problem.attributes[at].spanning(columns[at][rows]) for at in positions}
-        return order.tightest({at: some for at, some in cells.items() if some})
-
-    found = {**tightest(list(range(len(problem.attributes))), positives[:_GLANCE])}
-    if len(positives) > _GLANCE:
-        narrow = [at for at in range(len(problem.attributes)) if found.get(at, True) is not None]
-        found |= tightest(narrow, positives)
-    return found
 
 
 class Hirsh(Space):
@@ -59,6 +41,7 @@ class Hirsh(Space):
         self.problem, self.order, self.constraints = order.problem, order, constraints
         self.specific = order.conjunction(constraints)
         self._narrow = {at: least for at, least in constraints.items() if least}
+        self._domains = {at: domain_of(order, at) for at in self._narrow}
         self._coverage = Coverage(self.problem, self.problem.examples)
         self._negatives = bits.pack(~self.problem.positive)
         self._specializations: dict[tuple[int, float | None], list[Constraint]] = {}
@@ -74,7 +57,10 @@ class Hirsh(Space):
         for clause in self._clauses.values():
             if len(clause) == 1:
                 held.setdefault(clause[0][0], []).append(clause[0][1])
-        return held.keys() == self._narrow.keys() and self._meet(held) == self.specific
+        if held.keys() != self._narrow.keys():
+            return False
+        general = self._meet(held)  # `x < b` is `x <= a` if no number lies between them
+        return general == self.specific or self.order.more_general(self.specific, general)
 
     def verdicts(self, rows: Rows) -> Verdicts:
         coverage = Coverage(self.problem, rows)
@@ -122,8 +108,8 @@ class Hirsh(Space):
     def member(self) -> Hypothesis:
         return self.specific
 
-    def sample(self) -> list[Hypothesis]:
-        return self._sat.sample()
+    def committee(self) -> list[Hypothesis]:
+        return self._sat.committee()
 
     def shortest(self, limit: int) -> Listing:
         return self._sat.shortest(limit)
@@ -133,7 +119,7 @@ class Hirsh(Space):
 
     def suspects(self) -> Indices:
         culprit = bits.lowest(self._coverage.covered(self.specific, MUST) & self._negatives)
-        return np.union1d(self._stretchers(), [culprit])
+        return np.union1d(self._extreme_positives(), [culprit])
 
     def clauses(self, limit: int) -> list[Disjunction] | None:
         """Return the clauses, if not too many. A negative instance meets no term of some clause."""
@@ -149,7 +135,7 @@ class Hirsh(Space):
         }
         return sorted(found, key=lambda clause: (len(clause.terms), str(clause)))
 
-    def _stretchers(self) -> Indices:
+    def _extreme_positives(self) -> Indices:
         """Return a few positives that have the same S as all of them."""
         positives, found = np.flatnonzero(self.problem.positive), []
         for attribute, column in zip(
@@ -168,17 +154,17 @@ class Hirsh(Space):
         from induce.version_space.sat.space import SatVersionSpace
 
         return SatVersionSpace(
-            self.problem, np.union1d(self._stretchers(), [*self._clauses]).astype(int)
+            self.problem, np.union1d(self._extreme_positives(), [*self._clauses]).astype(int)
         )
 
     @cached_property
-    def _reduction(self) -> tuple[dict[int, Clause], int]:
+    def _reduction(self) -> tuple[dict[int, Conditions], int]:
         """Return the clauses that imply the others, by example, and negatives not gone through."""
         count, alive = len(self.problem.labels), self._negatives
         distance = np.zeros(count, np.int16)
         for at, least in self._narrow.items():
             distance += ~bits.unpack(self._coverage.admitted(at, least, MUST), count)
-        clauses: dict[int, Clause] = {}
+        clauses: dict[int, Conditions] = {}
         kept, chance = 0, random.Random(0)
         budget = _CLAUSE_BITS // (count + 100_000)
         for near in range(1, len(self._narrow) + 1):  # the nearest misses imply the most
@@ -194,21 +180,26 @@ class Hirsh(Space):
         return {row: clauses[row] for row in bits.members(kept)}, 0
 
     @property
-    def _clauses(self) -> dict[int, Clause]:
+    def _clauses(self) -> dict[int, Conditions]:
         return self._reduction[0]
 
     @property
     def _unreduced(self) -> int:
         return self._reduction[1]
 
-    def _clause(self, row: int) -> Clause:
-        columns = self.problem.examples.columns
+    def _clause(self, row: int) -> Conditions:
+        columns, known = self.problem.examples.columns, self._specializations
         cells = {at: columns[at].item(row) for at in self._narrow}
         keys = [(at, cell if cell == cell else None) for at, cell in cells.items()]
-        if new := [key for key in keys if key not in self._specializations]:
+        for at, key in keys:
+            if (at, key) not in known:
+                found = self._domains[at].against(self._narrow[at], cells[at])
+                if found is not None:
+                    known[at, key] = found
+        if new := [key for key in keys if key not in known]:
             cases = [(at, self._narrow[at], cells[at]) for at, _ in new]
-            self._specializations.update(zip(new, self.order.specializations(cases), strict=True))
-        return [(key[0], condition) for key in keys for condition in self._specializations[key]]
+            known.update(zip(new, self.order.specializations(cases), strict=True))
+        return [(key[0], condition) for key in keys for condition in known[key]]
 
     def _ruled_out(self, rows: Rows, unsure: int) -> int:
         """Return those of some rows whose least generalisation with S covers a negative."""
@@ -244,7 +235,7 @@ class Hirsh(Space):
     def _counter(self) -> ModelCounter:
         return ModelCounter(self.problem, self._chains, self._kept, np.zeros(len(self._kept), bool))
 
-    def _joiner(self, conditions: Clause) -> Callable[[tuple[int, ...]], Conjunction]:
+    def _joiner(self, conditions: Conditions) -> Callable[[tuple[int, ...]], Conjunction]:
         """Return a function from numbers of `conditions`, in order, to their conjunction."""
         pairs = [(self.problem.attributes[at], constraint) for at, constraint in conditions]
         sets = self.problem.language.sets
@@ -263,14 +254,14 @@ class Hirsh(Space):
         """Join the conditions on each attribute: the two ends of an interval, or sets of values."""
         met: dict[int, Constraint | None] = {}
         for at, some in conditions.items():
-            domain = domain_of(self.order, at)
+            domain = self._domains[at]
             met[at] = domain.canonical(domain.meet(some))
         return self.order.conjunction(met)
 
 
-def _rejected(coverage: Coverage, clause: Clause, gaps: Missing) -> int:
+def _rejected(coverage: Coverage, clause: Conditions, missing: Missing) -> int:
     """Return the rows that every condition of a clause rejects."""
     admitted = 0
     for at, constraint in clause:
-        admitted |= coverage.admitted(at, constraint, gaps)
+        admitted |= coverage.admitted(at, constraint, missing)
     return coverage.everything ^ admitted

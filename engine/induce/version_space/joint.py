@@ -70,8 +70,8 @@ class JointSatVersionSpace(SatVersionSpace):
             votes.put(joint, self._listed.votes(rows.take(joint)))
         return votes
 
-    def sample(self) -> list[Hypothesis]:
-        return [] if self._joint else super().sample()
+    def committee(self) -> list[Hypothesis]:
+        return [] if self._joint else super().committee()
 
     @cached_property
     def _joint(self) -> bool:

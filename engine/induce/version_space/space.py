@@ -85,14 +85,18 @@ class Space(ABC):
         """Return one member."""
         return self.boundary("general", 1).members[0]
 
-    def sample(self) -> list[Hypothesis]:
+    def most_specific(self) -> Hypothesis:
+        """Return one member of S, also where S is too large to list."""
+        return self.boundary("specific", 1).members[0]
+
+    def committee(self) -> list[Hypothesis]:
         """Return varied members, or none. They are no even sample, so they give no vote."""
         return []
 
     def ranking_votes(self, rows: Rows) -> NDArray[np.float64]:
         """Return votes that are only for ranking many questions: a committee's if need be."""
         shares = self.votes(rows).share
-        if np.isnan(shares).any() and (members := self.sample()):
+        if np.isnan(shares).any() and (members := self.committee()):
             return share_covering(Coverage(self.problem, rows), members)
         return shares
 

@@ -63,10 +63,13 @@ class ModelCounter:
         layers = layers_of(chains, rows, positive, tolerate + 1)
         if layers:
             positive = np.append(positive, np.zeros(layers[0].admits.shape[1] - len(rows), bool))
-        self.parts = []
+        self.parts, self.unlinked = [], []  # the latter are chains that reject no example
         # A negative that no chain rejects belongs to no part, and yet rules all settings out.
         stuck = not np.any([positive, *(layer.touches for layer in layers)], axis=0).all()
         for chosen, examples in _components(layers, bool(tolerate or most or stuck)):
+            if len(chosen) == 1 and not examples.any() and not most:
+                self.unlinked.append(chains[chosen[0]])
+                continue
             some = [layers[i]._replace(admits=layers[i].admits[:, examples]) for i in chosen]
             required = Requirements(positive[examples], ~positive[examples], tolerate, most)
             self.parts.append(_Component([chains[i] for i in chosen], some, required, self.real))
@@ -76,6 +79,7 @@ class ModelCounter:
         if self.real:
             return Count()
         exact = math.prod(part.exact.count() for part in self.parts if part.exact)
+        exact *= math.prod(int(sum(chain.weights)) for chain in self.unlinked)
         estimated = [part for part in self.parts if not part.exact]
         if not estimated:
             return Count.of(exact + self.empty)
@@ -97,8 +101,7 @@ class ModelCounter:
     def votes(self, rows: Rows) -> Votes:
         """Return each row's vote, or none if they cannot be counted nor reliably estimated."""
         covering, total, slack = np.ones((1, len(rows))), np.ones((1, 1)), 0.0
-        for part in self.parts:
-            counts, width = part.totals(rows), part.voting[1]
+        for counts, width in self._factors(rows):
             if not _reliable(counts[:, 0]):
                 return Votes.none(len(rows))
             if width:
@@ -114,6 +117,14 @@ class ModelCounter:
         # The slack allows for members that are too rare for any replicate to have kept one.
         share, margin = shares[0], _margin(shares) + slack
         return Votes(share, np.maximum(0, share - margin), np.minimum(1, share + margin))
+
+    def _factors(self, rows: Rows) -> Iterator[tuple[Numbers, int]]:
+        """Yield counts as `_Component.totals` gives them, each with its diagram's width."""
+        for part in self.parts:
+            yield part.totals(rows), part.voting[1]
+        for chain in self.unlinked:
+            covering = sum(chain.shares(rows.columns[chain.position]))
+            yield np.append(float(sum(chain.weights)), covering)[None], 0
 
     @cached_property
     def _size(self) -> int | None:
@@ -162,8 +173,9 @@ class _Component:
         cases = Rows(tuple(chain.kinds(rows.columns[chain.position]) for chain in self.chains))
         first, kind = cases.distinct() if len(rows) > 8 else (np.arange(len(rows)),) * 2
         diagram = self.voting[0]
-        widest = max(edges.size for edges in diagram.edges)
-        step = max(1, 2**20 // max(widest, sum(len(chain.options) for chain in self.chains)))
+        step = max(
+            1, 2**19 // max(diagram.widest, sum(len(chain.options) for chain in self.chains))
+        )
         found = []
         with progress("votes", len(first)) as advance:
             for start in range(0, len(first), step):

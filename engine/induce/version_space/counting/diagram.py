@@ -26,6 +26,7 @@ from induce.model.rows import Indices
 Words = NDArray[np.uint64]
 
 REPLICATES = 16
+_EDGES = 4  # of each state of a thinned diagram, that a query follows
 # A state is a column of words: its examples, the errors so far, and a word that holds the
 # attributes constrained so far in its low half and the replicate in its high half.
 _HALF = np.uint64(32)
@@ -70,7 +71,7 @@ class Diagram:
     ) -> None:
         self.layers, self.required = layers, required
         self.edges: list[NDArray[np.int32]] = []
-        self.boosts: list[Numbers | None] = []  # for each kept state, 1 over its chance of that
+        self.boosts: list[Numbers] = []  # if thinned: for each state kept, 1 over its chance
         random = np.random.default_rng(0) if width else None
         # What the layers from each one on can still reject.
         ahead = [np.zeros(len(required.positive), np.bool_)]
@@ -89,7 +90,6 @@ class Diagram:
             if max(work, 8 * step) > budget:
                 raise LimitError("the version space is too large to count exactly")
             states, edges = self._advance(states, depth, ahead[depth + 1])
-            boost = None
             if random:
                 reach = _forward(reach, edges, np.array(layer.weights, np.float64), states.shape[1])
                 promise = reach * self._room[depth + 1][states[-1].astype(np.uint32)]
@@ -99,8 +99,8 @@ class Diagram:
                 places[kept] = np.arange(len(kept))
                 edges, states, reach = places[edges], states[:, kept], reach[kept] * boost
                 reach /= reach.sum() or 1
+                self.boosts.append(boost)
             self.edges.append(edges)
-            self.boosts.append(boost)
         self.ends: Words = states[:-2]
 
     def count(self) -> int:
@@ -118,15 +118,48 @@ class Diagram:
         The counts are roots by weightings, and come with a power of two to multiply them by.
         """
         value, exponent = np.ones((self.ends.shape[1], weights[0].shape[1])), 0
-        for weight, edges, boost in reversed([*zip(weights, self.edges, self.boosts, strict=True)]):
-            if boost is not None:
-                value *= boost[:, None]
+        for depth, weight in reversed([*enumerate(weights)]):
             value = np.concatenate([value, np.zeros((1, value.shape[1]))])
-            value = np.einsum("ow,osw->sw", weight, value.take(edges, axis=0))
+            if self.boosts:
+                option, target, factor = self._sampled[depth]
+                value = np.einsum("os,osw,osw->sw", factor, weight[option], value[target])
+            else:
+                value = np.einsum("ow,osw->sw", weight, value.take(self.edges[depth], axis=0))
             shift = math.frexp(value[:, 0].max(initial=0))[1]
             if abs(shift) > 256:
                 value, exponent = np.ldexp(value, -shift), exponent + shift
         return value, exponent
+
+    @cached_property
+    def _sampled(self) -> list[tuple[Indices, NDArray[np.int32], Numbers]]:
+        """For each layer of a thinned diagram: a few options of each state, their targets, and the
+        factors that keep the counts unbiased. They are drawn by the weight that they lead to."""
+        found, value, random = [], np.ones(self.ends.shape[1]), np.random.default_rng(1)
+        for layer, edges, boost in reversed(
+            [*zip(self.layers, self.edges, self.boosts, strict=True)]
+        ):
+            states, boost = np.arange(edges.shape[1]), np.append(boost, 0)
+            mass = (
+                np.array(layer.weights, np.float64)[:, None] * (np.append(value, 0) * boost)[edges]
+            )
+            passed = mass.cumsum(axis=0)
+            option, factor = np.indices(edges.shape)[0], np.ones(edges.shape)
+            if len(edges) > _EDGES:
+                step = passed[-1] / _EDGES
+                places = (np.arange(_EDGES)[:, None] + random.random(len(states))) * step
+                option = (passed[:-1, None] <= places).sum(axis=0)
+                drawn = mass[option, states]
+                factor = np.divide(step, drawn, out=np.zeros(drawn.shape), where=drawn > 0)
+            target = edges[option, states]
+            found.append((option, target, factor * boost[target]))
+            value = passed[-1] / (passed[-1].max(initial=0) or 1)
+        return found[::-1]
+
+    @cached_property
+    def widest(self) -> int:
+        """The most edges of one layer that `totals` goes through."""
+        kept = (option for option, _, _ in self._sampled) if self.boosts else self.edges
+        return max(edges.size for edges in kept)
 
     def reach(self) -> list[NDArray[Any]]:
         """Return the weight that leads to each state, layer by layer, as Python numbers."""

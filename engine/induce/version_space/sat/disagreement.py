@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from induce.domains.base import Variables
 from induce.errors import LimitError
 from induce.logic.coverage import MUST, admitted, translate
 from induce.model.hypotheses import Hypothesis
@@ -48,6 +49,43 @@ def disagreement(guided: GuidedSolver, acceptable: Callable[[Rows], bool] | None
         raise LimitError("no instance in doubt that the background allows could be found in time")
 
     return guided.ask(search)
+
+
+def specific_member(guided: GuidedSolver) -> Hypothesis:
+    """Return a member of S: move to members that cover less, until there is none."""
+    layout = guided.problem.layout
+    blank = [attribute.missing for attribute in layout]
+
+    def descend(encoding: Encoding) -> Hypothesis:
+        solver, variables = encoding.solver, encoding.variables * guided.problem.language.count
+        narrow = [-wide for term in encoding.constraints for each in term for wide in each.wide]
+        completion = {column: encoding.choice(column) for column in range(len(layout))}
+        left_out = encoding.excludes(blank, completion)
+        needs: list[int] = []  # that a smaller member covers none of some instances outside
+        solver.solve()
+        encoding.push(narrow, needs)
+        member = guided.checked(encoding, tight=True)
+        inside, outside = _fixed(encoding, member, completion)
+        while solver.solve([inside, left_out, *needs]):
+            encoding.push(narrow, [inside, left_out, *needs])
+            other = guided.checked(encoding, tight=True)
+            its = _fixed(encoding, other, completion)
+            if solver.solve([its[0], outside]):
+                cells = _instance(encoding, completion, variables)
+                needs.append(encoding.excludes(cells))
+            else:
+                member, (inside, outside) = other, its
+        return member
+
+    return guided.ask(descend)
+
+
+def _instance(
+    encoding: Encoding, completion: Completion, variables: list[Variables]
+) -> list[float]:
+    """Read the instance that the solver's last model picks."""
+    points = ([*map(encoding.solver.holds, picks)].index(True) for picks in completion.values())
+    return [each.cells[point] for each, point in zip(variables, points, strict=True)]
 
 
 def _fixed(encoding: Encoding, member: Hypothesis, completion: Completion) -> tuple[int, int]:

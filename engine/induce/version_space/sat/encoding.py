@@ -10,7 +10,7 @@ import numpy as np
 
 from induce.budget import Budget
 from induce.domains import domains_of
-from induce.domains.base import Literals
+from induce.domains.base import Literals, Unconstrained
 from induce.logic.completions import complete
 from induce.logic.coverage import cover_formula, translate
 from induce.logic.order import End, Order
@@ -45,12 +45,24 @@ class Encoding:
         count = language.conjunctions
         budget.spend(_CELL * count * len(problem.layout) * (len(examples.rows) + 30))
         rows = examples.rows + queries if queries else examples.rows
-        # Ends may cut a gap into this many parts, and it matters only to unknown values.
-        gaps = any(column.dtype.kind == "f" and np.isnan(column).any() for column in rows.columns)
+        # Ends may cut the span between two numbers into this many parts. That matters only to
+        # missing values.
+        missing = any(c.dtype.kind == "f" and np.isnan(c).any() for c in rows.columns)
+        between = 2 * count + 1 if missing else 1
+        # Most attributes of a wide table vary too much among the positives to be constrained.
+        binding = language.single and not optional
+        positives = problem.examples.take(chosen[problem.positive[chosen] & binding])
         self.variables = [
-            domain.variables([*rows.columns[at :: self.width]], 2 * count + 1 if gaps else 1)
+            Unconstrained(order, at)
+            if domain.is_free(positives.columns[at])
+            else domain.variables([*rows.columns[at :: self.width]], between)
             for at, domain in enumerate(domains_of(order))
         ]
+        self.constrained = {
+            at: each
+            for at, each in enumerate(self.variables)
+            if not isinstance(each, Unconstrained)
+        }
         self.on = solver.fresh(count) if language.optional_terms else [solver.variable()] * count
         self.constraints = [[each.add(solver, on) for each in self.variables] for on in self.on]
         self.conditions = [
@@ -86,8 +98,8 @@ class Encoding:
                     if point is not None:
                         needs += admits(constraint, point)
                     elif completion:
-                        for point, filled in enumerate(completion[column]):
-                            needs += [solver.some([-filled, a]) for a in admits(constraint, point)]
+                        for point, taken in enumerate(completion[column]):
+                            needs += [solver.some([-taken, a]) for a in admits(constraint, point)]
                 gates[term, part] = solver.every(needs)
             return gates[term, part]
 
@@ -111,9 +123,9 @@ class Encoding:
                         if column not in completion:
                             completion[column] = self.choice(column)
                         ways.append(solver.some(-literal for literal in constraint.free))
-                        for point, filled in enumerate(completion[column]):
+                        for point, taken in enumerate(completion[column]):
                             solver.add(
-                                [-ways[-1], -filled, *(-a for a in admits(constraint, point))]
+                                [-ways[-1], -taken, *(-a for a in admits(constraint, point))]
                             )
                 gates[term, part] = solver.some(ways)
             return gates[term, part]
@@ -182,7 +194,7 @@ class Encoding:
                 return
 
     def _condition(self, on: int, constraint: Literals) -> int:
-        """Return a literal that holds if the constraint constrains its attribute."""
+        """Return a literal that holds unless a constraint is `any`."""
         condition = self.solver.variable()
         for free in constraint.free:
             if free != TRUE:
@@ -192,5 +204,6 @@ class Encoding:
     def _cells(
         self, term: int, part: int, cells: Sequence[float]
     ) -> Iterator[tuple[int, Literals, int | None]]:
-        for column, constraint in enumerate(self.constraints[term], part * self.width):
-            yield column, constraint, self.variables[column % self.width].point(cells[column])
+        for at, each in self.constrained.items():
+            column = part * self.width + at
+            yield column, self.constraints[term][at], each.point(cells[column])

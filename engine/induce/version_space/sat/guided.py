@@ -38,6 +38,8 @@ class _Refuted(Exception):
 
 
 class GuidedSolver:
+    """A counterexample-guided solver. `seed` numbers the examples that it starts with."""
+
     def __init__(self, order: Order, seed: Indices | None, budget: int) -> None:
         self.order, self.problem = order, order.problem
         self._seed, self._steps, self.budget = seed, budget, Budget(0, _REFUSAL)
@@ -47,6 +49,8 @@ class GuidedSolver:
         self._chosen = np.zeros(len(self.problem.labels), np.bool_)
         if seed is None:
             self._choose(self._ranking, max(_FEWEST, _FIRST_CELLS // len(self.problem.layout)))
+            if self.problem.language.single:  # positives rule most constraints out
+                self._choose(self._ranking[self.problem.positive[self._ranking]], _FEWEST)
         else:
             self._chosen[seed] = True
         self._encoding: Encoding | None = None

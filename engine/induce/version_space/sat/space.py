@@ -4,8 +4,9 @@ import math
 import random
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -22,12 +23,13 @@ from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
 from induce.version_space.counting.counter import ModelCounter
 from induce.version_space.counting.formulas import Formulas
-from induce.version_space.sat.disagreement import disagreement
+from induce.version_space.sat.disagreement import disagreement, specific_member
 from induce.version_space.sat.encoding import Encoding
 from induce.version_space.sat.guided import GuidedSolver
 from induce.version_space.sat.shortest import shortest
 from induce.version_space.sat.verdicts import verdicts
 from induce.version_space.space import Count, Listing, Space, Verdicts, share_covering
+from induce.version_space.specific import most_specific
 
 _SHAPES = 300  # candidates for S or G that are compared, where a hypothesis has several terms
 _COMMITTEE = 64
@@ -55,7 +57,25 @@ class SatVersionSpace(Space):
     def _member(self) -> Hypothesis | None:
         if self._nothing_fits:
             return NOTHING
+        if self.guided.is_lazy and self.problem.language.terms > 1 and (lean := self._leaner()):
+            return lean[0]
         return self.guided.ask(lambda e: self.guided.checked(e) if e.solver.solve() else None)
+
+    def _leaner(self) -> list[Hypothesis]:
+        """Return a member with a term to spare, if a short search finds one."""
+        problem, language = self.problem, self.problem.language
+        constraints = most_specific(self.order)
+        term = self.order.conjunction(constraints)
+        errors = self.guided.coverage.misclassified(term, self.guided.positive).bit_count()
+        if errors <= problem.tolerate and len(term) <= (language.max or len(term)):
+            return [language.assemble([term])]
+        if language.terms == 2 and not problem.tolerate and not language.max:
+            return []
+        fewer = replace(problem, language=replace(language, terms=language.terms - 1))
+        with suppress(LimitError):
+            space = SatVersionSpace(fewer, budget=limits.OPTIONAL_STEPS)
+            return [space.member()] if space.consistent() else []
+        return []
 
     @property
     def _nothing_fits(self) -> bool:
@@ -71,11 +91,11 @@ class SatVersionSpace(Space):
     def doubtful(self, acceptable: Callable[[Rows], bool]) -> Rows | None:
         met: list[Rows] = []
 
-        def heard(row: Rows) -> bool:
+        def noted(row: Rows) -> bool:
             met.append(row)
             return acceptable(row)
 
-        found = disagreement(self.guided, heard)
+        found = disagreement(self.guided, noted)
         # The solver tries one value for many, and the background may tell those apart.
         if found is None and met and self.guided.sampled and self.problem.background:
             return super().doubtful(acceptable)
@@ -86,12 +106,7 @@ class SatVersionSpace(Space):
         return self.guided.core()
 
     def verdicts(self, rows: Rows) -> Verdicts:
-        spare = self.problem.language.terms > 1 and self.guided.is_lazy
-        return verdicts(self.guided, self._leanest if spare else self.member(), rows)
-
-    @cached_property
-    def _leanest(self) -> Hypothesis:
-        return self.shortest(1).members[0]
+        return verdicts(self.guided, self.member(), rows)
 
     def boundary(self, end: End, limit: int) -> Listing:
         if end == "specific" and self._nothing_fits:
@@ -130,6 +145,9 @@ class SatVersionSpace(Space):
         except LimitError:
             return found, False
 
+    def most_specific(self) -> Hypothesis:
+        return specific_member(self.guided)
+
     def shortest(self, limit: int) -> Listing:
         if self._nothing_fits and self.problem.positive.sum() * 2 <= len(self.problem.labels):
             return Listing([NOTHING], True)
@@ -150,10 +168,10 @@ class SatVersionSpace(Space):
     def ranking_votes(self, rows: Rows) -> Numbers:
         counter = self._counter
         if isinstance(counter, Formulas) and not counter.single(rows).all():
-            return share_covering(Coverage(self.problem, rows), self.sample())
+            return share_covering(Coverage(self.problem, rows), self.committee())
         return super().ranking_votes(rows)
 
-    def sample(self) -> list[Hypothesis]:
+    def committee(self) -> list[Hypothesis]:
         return self._committee
 
     @cached_property
@@ -163,20 +181,13 @@ class SatVersionSpace(Space):
     def _scattered(self, encoding: Encoding) -> Iterator[Hypothesis]:
         """Yield members from all over the space."""
         solver, chance = encoding.solver, random.Random(0)
-        constraints = [
-            constraint for constraints in encoding.constraints for constraint in constraints
-        ]
-        literals = [
-            literal
-            for constraint in constraints
-            for literal in constraint.choices or constraint.wide
-        ]
+        literals = [x for each in chain(*encoding.constraints) for x in each.choices or each.wide]
         for _ in range(_COMMITTEE):
-            wishes = chance.sample(literals, min(len(literals), 3 * len(encoding.on)))
-            wishes = [wish if chance.random() < 0.5 else -wish for wish in wishes]
+            assumed = chance.sample(literals, min(len(literals), 3 * len(encoding.on)))
+            assumed = [x if chance.random() < 0.5 else -x for x in assumed]
             solver.prefer([*encoding.on, *(x if chance.random() < 0.5 else -x for x in literals)])
-            while not solver.solve(wishes):
-                wishes.remove(min(solver.core(), key=wishes.index))
+            while not solver.solve(assumed):
+                assumed.remove(min(solver.core(), key=assumed.index))
             yield self.guided.checked(encoding)
 
     @cached_property

@@ -13,13 +13,14 @@ import numpy as np
 from induce import bits
 from induce.errors import LimitError
 from induce.logic.coverage import MAY, MUST, Coverage, translate
-from induce.model.answers import DOUBT, NEGATIVE
-from induce.model.hypotheses import Disjunction, Hypothesis
+from induce.model.answers import DOUBT, NEGATIVE, POSITIVE
+from induce.model.hypotheses import Hypothesis
 from induce.model.instances import identities
 from induce.model.rows import Rows
 from induce.progress import progress
 from induce.version_space.sat.encoding import Encoding
 from induce.version_space.sat.guided import GuidedSolver
+from induce.version_space.sat.spare_terms import can_add, can_remove
 from induce.version_space.space import Verdicts, verdicts_from
 
 _BATCH = 300  # rows that one encoding is asked about
@@ -36,30 +37,31 @@ def verdicts(guided: GuidedSolver, member: Hypothesis, rows: Rows) -> Verdicts:
     coverage = Coverage(guided.problem, rows)
     found = verdicts_from(coverage.covered(member, MUST), coverage.covered(member, MAY), len(rows))
     left = np.flatnonzero((found != DOUBT) & ~_settled_by_examples(guided, rows))
+    language = guided.problem.language
+    spare = max(1, len(member.terms)) < language.terms and not guided.problem.condition_places
+    if spare and guided.is_lazy and (language.max or len(rows.columns)) >= len(rows.columns):
+        for verdict, can_change in ((NEGATIVE, can_add), (POSITIVE, can_remove)):
+            some = left[found[left] == verdict]
+            found[some[can_change(guided, member, rows.take(some))]] = DOUBT
+        left = left[found[left] != DOUBT]
     credit = 0
     with progress("verdicts", len(left)) as advance:
-        if guided.is_lazy and max(1, len(member.terms)) < guided.problem.language.terms:
-            for row in left[found[left] == NEGATIVE].tolist():
-                if _spare_term_fits(guided, member, rows.cells(row)):
-                    found[row] = DOUBT
-                    advance(1)
-            left = left[found[left] != DOUBT]
         while len(left):
             some = left[:_IN_VIEW]
-            inquiry = _Inquiry(guided, rows.take(some), found[some], credit)
+            search = _Search(guided, rows.take(some), found[some], credit)
             try:
-                guided.ask(inquiry.pursue, rows.take(some[inquiry.batch]))
+                guided.ask(search.settle, rows.take(some[search.batch]))
             except LimitError:
-                inquiry.settle_alone()
-            found[some[bits.unpack(inquiry.doubted, len(some))]] = DOUBT
-            left = np.append(some[bits.unpack(inquiry.open, len(some))], left[_IN_VIEW:])
-            credit = inquiry.credit
-            advance(len(some) - inquiry.open.bit_count())
+                search.settle_alone()
+            found[some[bits.unpack(search.doubted, len(some))]] = DOUBT
+            left = np.append(some[bits.unpack(search.open, len(some))], left[_IN_VIEW:])
+            credit = search.credit
+            advance(len(some) - search.open.bit_count())
     return found[kind]
 
 
 def _settled_by_examples(guided: GuidedSolver, rows: Rows) -> bits.Flags:
-    """Flag the rows that are examples without gaps, if every member gets those right."""
+    """Flag the rows that are examples with no missing value, if every member gets those right."""
     problem = guided.problem
     if problem.tolerate or len(rows) * _BATCH < len(problem.labels):
         return np.zeros(len(rows), np.bool_)
@@ -67,28 +69,12 @@ def _settled_by_examples(guided: GuidedSolver, rows: Rows) -> bits.Flags:
     return (kinds[: len(rows)] >= 0) & np.isin(kinds[: len(rows)], kinds[len(rows) :])
 
 
-def _spare_term_fits(guided: GuidedSolver, member: Hypothesis, cells: Sequence[float]) -> bool:
-    """Tell whether a member still fits with one more term, the tightest around a row.
+class _Search:
+    """Looks for members that disagree with `guesses`, one member's verdicts on some rows.
 
-    The solver would need nearly all the negatives to find such a term.
-    """
-    problem, coverage = guided.problem, guided.coverage
-    completions = (
-        a.completions(cell)[:1] for a, cell in zip(problem.attributes, cells, strict=True)
-    )
-    term = guided.order.conjunction(
-        guided.order.tightest({at: f for at, f in enumerate(completions) if f})
-    )
-    if len(term) > (problem.language.max or len(term)):
-        return False
-    touched = coverage.covered(term, MAY) & ~guided.positive
-    return not (touched and coverage.covered(Disjunction((*member.terms, term)), MUST, touched))
-
-
-class _Inquiry:
-    """Settles a batch of some rows, and any others on the way. `guesses` are one member's answers.
-
-    Boxes are paid for from `credit`, in questions, and earn one for each row that they settle.
+    The solver is asked about the rows of `batch`, and each answer is applied to all that are still
+    `open`. Widening a box takes many solver calls, so `credit` keeps them below the number of rows
+    that have been settled.
     """
 
     def __init__(self, guided: GuidedSolver, rows: Rows, guesses: Verdicts, credit: int) -> None:
@@ -96,7 +82,7 @@ class _Inquiry:
         self.positive, self.open, self.doubted = bits.pack(guesses > 0), self.coverage.everything, 0
         self.batch = np.random.default_rng(0).permutation(len(rows))[:_BATCH].tolist()
 
-    def pursue(self, encoding: Encoding) -> None:
+    def settle(self, encoding: Encoding) -> None:
         solver, rows = encoding.solver, self.coverage.rows
         for row in self.batch:
             if not self.open >> row & 1:
@@ -104,7 +90,7 @@ class _Inquiry:
             positive, cells = bool(self.positive >> row & 1), rows.cells(row)
             self.credit += 1
             if solver.once((encoding.excludes if positive else encoding.includes)(cells)):
-                self._hear(self.guided.checked(encoding))
+                self._compare(self.guided.checked(encoding))
             elif self.credit > 0 and self.open.bit_count() > _MANY * len(cells):
                 inside = self.open & self._inside(encoding, self._widest(encoding, cells, positive))
                 self.open ^= inside
@@ -115,9 +101,9 @@ class _Inquiry:
         """Give the row at which the budget ran out a budget and a solver of its own."""
         row = next(row for row in self.batch if self.open >> row & 1)
         self.guided, self.batch, self.credit = self.guided.restarted(), [row], -1
-        self.guided.ask(self.pursue, self.coverage.rows.take([row]))
+        self.guided.ask(self.settle, self.coverage.rows.take([row]))
 
-    def _hear(self, member: Hypothesis) -> None:
+    def _compare(self, member: Hypothesis) -> None:
         missed = self.positive & ~self.coverage.covered(member, MUST)
         self.doubted |= missed | self.coverage.covered(member, MAY) & ~self.positive
         self.open &= ~self.doubted
@@ -126,11 +112,15 @@ class _Inquiry:
         """Widen the box of a row whose verdict is proven, for as long as the proof holds."""
         variables = encoding.variables * encoding.problem.language.count
         points = (each.point(cell) for each, cell in zip(variables, cells, strict=True))
-        box = {column: (point, point) for column, point in enumerate(points) if point is not None}
+        box = {
+            column: (point, point)
+            for column, point in enumerate(points)
+            if point is not None and column % encoding.width in encoding.constrained
+        }
 
         def holds(wider: Box) -> bool:
             self.credit -= 1
-            return not encoding.solver.once(_breach(encoding, wider, positive))
+            return not encoding.solver.once(_counterexample(encoding, wider, positive))
 
         def furthest(column: int, ends: list[int], other: int) -> int:
             def fails(end: int) -> bool:
@@ -157,7 +147,7 @@ class _Inquiry:
         return bits.pack(flags)
 
 
-def _breach(encoding: Encoding, box: Box, positive: bool) -> int:
+def _counterexample(encoding: Encoding, box: Box, positive: bool) -> int:
     """Return a literal that can hold if a hypothesis gives some of a box the other verdict."""
     solver = encoding.solver
 
