@@ -7,7 +7,6 @@ numbers, lists, tuples and arrays.
 """
 
 from functools import cache
-from inspect import signature
 from typing import Any
 
 from induce.errors import InduceError
@@ -88,4 +87,6 @@ def _fields(value: object) -> Fields:
 
 @cache
 def _parameters(cls: type) -> tuple[str, ...]:
+    from inspect import signature  # `import induce` comes this way, and should stay quick
+
     return tuple(signature(constructor(cls)).parameters)
