@@ -1,5 +1,5 @@
 #!/bin/sh
-# A pretend build for `induce ask --run`. It fails with Postgres when TLS is off.
+# A pretend build for `--run`. It fails with Postgres when TLS is off.
 if [ "$INDUCE_DB" = pg ] && [ "$INDUCE_TLS" = off ]; then
     exit 1
 fi

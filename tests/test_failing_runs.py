@@ -63,10 +63,13 @@ def test_explain_takes_a_name_with_a_space(cli, runs):
     assert "prediction is FAIL" in cli("explain", runs, row, *CLEAN, "--learner", "rules").out
 
 
-def test_candidates_with_gaps_or_new_values_are_never_run(cli, tmp_path):
+def test_candidates_with_missing_values_are_never_run(cli, tmp_path):
     table, planned = tmp_path / "few.csv", tmp_path / "planned.csv"
     table.write_text("os,cc,opt,failed\nlinux,gcc,O2,yes\nmac,clang,O0,no\n")
     planned.write_text("os,cc,opt\nlinux,,O0\nlinux,icc,O2\nlinux,clang,O2\n")
     status, _, err = cli("ask", table, "--from", planned, "--run", "test $INDUCE_OS != linux")
-    assert (status, table.read_text().splitlines()[3:]) == (0, ["linux,clang,O2,yes"])
-    assert "2 of the rows" in err
+    assert (status, table.read_text().splitlines()[3:]) == (
+        0,
+        ["linux,icc,O2,yes", "linux,clang,O2,yes"],
+    )
+    assert "1 of the rows" in err

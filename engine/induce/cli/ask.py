@@ -15,6 +15,7 @@ from induce.documents.causes import ruled_out
 from induce.documents.questions import question_text, settled
 from induce.documents.report import heading, learned, report
 from induce.errors import LimitError
+from induce.learners.result import on_rows
 from induce.logic.conditions import derive
 from induce.model.outcomes import as_runs
 from induce.model.rows import Rows
@@ -87,18 +88,18 @@ def _ask_command(halving: Halving, runner: Runner, strength: int) -> Diagnosis |
     def investigation() -> Investigation:
         return Investigation(halving.problem, strength, halving.candidates, halving.skipped)
 
-    testing, before = investigation(), runner.store.saved + len(runner.skipped)
+    testing, saved, skips = investigation(), runner.store.saved, len(runner.skipped)
     running.investigate(runner, testing, runner.ran + halving.left, [_concept(halving)])
-    halving.left -= runner.store.saved + len(runner.skipped) - before
-    diagnosis = testing.diagnosis()
+    diagnosis, skipped = testing.diagnosis(), runner.skipped.take(slice(skips, None))
     halving.problem = diagnosis.problem
-    halving.skipped += derive(halving.problem, runner.skipped)
+    halving.skipped += derive(halving.problem, skipped)
+    halving.left = max(0, halving.left - (runner.store.saved - saved) - len(skipped))
     runner.follow(halving, sys.maxsize)
     return diagnosis if halving.problem is diagnosis.problem else investigation().diagnosis()
 
 
 def _concept(halving: Halving) -> str:
-    return str(halving.result.sole() or "")
+    return str(on_rows(halving.result).sole() or "")
 
 
 def _described(halving: Halving, diagnosis: Diagnosis | None) -> Document:

@@ -1,17 +1,20 @@
 """The cases of one parametrised test as runs, for the pytest plugin."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from induce.api import from_data
 from induce.diagnosis.api import diagnose
 from induce.documents.blocks import Block, Heading, Lines, Paragraph
 from induce.documents.causes import cause_table
 from induce.documents.style import Style
-from induce.model.attributes import NUMBER
+from induce.model.kinds import Nominal
+from induce.model.problem import Problem
+from induce.model.rows import Rows
+from induce.read.ci.model import UNSET
+from induce.read.tables.cells import Table, Words
+from induce.read.tables.columns import Read, Reader
 
 _UNEXPLAINED = 5  # cases that are named
 
@@ -22,10 +25,15 @@ def diagnose_cases(
     """Return a diagnosis as JSON and as lines. Each case has its parameters, and how it failed."""
     parameters, messages = zip(*cases.values(), strict=True)
     names = list(dict.fromkeys(name for each in parameters for name in each))
-    rows = [{name: each.get(name) for name in names} for each in parameters]
-    labels = [message is not None for message in messages]
-    problem = from_data(rows, labels, positive=True, nominal=_of_words(rows, names))
-    result = diagnose(replace(problem, messages=np.array([m or "" for m in messages], object)))
+    settings = [_setting(name, [each.get(name, UNSET) for each in parameters]) for name in names]
+    problem = Problem(
+        "test",
+        tuple(attribute for attribute, _ in settings),
+        Rows(tuple(column for _, column in settings)),
+        np.array([message is not None for message in messages], np.int8),
+        messages=np.array([message or "" for message in messages], object),
+    )
+    result = diagnose(problem)
     blocks: list[Block] = [Heading(result.headline())]
     if result.causes:
         blocks += cause_table(result)
@@ -37,6 +45,11 @@ def diagnose_cases(
     return result.as_dict(), list(Style().lines(blocks))
 
 
-def _of_words(rows: list[dict[str, str | None]], names: list[str]) -> list[str]:
-    """Return the parameters that are not all numbers. No parameter is an id or a measurement."""
-    return [name for name in names if not all(NUMBER.fullmatch(row[name] or "0") for row in rows)]
+def _setting(name: str, texts: list[str]) -> Read:
+    """Read a parameter as numbers or versions if that keeps its values apart, or else as words."""
+    words = Words.of(texts)
+    attribute, column = Reader(Table(None, [name], [words]), 0, []).inferred()
+    if attribute.numeric and len(np.unique(column[column == column])) == len(words.texts):
+        return attribute, column
+    attribute = Nominal(name, tuple(words.texts))
+    return attribute, words.codes.astype(attribute.dtype)

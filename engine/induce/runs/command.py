@@ -83,7 +83,13 @@ class Process:
     def killed(self) -> bool:
         """Whether something other than the time limit ended the run from outside."""
         signals = (signal.SIGHUP, signal.SIGKILL, signal.SIGTERM)
-        return not self.timed_out and self.status in (128 + number for number in signals)
+        return not self.timed_out and self.status in [128 + number for number in signals]
+
+    @property
+    def has_result(self) -> bool:
+        """Whether the run has ended in a way that says something of its configuration."""
+        stopped = self.status in (None, 128 + signal.SIGINT, *_CANNOT_RUN)
+        return self.timed_out or not (stopped or self.killed)
 
     def outcome(self) -> Outcome:
         """Return the result of a run that has ended."""

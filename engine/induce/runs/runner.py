@@ -95,7 +95,7 @@ class Runner:
                     self._save(slot, outcome)
                     planner.tell(asked.pop(slot), outcome)
                     after()
-            except (KeyboardInterrupt, SystemExit):
+            except (KeyboardInterrupt, SystemExit, InduceError):
                 self._save_finished(list(asked))
                 raise
             finally:
@@ -150,7 +150,7 @@ class Runner:
         """On the way out, keep the results that are in and need no further run to be trusted."""
         for slot in (slot for slot in slots if slot in self._running):
             process = self._running[slot].process
-            if process.status is not None and process.status <= 125:
+            if process.has_result:
                 outcome = process.outcome()
                 if not outcome or False in self.seen | self._checked:
                     self._save(slot, outcome)

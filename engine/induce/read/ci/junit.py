@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import Any, BinaryIO
 from xml.etree import ElementTree
 
-from junitparser import JUnitXml, JUnitXmlError, Properties, TestCase, TestSuite
+from junitparser import JUnitXml, JUnitXmlError, Properties, TestCase
 
 from induce.errors import InduceError, LimitError, Place
 from induce.read.ci.json_runs import table_of
@@ -27,7 +27,8 @@ def read_junit(path: str, stream: BinaryIO, encoding: str | None) -> Table:
     """The columns are the properties of cases and suites, and the parameters in cases' names."""
     try:
         parser = ElementTree.XMLParser(target=_WithoutEntities(), encoding=encoding)
-        report = JUnitXml.fromroot(ElementTree.parse(stream, parser).getroot())
+        root: Any = ElementTree.parse(stream, parser).getroot()
+        report = JUnitXml.fromroot(root)
         rows = [row for suite in report for row in _rows(suite, {})]
     except ElementTree.ParseError as error:
         note = str(error).partition(":")[0]
@@ -53,7 +54,7 @@ def _follows(rows: list[dict[str, str]], name: str, others: list[str]) -> bool:
     return len(kinds) == len({kind[1:] for kind in kinds})
 
 
-def _rows(suite: TestSuite, inherited: dict[str, str]) -> Iterator[dict[str, str]]:
+def _rows(suite: Any, inherited: dict[str, str]) -> Iterator[dict[str, str]]:
     shared = inherited | _properties(suite)
     for case in suite.iterchildren(TestCase):
         name, parameters = _parameters(case.name or "")
@@ -72,7 +73,7 @@ def _rows(suite: TestSuite, inherited: dict[str, str]) -> Iterator[dict[str, str
         yield from _rows(inner, shared)
 
 
-def _properties(element: TestSuite | TestCase) -> dict[str, str]:
+def _properties(element: Any) -> dict[str, str]:
     listed = element.child(Properties) or ()
     return {_column(p.name): p.value or "" for p in listed if p.name}
 

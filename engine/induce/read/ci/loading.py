@@ -45,7 +45,8 @@ def load_model(
     settings = tuple(_attribute(name, values) for name, values in model.settings.items())
     if runs is None:
         name = re.sub(r"\W", "-", workflow_job or "runs")
-        runs, table_options = str(files.runs_folder(path) / f"{name}.csv"), {"header": True}
+        runs = str(files.runs_folder(path) / f"{name}.csv")
+        table_options = {"header": True, "positive": "fail"}
     problem = _with_runs(settings, os.fspath(runs), table_options)
     summary = f"{plural(len(settings), 'setting')}; {plural(len(problem.labels), 'run')} in {runs}"
     others = tuple(attribute.name for attribute in problem.given[len(settings) :])

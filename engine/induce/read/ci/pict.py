@@ -46,7 +46,7 @@ class _Reader:
 
     def model(self) -> Model:
         try:
-            tree = _parser().parse(self.text)
+            tree: Any = _parser().parse(self.text)
         except UnexpectedInput as error:
             raise InduceError(
                 "this is not valid in a PICT model",
