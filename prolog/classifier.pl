@@ -13,8 +13,8 @@ An export holds the rest of this file as it stands, after these facts:
   - no_fractions, if the decisions do not hold for 2.5 in a column of whole numbers;
   - spelling(Attribute, Lower, Value): Value may be given in any letter case;
   - decision(Answer, Test): the first whose Test holds gives the answer;
-  - condition(Name, Predicate, Whole, Gaps, Unseen, Budget): see induce_truth/6.
-    Unseen is as Gaps, for a value not seen yet.
+  - condition(Name, Predicate, Whole, Unknown, Unseen, Budget): see induce_truth/6.
+    Unseen is as Unknown, for a value not seen yet.
 */
 
 :- set_prolog_flag(double_quotes, string).
@@ -116,8 +116,8 @@ with_conditions(Known, Dict) :-
 
 completion(Object, Completed) :-
     findall(Name-Values,
-            ( condition(Condition, _, _, Gaps, _, _), \+ get_dict(Condition, Object, _),
-              member(Name-_, Gaps), \+ get_dict(Name, Object, _),
+            ( condition(Condition, _, _, Unknown, _, _), \+ get_dict(Condition, Object, _),
+              member(Name-_, Unknown), \+ get_dict(Name, Object, _),
               attribute(Name, Domain), finite(Domain, Values) ),
             Found),
     sort(Found, Missing),
@@ -190,15 +190,15 @@ checked_value(Domain, Name, Given, Value) :-
     ;   \+ ( no_fractions, Kind == integer, float(Value) )
     ).
 
-%   To a condition, a value not seen yet is a gap that any other value may fill.
+%   To a condition, a value not seen yet is missing, and may be any other value.
 
 condition_truth(Known, Condition, Truth) :-
-    condition(Condition, Test, Whole, Gaps, Unseen, Budget),
+    condition(Condition, Test, Whole, Unknown, Unseen, Budget),
     findall(Name-Values,
             ( member(Name-Values, Unseen), memberchk(Name=other(value), Known) ),
             New),
     findall(Name=Argument, ( member(Name=Value, Known), argument(Name, Value, Argument) ), Instance),
-    append(New, Gaps, Completions),
+    append(New, Unknown, Completions),
     induce_truth(Test, Whole, Instance, Completions, Budget, Truth).
 
 argument(Name, Value, Argument) :-

@@ -6,10 +6,9 @@
           ]).
 :- use_module(background, [bounded/2, clause_of/4, runnable/3]).
 :- use_module(background_goals, [kind/3, subgoal/4]).
-:- use_module(background_rules, [reachable/3]).
+:- use_module(background_rules, [closure/3, reachable/3]).
 :- use_module(background_truth, [induce_truth/6]).
 :- use_module(library(lists), [member/2, nth0/3]).
-:- use_module(library(ordsets), [ord_union/4]).
 
 /** <module> The background's conditions on instances
 
@@ -39,16 +38,6 @@ reads(Module, Condition, reading(Attributes, Words)) :-
     ;   findall(Word, ( member(Key, Keys), word(Module, Key, Word) ), Found),
         sort(Found, Words)
     ).
-
-closure(Relation, Start, All) :-
-    closure(Start, Relation, Start, All).
-
-closure([], _, All, All) :- !.
-closure(New, Relation, Seen, All) :-
-    findall(Next, ( member(Item, New), call(Relation, Item, Next) ), Found),
-    sort(Found, Sorted),
-    ord_union(Seen, Sorted, Seen1, Fresh),
-    closure(Fresh, Relation, Seen1, All).
 
 passes(Module, Argument, Next) :-
     use(Module, Argument, argument(Next)).

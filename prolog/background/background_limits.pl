@@ -45,18 +45,22 @@ interrupt(_) :-
 guarded(Module, Goal) :-
     Module:limits(_, _, Bytes, _),
     nb_setval(induce_deadline, inf),
+    nb_setval(induce_checked, 0),
     nb_setval(induce_at, none),
     nb_setval(induce_case, none),
     set_prolog_flag(table_space, Bytes),
     abolish_private_tables,
-    setup_call_cleanup(set_prolog_flag(heartbeat, 256), once(Goal), set_prolog_flag(heartbeat, 0)).
+    setup_call_cleanup(set_prolog_flag(heartbeat, 1024), once(Goal), set_prolog_flag(heartbeat, 0)).
 
-%   One inference on a huge term can be slow, so time is bounded too.
+%   One inference on a huge term can be slow, so time is bounded too. Reading the
+%   CPU time is a system call, so that waits until the clock has moved.
 
 :- multifile prolog:heartbeat/0.
 
 prolog:heartbeat :-
     nb_current(induce_deadline, Deadline),
+    get_time(Now), nb_current(induce_checked, Then), abs(Now - Then) > 0.05,
+    nb_setval(induce_checked, Now),
     cputime > Deadline,
     !,
     throw(endless).

@@ -1,11 +1,11 @@
 :- module(background_rules,
           [ install_rules/1,            % +Module
+            closure/3,                  % :Relation, +Start, -Reached
             reachable/3                 % +Module, +Keys, -Reached
           ]).
 :- use_module(background_compile, [compiled/4, traced/5, renamed/3]).
 :- use_module(background_goals, [body_fault/4, subgoal/4]).
 :- use_module(library(lists), [member/2]).
-:- use_module(library(ordsets), [ord_union/4]).
 :- set_prolog_flag(double_quotes, string).
 
 /** <module> Checking and installing a background's rules
@@ -18,6 +18,7 @@ A table keeps neither the order of answers nor their repeats. Where a rule relie
 those, the recursion runs as in plain Prolog: see tables/2.
 */
 
+:- meta_predicate closure(2, +, -).
 :- thread_local finished/1, visited/1, component/2, ordered/1.
 
 %!  install_rules(+Module) is det.
@@ -64,15 +65,25 @@ disable(Module, Fault, Name/Arity) :-
 %   Reached is the ordered set of Keys and of the predicates that they may call.
 
 reachable(Module, Keys, Reached) :-
-    sort(Keys, Start),
-    reachable(Start, Module, Start, Reached).
+    closure(callee(Module), Keys, Reached).
 
-reachable([], _, Reached, Reached).
-reachable([Key|Keys], Module, Seen0, Reached) :-
-    findall(Callee, ( member(Caller, [Key|Keys]), Module:calls(Caller, Callee, _, _) ), Found),
-    sort(Found, Callees),
-    ord_union(Seen0, Callees, Seen, New),
-    reachable(New, Module, Seen, Reached).
+callee(Module, Caller, Callee) :-
+    Module:calls(Caller, Callee, _, _).
+
+%!  closure(:Relation, +Start, -Reached) is det.
+%
+%   Reached is the ordered set of Start and of all that Relation leads to from there.
+
+closure(Relation, Start, Reached) :-
+    trie_new(Seen),
+    findall(Item, ( member(First, Start), newly_reached(Relation, Seen, First, Item) ), Items),
+    sort(Items, Reached).
+
+newly_reached(Relation, Seen, From, Item) :-
+    trie_insert(Seen, From),
+    (   Item = From
+    ;   call(Relation, From, Next), newly_reached(Relation, Seen, Next, Item)
+    ).
 
 %   Strongly connected components, by Kosaraju's two passes.
 
