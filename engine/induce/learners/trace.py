@@ -1,7 +1,8 @@
 """Candidate elimination told step by step."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import tee
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -9,10 +10,21 @@ from induce import limits
 from induce.errors import LimitError
 from induce.logic.confirm import confirm
 from induce.logic.order import End, Order
+from induce.logic.terms import Term
 from induce.model.hypotheses import Hypothesis, Json
 from induce.model.problem import Problem
-from induce.version_space.candidate_elimination import Cause, concepts, stages, subroutines
+from induce.version_space.candidate_elimination import (
+    Boundaries,
+    candidate_elimination,
+    refuse_tolerance,
+)
 from induce.version_space.default import open_space
+from induce.version_space.operators import Example, Operators, examples_of
+
+# A member left its boundary (`misclassifies`, or `replaced` by its minimal generalisations or
+# specialisations). One of those entered it (`added`), or was turned away: it lies past the other
+# boundary (`unsupported`), or another member goes further (`redundant`).
+Cause = Literal["misclassifies", "replaced", "added", "unsupported", "redundant"]
 
 
 class Move(NamedTuple):
@@ -43,18 +55,49 @@ class TraceStep(NamedTuple):
 
 def trace(problem: Problem, positives_only: bool = False) -> Iterator[TraceStep]:
     """Run candidate elimination in the examples' own order. On positives only it is Find-S."""
-    if problem.language.family == "unbiased" and not problem.tolerate:
+    if problem.language.method == "instances" and not problem.tolerate:
         yield from _unbiased_trace(problem)
         return
-    order = Order(problem)
-    language = subroutines(order)
+    H = Operators(Order(problem))
+    refuse_tolerance(problem)
     rows = [row for row, label in enumerate(problem.positive) if label or not positives_only]
-    for example, boundaries, changes in stages(problem, language, rows):
-        members = concepts(order, language, boundaries)
-        confirm(problem, [*members["specific"], *members["general"]])
-        moves = dict.fromkeys(_move(end, why, language.hypothesis(h)) for end, why, h in changes)
-        number = 0 if example is None else example + 1
-        yield TraceStep(number, members["specific"], members["general"], [*moves])
+    examples, told = tee(examples_of(problem, rows))
+    before = None
+    for row, after in zip([-1, *rows], candidate_elimination(examples, H), strict=False):
+        S, G = H.concepts("specific", after[0]), H.concepts("general", after[1])
+        confirm(problem, [*S, *G])
+        changes = _changes(H, before, next(told), after) if before else []
+        moves = dict.fromkeys(_move(end, why, H.language.hypothesis(h)) for end, why, h in changes)
+        yield TraceStep(row + 1, S, G, [*moves])
+        before = after
+
+
+def _changes(
+    H: Operators, before: Boundaries, d: Example, after: Boundaries
+) -> Iterator[tuple[End, Cause, Term]]:
+    """Work out what an example did to each hypothesis. A member's replacements follow it."""
+    moving: End = "specific" if d.is_positive else "general"
+    pruned: End = "general" if d.is_positive else "specific"
+    moves = H.minimal_generalizations if d.is_positive else H.minimal_specializations
+    bounded = H.below if d.is_positive else H.above
+    own, other = before if d.is_positive else before[::-1]
+    other, dropped = H.partition(other, d)
+    yield from ((pruned, "misclassifies", h) for h in dropped)
+    kept, wrong = H.partition(own, d)
+    members = after[not d.is_positive]
+    added = {*members} - {*kept}
+    for old in wrong:
+        yield moving, "replaced", old
+        new = moves(old, d)
+        supported = {*bounded(new, other)}
+        for h in new:
+            if h in added:
+                added.remove(h)
+                yield moving, "added", h
+            elif h not in supported:
+                yield moving, "unsupported", h
+            elif not any(H.language.equal_hypotheses([(h, member) for member in members])):
+                yield moving, "redundant", h
 
 
 def _unbiased_trace(problem: Problem) -> Iterator[TraceStep]:

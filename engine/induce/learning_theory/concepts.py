@@ -14,8 +14,8 @@ from induce.logic.order import Order
 from induce.model.languages import Conjunctive
 from induce.model.problem import Problem
 from induce.model.rows import Rows
-from induce.version_space.candidate_elimination import subroutines
 from induce.version_space.list_then_eliminate import consistent
+from induce.version_space.operators import subroutines
 
 
 def all_instances(problem: Problem) -> Rows | None:

@@ -1,138 +1,57 @@
 """Candidate elimination, as in Mitchell (1997), table 2.5, over any language's subroutines."""
 
-import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from itertools import chain, compress
-from typing import Literal, NamedTuple
 
 import numpy as np
 
-from induce import bits, limits
-from induce.errors import InduceError, LimitError
-from induce.logic.completions import complete
+from induce import bits
+from induce.errors import InduceError
 from induce.logic.coverage import MAY, MUST, Coverage
-from induce.logic.order import End, Order
-from induce.logic.subroutines import BuiltIn, Cells, Subroutines
+from induce.logic.order import End
+from induce.logic.subroutines import Cells
 from induce.logic.terms import Term
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE, Votes
 from induce.model.hypotheses import Hypothesis
 from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
 from induce.progress import progress
+from induce.version_space.operators import Example, Operators, examples_of
 from induce.version_space.space import Count, Listing, Space, Verdicts, verdicts_between
 
-Cause = Literal["misclassifies", "replaced", "added", "unsupported", "redundant"]
-Boundaries = dict[End, list[Term]]
+Boundaries = tuple[list[Term], list[Term]]
 
-_PAIRS = 500  # compared in one call
 _RUN = 12  # examples before the first look at the rest
-_OTHER: dict[End, End] = {"specific": "general", "general": "specific"}
 
 
-class Change(NamedTuple):
-    """What one example did to one hypothesis.
+def candidate_elimination(examples: Iterable[Example], H: Operators) -> Iterator[Boundaries]:
+    """Yield S and G at the start and after each example, until the version space collapses."""
+    S, G = H.initial("specific"), H.initial("general")
+    yield S, G
+    for d in examples:
+        if d.is_positive:
+            G = H.consistent(G, d)
+            S, too_specific = H.partition(S, d)
+            new = (h for s in too_specific for h in H.below(H.minimal_generalizations(s, d), G))
+            S = H.extremes("specific", S, new)
+        else:
+            S = H.consistent(S, d)
+            G, too_general = H.partition(G, d)
+            new = (h for g in too_general for h in H.above(H.minimal_specializations(g, d), S))
+            G = H.extremes("general", G, new)
+        if not (S and G):
+            yield [], []
+            return
+        yield S, G
 
-    It left its boundary (`misclassifies`, or `replaced` by moved copies), entered it (`added`), or
-    was turned away: it lies past the other boundary (`unsupported`), or another member goes
-    further (`redundant`). Moved copies follow the member that they replace.
-    """
 
-    end: End
-    cause: Cause
-    hypothesis: Term
-
-
-class Stage(NamedTuple):
-    """The boundaries after an example; before the first, `example` is None."""
-
-    example: int | None
-    boundaries: Boundaries
-    changes: list[Change]
-
-
-def stages(problem: Problem, language: Subroutines, order: Iterable[int]) -> Iterator[Stage]:
-    """Take the examples in some order, until they end or the space collapses."""
+def refuse_tolerance(problem: Problem) -> None:
     if problem.tolerate:
         raise InduceError(
             "candidate elimination cannot tolerate wrong labels",
             note="with `tolerate`, not everything between S and G fits",
             help="use the learner `version-space`, without `--trace`",
         )
-    boundaries = {end: language.initialize(end) for end in _OTHER}
-    # Each comparison of two members reads all the attributes and their values.
-    most = math.isqrt(
-        limits.BOUNDARY // max(25, sum(1 + len(a.values) // 8 for a in problem.layout))
-    )
-    completions = complete(problem, problem.examples)
-    yield Stage(None, boundaries, [])
-    for row in order:
-        instances, positive = completions.of(row), bool(problem.positive[row])
-        boundaries, changes = eliminate(language, boundaries, instances, positive, most)
-        yield Stage(row, boundaries, changes)
-        if not all(boundaries.values()):
-            return
-
-
-def eliminate(
-    language: Subroutines,
-    boundaries: Boundaries,
-    instances: Sequence[Cells],
-    positive: bool,
-    most: int,
-) -> tuple[Boundaries, list[Change]]:
-    """A positive example prunes G and generalises S. A negative one does the mirror image.
-
-    The example is any one of `instances`: see `logic/completions.py`.
-    """
-    moving: End = "specific" if positive else "general"
-    pruned = _OTHER[moving]
-    move = language.generalize_to if positive else language.specialize_against
-
-    def split(end: End) -> tuple[list[Term], list[Term]]:
-        each = (language.match(boundaries[end], x, MAY if positive else MUST) for x in instances)
-        matches = map(any if positive else all, zip(*each, strict=True))
-        pairs = [*zip(boundaries[end], matches, strict=True)]
-        return [h for h, m in pairs if m == positive], [h for h, m in pairs if m != positive]
-
-    def inward(pairs: list[tuple[Term, Term]]) -> list[bool]:
-        """Tell whether each first lies at or past its second, seen from the moving end."""
-        return language.more_general(pairs if positive else [(b, a) for a, b in pairs])
-
-    def supported(moved: list[Term]) -> Iterator[bool]:
-        """Tell whether each stops short of some member of the far boundary."""
-        step = 1 + _PAIRS // (1 + len(far))
-        for some in (moved[start : start + step] for start in range(0, len(moved), step)):
-            flags = inward([(bound, h) for h in some for bound in far])
-            yield from (any(flags[i * len(far) : (i + 1) * len(far)]) for i in range(len(some)))
-
-    far, dropped = split(pruned)
-    near, wrong = split(moving)
-    changes = [Change(pruned, "misclassifies", h) for h in dropped]
-    added: list[int] = []  # places in `changes`
-    for old in wrong:
-        changes.append(Change(moving, "replaced", old))
-        moved = [*dict.fromkeys(h for instance in instances for h in move(old, instance))]
-        for h, has_support in zip(moved, supported(moved), strict=True):
-            new = [changes[place].hypothesis for place in added]
-            if not has_support:
-                changes.append(Change(moving, "unsupported", h))
-            elif any(inward([(h, other) for other in near + new])):
-                if not any(language.equal_hypotheses([(h, other) for other in near + new])):
-                    changes.append(Change(moving, "redundant", h))
-            else:
-                for place in [*compress(added, inward([(other, h) for other in new]))]:
-                    changes[place] = changes[place]._replace(cause="redundant")
-                    added.remove(place)
-                added.append(len(changes))
-                changes.append(Change(moving, "added", h))
-            if len(near) + len(added) > most:
-                raise LimitError(
-                    f"{'S' if positive else 'G'} has grown past {most:,} members",
-                    help="the learner `version-space` never needs them all",
-                )
-    near += [changes[place].hypothesis for place in added]
-    return {moving: near, pruned: far if near else []}, changes
 
 
 class CandidateElimination(Space):
@@ -144,17 +63,20 @@ class CandidateElimination(Space):
     def __init__(self, problem: Problem, counter: Callable[[Problem], Space] | None) -> None:
         super().__init__(problem)
         self._counter = counter
-        self.language = subroutines(self.order)
-        # Repeats change nothing, and a positive with no gaps keeps S small.
+        self._operators = Operators(self.order)
+        self.language = self._operators.language
+        refuse_tolerance(problem)
+        # Repeats change nothing, and a positive with no missing value keeps S small.
         first = np.sort(Rows((problem.labels, *problem.examples.columns)).distinct()[0])
         pairs = zip(problem.layout, problem.examples.take(first).columns, strict=True)
-        gaps = np.sum([attribute.unknown(column) for attribute, column in pairs], axis=0)
-        order = first[np.lexsort((gaps, ~problem.positive[first]))]
+        missing = np.sum([attribute.unknown(column) for attribute, column in pairs], axis=0)
+        order = first[np.lexsort((missing, ~problem.positive[first]))]
         with progress("examples", len(order)) as advance:
-            for stage in stages(problem, self.language, self._telling(order, advance)):
-                self.terms = stage.boundaries
+            examples = examples_of(problem, self._informative(order, advance))
+            for S, G in candidate_elimination(examples, self._operators):
+                self.terms: dict[End, list[Term]] = {"specific": S, "general": G}
 
-    def _telling(self, rows: Indices, advance: Callable[[int], None]) -> Iterator[int]:
+    def _informative(self, rows: Indices, advance: Callable[[int], None]) -> Iterator[int]:
         """Yield examples in turn, but not those that S and G are already seen to get right."""
         run = _RUN
         while len(rows):
@@ -162,7 +84,7 @@ class CandidateElimination(Space):
                 yield row
                 advance(1)
             rows, run = rows[run:], run + run // 4
-            members = [*chain(*self.terms.values())]
+            members = self.terms["specific"] + self.terms["general"]
             if self._counter and len(rows) > _RUN + len(members):
                 rest, wrong = self.problem.take(rows), 0
                 coverage, positive = Coverage(rest, rest.examples), bits.pack(rest.positive)
@@ -199,41 +121,17 @@ class CandidateElimination(Space):
         return self._listing(self._members[end], limit)
 
     def count(self) -> Count:
-        if self._twin:
-            return self._twin.count()
+        if self._counted:
+            return self._counted.count()
         return Count.of(1) if self.converged() else Count()
 
     def votes(self, rows: Rows) -> Votes:
-        return self._twin.votes(rows) if self._twin else Votes.none(len(rows))
+        return self._counted.votes(rows) if self._counted else Votes.none(len(rows))
 
     @cached_property
-    def _twin(self) -> Space | None:
+    def _counted(self) -> Space | None:
         return self._counter(self.problem) if self._counter else None
 
     @cached_property
     def _members(self) -> dict[End, list[Hypothesis]]:
-        return concepts(self.order, self.language, self.terms)
-
-
-def concepts(order: Order, language: Subroutines, terms: Boundaries) -> dict[End, list[Hypothesis]]:
-    """Return S and G. The loop compares formulas term by term, which may keep more than these."""
-    members = {end: order.ranked({*map(language.hypothesis, terms[end])}) for end in terms}
-    if not order.problem.language.combination:
-        return members
-    return {end: order.ranked(order.extremes(end, some)) for end, some in members.items()}
-
-
-def subroutines(order: Order) -> Subroutines:
-    """Return the seven subroutines of a problem's language."""
-    family = order.problem.language.family
-    if family == "unbiased":
-        raise InduceError(
-            "candidate elimination does not take `language unbiased`",
-            note="there S is just the positives, and G everything but the negatives",
-            help="use the learner `version-space`, whose trace needs `tolerate 0`",
-        )
-    if family == "custom":
-        from induce.logic.custom import Custom
-
-        return Custom(order.problem)
-    return BuiltIn(order)
+        return {end: self._operators.concepts(end, terms) for end, terms in self.terms.items()}

@@ -2,7 +2,7 @@
 
 Each instance is in or out on its own, so the members are counted by multiplying *series*:
 lists whose item `e` is the number of ways to make `e` errors more than the fewest possible.
-Only an example with gaps ties instances together.
+Only an example with missing values ties instances together.
 """
 
 import math
@@ -32,53 +32,59 @@ Instance = bytes
 _VAST = 4_096
 
 
-class _Gap(NamedTuple):
-    """`copies` of an example with gaps, which is wrong unless some completion has its label."""
+class _Incomplete(NamedTuple):
+    """`copies` of an incomplete example, which is wrong unless some completion has its label."""
 
     completions: frozenset[Instance]
     label: int
     copies: int
 
 
-class _Knot(NamedTuple):
-    """Instances, and the examples with gaps that tie them together."""
+class _Component(NamedTuple):
+    """Instances, and the incomplete examples that tie them together."""
 
     instances: tuple[Instance, ...]
-    gaps: tuple[_Gap, ...]
+    examples: tuple[_Incomplete, ...]
 
 
 class Unbiased(Space):
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
         self._kind = np.result_type(*(attribute.dtype for attribute in problem.attributes))
-        keys, gapped = self._keys(problem.examples)
-        # For each label, how many examples without gaps give it to each instance.
-        self._said: list[Counter[Instance]] = [Counter(), Counter()]
+        keys, incomplete = self._keys(problem.examples)
+        # For each label, how many complete examples give it to each instance.
+        self._labelled: list[Counter[Instance]] = [Counter(), Counter()]
         patterns: Counter[tuple[Instance, int]] = Counter()
-        for key, has_gaps, label in zip(keys, gapped, problem.labels.tolist(), strict=True):
-            if has_gaps:
+        for key, is_incomplete, label in zip(
+            keys, incomplete, problem.labels.tolist(), strict=True
+        ):
+            if is_incomplete:
                 patterns[key, label] += 1
             else:
-                self._said[label][key] += 1
-        self._filled = 0
+                self._labelled[label][key] += 1
+        self._completed = 0
         copies: Counter[tuple[frozenset[Instance], int]] = Counter()
         for (key, label), count in patterns.items():  # two patterns may have the same completions
             copies[self._completions(key), label] += count
-        self._knots = _tied(_Gap(*gap, count) for gap, count in copies.items() if gap[0])
-        knots = [*{id(knot): knot for knot in self._knots.values()}.values()]
-        loose = (self._said[0].keys() | self._said[1].keys()) - self._knots.keys()
-        self._touched = len(loose) + len(self._knots)
-        tallies = [self._tally(knot, {}) for knot in knots]
-        self._slack = problem.tolerate - sum(map(min, tallies))
-        self._slack -= sum(min(self._costs(instance)) for instance in loose)
-        margins = Counter(abs(self._said[1][x] - self._said[0][x]) for x in loose)
-        self._slack = min(self._slack, len(problem.labels))
+        self._components = _linked(
+            _Incomplete(*example, count) for example, count in copies.items() if example[0]
+        )
+        components = [
+            *{id(component): component for component in self._components.values()}.values()
+        ]
+        loose = (self._labelled[0].keys() | self._labelled[1].keys()) - self._components.keys()
+        self._touched = len(loose) + len(self._components)
+        tallies = [self._tally(component, {}) for component in components]
+        self._spare_errors = problem.tolerate - sum(map(min, tallies))
+        self._spare_errors -= sum(min(self._costs(instance)) for instance in loose)
+        margins = Counter(abs(self._labelled[1][x] - self._labelled[0][x]) for x in loose)
+        self._spare_errors = min(self._spare_errors, len(problem.labels))
         factors = [self._series(tally, min(tally)) for tally in tallies]
         factors += [self._binomial(margin, count) for margin, count in margins.items()]
         self._total = reduce(self._times, factors, [1])
 
     def consistent(self) -> bool:
-        return self._slack >= 0
+        return self._spare_errors >= 0
 
     def converged(self) -> bool:
         return self.count().size == 1
@@ -119,20 +125,22 @@ class Unbiased(Space):
         return listing.members[0].as_json() if listing.members else []
 
     def suspects(self) -> Indices:
-        disputed = self._said[0].keys() & self._said[1].keys() | self._knots.keys()
-        keys, gapped = self._keys(self.problem.examples)
+        disputed = self._labelled[0].keys() & self._labelled[1].keys() | self._components.keys()
+        keys, incomplete = self._keys(self.problem.examples)
         return np.flatnonzero(
-            [has or key in disputed for key, has in zip(keys, gapped, strict=True)]
+            [has or key in disputed for key, has in zip(keys, incomplete, strict=True)]
         )
 
     def _answers(self, rows: Rows) -> list[tuple[int, float]]:
         known: dict[object, tuple[int, float]] = {}
         answers = []
-        for key, has_gaps in zip(*self._keys(rows), strict=True):
-            case = key if has_gaps or key in self._knots else self._costs(key)
+        for key, is_incomplete in zip(*self._keys(rows), strict=True):
+            case = key if is_incomplete or key in self._components else self._costs(key)
             if case not in known:
-                self._filled = 0
-                known[case] = self._answer(self._completions(key) if has_gaps else frozenset([key]))
+                self._completed = 0
+                known[case] = self._answer(
+                    self._completions(key) if is_incomplete else frozenset([key])
+                )
             answers.append(known[case])
         return answers
 
@@ -141,15 +149,17 @@ class Unbiased(Space):
         if not completions:
             return DOUBT, 0.0
         rest, forced, fresh = self._total, [[1], [1]], 0
-        knots = (self._knots.get(x) or _Knot((x,), ()) for x in completions)
-        for knot in {knot.instances[0]: knot for knot in knots}.values():
-            if not knot.gaps and self._costs(knot.instances[0]) == (0, 0):
+        components = (self._components.get(x) or _Component((x,), ()) for x in completions)
+        for component in {component.instances[0]: component for component in components}.values():
+            if not component.examples and self._costs(component.instances[0]) == (0, 0):
                 fresh += 1
                 continue
-            tally = self._tally(knot, {})
+            tally = self._tally(component, {})
             rest = self._over(rest, self._series(tally, min(tally)))
             for label in (NEGATIVE, POSITIVE):
-                part = self._tally(knot, dict.fromkeys(completions & {*knot.instances}, label))
+                part = self._tally(
+                    component, dict.fromkeys(completions & {*component.instances}, label)
+                )
                 forced[label] = self._times(forced[label], self._series(part, min(tally)))
         total = sum(self._total) << fresh
         none, every = (sum(self._times(rest, part)) for part in forced)
@@ -157,49 +167,54 @@ class Unbiased(Space):
 
     def _costs(self, instance: Instance) -> tuple[int, int]:
         """Return the errors of leaving an instance out, and of taking it in."""
-        return self._said[1][instance], self._said[0][instance]
+        return self._labelled[1][instance], self._labelled[0][instance]
 
-    def _tally(self, knot: _Knot, forced: Mapping[Instance, int]) -> Counter[int]:
-        """Count the ways to label a knot's instances, by their number of errors."""
-        states = Counter({(2 ** len(knot.gaps) - 1, 0): 1})  # unmet gaps and errors
+    def _tally(self, component: _Component, forced: Mapping[Instance, int]) -> Counter[int]:
+        """Count the ways to label a component's instances, by their number of errors."""
+        states = Counter({(2 ** len(component.examples) - 1, 0): 1})  # unmet examples and errors
         meets: dict[tuple[Instance, int], int] = defaultdict(int)
-        for i, gap in enumerate(knot.gaps):
-            for instance in gap.completions:
-                meets[instance, gap.label] |= 1 << i
-        due: dict[Instance, int] = defaultdict(int)  # the gaps whose last completion it is
-        places = {instance: place for place, instance in enumerate(knot.instances)}
-        for i, gap in enumerate(knot.gaps):
-            due[max(gap.completions, key=places.__getitem__)] |= 1 << i
+        for i, example in enumerate(component.examples):
+            for instance in example.completions:
+                meets[instance, example.label] |= 1 << i
+        due: dict[Instance, int] = defaultdict(int)  # the examples whose last completion it is
+        places = {instance: place for place, instance in enumerate(component.instances)}
+        for i, example in enumerate(component.examples):
+            due[max(example.completions, key=places.__getitem__)] |= 1 << i
         work = 0
-        for instance in knot.instances:
+        for instance in component.instances:
             after: Counter[tuple[int, int]] = Counter()
             for label in [forced[instance]] if instance in forced else (NEGATIVE, POSITIVE):
                 met, cost = meets[instance, label], self._costs(instance)[label]
                 for (unmet, errors), ways in states.items():
                     missed = bits.members(unmet & ~met & due[instance])
-                    errors += cost + sum(knot.gaps[i].copies for i in missed)
+                    errors += cost + sum(component.examples[i].copies for i in missed)
                     if errors <= self.problem.tolerate:
                         after[unmet & ~met & ~due[instance], errors] += ways
-            work += len(states := after) * (1 + len(knot.gaps) // 1_000)
+            work += len(states := after) * (1 + len(component.examples) // 1_000)
             if work > limits.UNBIASED_STEPS:
-                raise LimitError("the examples' gaps overlap in too many ways for `unbiased`")
+                raise LimitError(
+                    "the examples' missing values overlap in too many ways for `unbiased`"
+                )
         tally = Counter({self.problem.tolerate + 1: 0})
         tally.update({errors: ways for (_, errors), ways in states.items()})
         return tally
 
     def _series(self, tally: Counter[int], least: int) -> Series:
-        return [tally[least + extra] for extra in range(self._slack + 1)]
+        return [tally[least + extra] for extra in range(self._spare_errors + 1)]
 
     def _binomial(self, margin: int, count: int) -> Series:
         """Return the series of `count` instances whose wrong label costs `margin` errors more."""
         if not margin:
             return [2**count]
-        return [0 if e % margin else math.comb(count, e // margin) for e in range(self._slack + 1)]
+        return [
+            0 if e % margin else math.comb(count, e // margin)
+            for e in range(self._spare_errors + 1)
+        ]
 
     def _times(self, one: Series, other: Series) -> Series:
-        result = [0] * (self._slack + 1)
+        result = [0] * (self._spare_errors + 1)
         for (i, a), (j, b) in product(enumerate(one), enumerate(other)):
-            if i + j <= self._slack:
+            if i + j <= self._spare_errors:
                 result[i + j] += a * b
         return result
 
@@ -212,40 +227,42 @@ class Unbiased(Space):
         return result
 
     def _keys(self, rows: Rows) -> tuple[list[Instance], list[bool]]:
-        """Return each row as a key, and whether it has gaps."""
+        """Return each row as a key, and whether it has a missing value."""
         table = np.column_stack(rows.columns).astype(self._kind) + self._kind.type(0)
         pairs = zip(self.problem.attributes, rows.columns, strict=True)
-        gapped = np.any([attribute.unknown(column) for attribute, column in pairs], axis=0)
-        return table.view(f"V{table.itemsize * table.shape[1]}").ravel().tolist(), gapped.tolist()
+        incomplete = np.any([attribute.unknown(column) for attribute, column in pairs], axis=0)
+        return table.view(
+            f"V{table.itemsize * table.shape[1]}"
+        ).ravel().tolist(), incomplete.tolist()
 
     def _completions(self, key: Instance) -> frozenset[Instance]:
-        """Return the completions of a row with gaps, or none if they are too many to matter."""
+        """Return the completions of an incomplete row, or none if they are too many to matter."""
         cells = np.frombuffer(key, self._kind).tolist()
         choices = [a.completions(x) for a, x in zip(self.problem.attributes, cells, strict=True)]
         count = math.prod(map(len, choices))
         if not 0 < count <= len(self.problem.labels) + _VAST:
             return frozenset()
-        self._filled += count
-        if self._filled > limits.UNBIASED_COMPLETIONS:
-            raise LimitError("the gaps can be filled in too many ways for `unbiased`")
+        self._completed += count
+        if self._completed > limits.UNBIASED_COMPLETIONS:
+            raise LimitError("the missing values can be completed in too many ways for `unbiased`")
         return frozenset(map(bytes, np.array([*product(*choices)], self._kind)))
 
 
-def _tied(gaps: Iterable[_Gap]) -> dict[Instance, _Knot]:
-    """Return the knot of each instance that is a completion of some example."""
-    touching: dict[Instance, list[_Gap]] = defaultdict(list)
-    for gap in gaps:
-        for instance in gap.completions:
-            touching[instance].append(gap)
-    knots: dict[Instance, _Knot] = {}
+def _linked(examples: Iterable[_Incomplete]) -> dict[Instance, _Component]:
+    """Return the component of each instance that is a completion of some example."""
+    touching: dict[Instance, list[_Incomplete]] = defaultdict(list)
+    for example in examples:
+        for instance in example.completions:
+            touching[instance].append(example)
+    components: dict[Instance, _Component] = {}
     for start in sorted(touching):
-        if start in knots:
+        if start in components:
             continue
-        queue, reached, tied = [start], {start}, dict[_Gap, None]()
-        for instance in queue:  # neighbours stay close together, so few gaps are open at a time
-            for gap in [gap for gap in touching[instance] if gap not in tied]:
-                queue += sorted(gap.completions - reached)
-                reached |= gap.completions
-                tied[gap] = None
-        knots |= dict.fromkeys(queue, _Knot(tuple(queue), tuple(tied)))
-    return knots
+        queue, reached, tied = [start], {start}, dict[_Incomplete, None]()
+        for instance in queue:  # neighbours stay close together, so few examples are open at a time
+            for example in [example for example in touching[instance] if example not in tied]:
+                queue += sorted(example.completions - reached)
+                reached |= example.completions
+                tied[example] = None
+        components |= dict.fromkeys(queue, _Component(tuple(queue), tuple(tied)))
+    return components
