@@ -170,14 +170,32 @@ def test_ctrl_c_loses_no_answer(cli, matrix, monkeypatch):
     assert induce.load(matrix).labels.tolist() == [1, 1, 0]
 
 
-def test_asking_about_reals_stops_at_the_limit(cli, matrix):
+def test_asking_about_reals_comes_to_an_end(cli, matrix):
     matrix.write_text("concept c\nattributes { x: real 0..1 }\nexamples {\n+ 0.1\n- 0.9\n}")
-    status, _, err = cli(
-        "ask", matrix, "--limit", 14, "--run", 'awk "BEGIN { exit $INDUCE_X < 0.3 }"'
-    )
-    assert status == 3, err
+    options = ["--strength", 0, "--run", 'awk "BEGIN { exit $INDUCE_X < 0.3 }"']
+    assert cli("ask", matrix, "--limit", 2, *options).status == 3
+    assert cli("ask", matrix, "--limit", 25, *options).status == 0
     space = induce.learn(induce.load(matrix))
-    assert [space.classify([x]).verdict for x in (0.28, 0.32)] == ["positive", "negative"]
+    assert [space.classify([x]).verdict for x in (0, 0.299, 0.3)] == ["positive"] * 2 + ["negative"]
+
+
+@pytest.mark.parametrize("language", ["conjunctive", "dnf terms=2"])
+@settings(max_examples=15)
+@given(
+    st.lists(
+        st.tuples(st.sampled_from([2, 8, 16, 500]), st.sampled_from([0.5, 1.25, 7.5])),
+        min_size=3,
+        max_size=5,
+    )
+)
+def test_without_a_range_just_the_numbers_that_occur_are_tried(language, rows):
+    examples = [f"{'-+'[x >= 8 and y < 2]} {x}, {y}" for x, y in rows]
+    text = "\n".join(["concept c", "attributes {", "x: integer", "y: real", "}", "examples {"])
+    space = induce.learn(induce.parse("\n".join([text, *examples, "}"]), language=language))
+    instances = product(*map(set, zip(*rows, strict=True)))
+    doubtful = [x for x in instances if space.classify(x).verdict == "doubt"]
+    asked = [tuple(question["instance"].values()) for question in space.questions(20)]
+    assert sorted(asked) == sorted(doubtful)
 
 
 def test_candidates_from_a_table(cli, matrix):

@@ -204,7 +204,7 @@ def test_the_runs_of_a_model_are_saved_and_found_again(cli, name):
     assert Path(name).read_text() == MODELS[name]
 
 
-@pytest.mark.parametrize("command", [["diagnose", "--next"]])
+@pytest.mark.parametrize("command", [["next", "--count"], ["diagnose", "--next"]])
 def test_nothing_excluded_is_proposed(cli, command):
     Path("ci.yml").write_text(MODELS["ci.yml"])
     Path("done.csv").write_text("OS,DB,Py,result\nmac,pg,3.10,failure\n")
@@ -213,6 +213,16 @@ def test_nothing_excluded_is_proposed(cli, command):
     )
     asked = [(q["instance"]["OS"], q["instance"]["DB"]) for q in found["questions"]]
     assert asked and ("mac", "my") not in asked
+
+
+def test_doubt_that_lies_only_in_excluded_runs_is_no_question(cli):
+    others = [f"x{i}" for i in range(16)]
+    model = "".join(f"{name}: a, b\n" for name in ["OS", "DB", *others])
+    Path("m.pict").write_text(model + 'IF [OS] = "a" THEN [DB] = "a";')
+    rows = [["OS", "DB", *others, "result"], [*"a" * 18, "fail"], [*"aa", *"b" * 16, "fail"]]
+    Path("r.csv").write_text("\n".join(map(",".join, [*rows, ["b", *"a" * 17, "pass"]])))
+    found = json.loads(cli("next", "m.pict", "--runs", "r.csv", "--json").out)
+    assert found == {"status": "open", "questions": []}
 
 
 def test_the_next_runs_as_a_matrix(cli):

@@ -176,6 +176,15 @@ def test_new_values_of_the_possible_runs_are_tried(answer):
     assert "mac,pg,fail" in lines("t.csv")
 
 
+def test_a_new_version_takes_its_place_among_the_others(answer):
+    Path("t.csv").write_text("python,load,result\n3.9,1,pass\n3.12,2,fail\n")
+    Path("all.csv").write_text("python,load\n3.8,2\n3.10,1.5\n3.11,1\n3.13,1\n")
+    run = "case $INDUCE_PYTHON in 3.1[123]) exit 1; esac"
+    found = answer("diagnose", "t.csv", "--from", "all.csv", "--run", run)
+    assert causes(found) == [{"python": {"min": "3.11"}}]
+    assert "3.10,1.5,pass" in lines("t.csv")
+
+
 @pytest.mark.parametrize("command", ["ask", "next", "diagnose"])
 def test_a_single_failure_gets_advice_on_other_values(cli, command):
     Path("t.csv").write_text("os,db,tls,result\nwin,pg,on,fail\n")

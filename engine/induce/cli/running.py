@@ -63,8 +63,7 @@ def read_candidates(problem: Problem, options: Namespace) -> tuple[Problem, Rows
     usable = is_question(settings, recoded(rows, problem.given, settings.given))
     if count := int((~usable).sum()):
         shared.notice(
-            f"{count:,} of the rows of `{options.table}` cannot be tried:"
-            " a value is missing, or a fraction among whole numbers"
+            f"{count:,} of the rows of `{options.table}` lack a value, so they cannot be tried"
         )
     return problem, rows.take(usable)
 

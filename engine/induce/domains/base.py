@@ -84,14 +84,16 @@ class Variables(ABC):
     """
 
     cells: list[float]
-    askable: list[int]  # the points that a user can be asked about
     landmarks: Sequence[int] = ()  # the points at which a span of several points may end
 
     def __init__(self, order: Order, position: int) -> None:
         self.order, self.position = order, position
         self.attribute = order.attributes[position]
         self.cells = list(range(self.attribute.cardinality))
-        self.askable = list(range(len(self.attribute.values)))
+
+    def askable(self) -> list[int]:
+        """Return the points that stand for a value which a user can be asked about."""
+        return [point for cell, point in self.points.items() if cell < len(self.attribute.values)]
 
     @cached_property
     def points(self) -> dict[float, int]:

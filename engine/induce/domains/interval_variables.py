@@ -4,8 +4,10 @@ import math
 from bisect import bisect_left
 from itertools import pairwise
 
+import numpy as np
+
 from induce.domains.base import Literals, Variables
-from induce.domains.scale import Scale
+from induce.domains.scale import Scale, nearest
 from induce.logic.order import End, Order
 from induce.logic.solver import TRUE, Solver
 from induce.model.attributes import Column
@@ -31,7 +33,17 @@ class OrderEncoding(Variables):
         self.scale, self.marks = scale, set(marks)
         self.cells = sorted(self.marks.union(inner))
         self.landmarks = [p for cell, p in self.points.items() if cell in self.marks]
-        self.askable = [p for cell, p in self.points.items() if scale.low <= cell <= scale.high]
+
+    def askable(self) -> list[int]:
+        """A point between two marks stands for the nearest choice, if that is between them too."""
+        scale, cells = self.scale, self.cells
+        choices = scale.choices(self.order.problem)
+        asked = cells if choices is None else nearest(choices, np.array(cells)).tolist()
+        return [
+            point
+            for point, (cell, choice) in enumerate(zip(cells, asked, strict=True))
+            if scale.low <= cell <= scale.high and (choice == cell or choice not in self.marks)
+        ]
 
     def admits(self, literals: Literals, point: int) -> list[int]:
         return self.reaches(literals, point, point)

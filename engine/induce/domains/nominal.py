@@ -144,7 +144,6 @@ class _Variables(Variables):
             kept[others[:enough]] = True
             self.stand_ins = {*others[:enough].tolist()} if len(others) > enough else set()
         self.cells = [*np.flatnonzero(kept).tolist()]
-        self.askable = [p for cell, p in self.points.items() if cell < len(self.attribute.values)]
         options = order.constraints([position])[0]
         admitted, places = rulings(self.attribute, options), kept.cumsum() - 1
         self.options: dict[Constraint | None, list[int]] = {

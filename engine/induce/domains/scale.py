@@ -8,6 +8,9 @@ import numpy as np
 from induce.domains.base import Numbers
 from induce.model.attributes import Attribute, Column
 from induce.model.hypotheses import Range
+from induce.model.problem import Problem
+
+_SHARES = [step / 1000 for step in range(1001)]
 
 
 class Scale(NamedTuple):
@@ -35,6 +38,23 @@ class Scale(NamedTuple):
         marks = np.unique(np.concatenate([[self.low, self.high], *map(self.numbers, columns)]))
         return np.compress(~np.isnan(marks), marks)
 
+    def choices(self, problem: Problem) -> Numbers | None:
+        """Return the only numbers that a question may have, in order, or None for every whole one.
+
+        They are those that occur, unless a range is declared. A range of reals also offers round
+        numbers, at most a thousand steps of them, so that halving it comes to an end.
+        """
+        if self.whole and not self.endless:
+            return None
+        at = problem.positions[self.attribute.name]
+        columns = list(problem.examples.columns[at :: len(problem.attributes)])
+        if not self.endless and self.low < self.high:
+            digits = 3 - math.ceil(math.log10(self.high / 2 - self.low / 2) + math.log10(2) - 1e-9)
+            places = [self.low * (1 - share) + self.high * share for share in _SHARES]
+            rounded = [round(place, digits) + 0.0 for place in places]
+            columns.append(np.clip(rounded, self.low, self.high))
+        return self.marks(*columns)
+
     def place(self, end: float | str | None, missing: float) -> float:
         """Return where an end of a `Range` stands."""
         if end is None:
@@ -59,3 +79,10 @@ class Scale(NamedTuple):
     def _end(self, place: float) -> float | str:
         attribute = self.attribute
         return attribute.number(place) if attribute.numeric else attribute.values[int(place)]
+
+
+def nearest(choices: Numbers, numbers: Numbers) -> Numbers:
+    """Return, for each number, the closest of some that are in order."""
+    above = np.searchsorted(choices, numbers).clip(max=len(choices) - 1)
+    lower, upper = choices[(above - 1).clip(min=0)], choices[above]
+    return np.where(numbers / 2 - lower / 2 < upper / 2 - numbers / 2, lower, upper)

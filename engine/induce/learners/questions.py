@@ -8,15 +8,14 @@ from induce.bits import Flags
 from induce.domains.base import Numbers
 from induce.errors import InduceError
 from induce.learners.result import Result, on_rows
-from induce.logic.conditions import derive, possible
 from induce.logic.coverage import MUST, Coverage
 from induce.model.answers import DOUBT, Answer, Answers, Votes
 from induce.model.hypotheses import Json
 from induce.model.instances import identities, instance_json
 from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
-from induce.version_space.candidates import askable, drawn, evenness, explore
-from induce.version_space.space import Space, allowed
+from induce.version_space.candidates import askable, drawn, evenness, explore, rounding
+from induce.version_space.space import Space, allowed, permitted
 
 _FINALISTS = 16  # whose votes are worked out again, exactly if that is within reach
 _POOL = 1_000  # from which a batch is put together
@@ -55,7 +54,7 @@ def propose(
     problem, found = result.problem, []
     if candidates is not None:
         candidates = candidates.take(is_question(problem, candidates))
-        candidates = derive(problem, candidates.take(possible(problem, candidates)))
+        candidates = permitted(problem, candidates)
         candidates = candidates.take(np.sort(candidates.distinct()[0]))
     avoided = problem.examples.take([]) if skipped is None else skipped
     for name, space in spaces_of(result).items():
@@ -100,23 +99,18 @@ def _best(space: Space, count: int, candidates: Rows | None, avoided: Rows) -> R
     if len(rows):
         first = int(evenness(space.votes(rows.take(slice(_FINALISTS))).share).argmax())
         rows = rows.take(_complementary(space, rows, first, count))
-    while candidates is None and len(rows) < count:
-        taken = avoided + rows
+    if candidates is not None or len(rows) >= count:
+        return rows
+    rounded = rounding(space)
 
-        def acceptable(row: Rows, taken: Rows = taken) -> bool:
-            row = _without(problem, allowed(problem, [_given(problem, row)]), taken)
-            return bool(
-                len(row) and (not problem.condition_places or space.verdicts(row)[0] == DOUBT)
-            )
+    def acceptable(row: Rows) -> bool:
+        moved = _without(problem, allowed(problem, [rounded(row)]), avoided + rows)
+        same = len(moved) and moved.cells(0) == row.cells(0)
+        return bool(same or (len(moved) and space.verdicts(moved)[0] == DOUBT))
 
-        if (row := space.doubtful(acceptable)) is None:
-            break
-        rows += allowed(problem, [_given(problem, row)])
+    while len(rows) < count and (row := space.doubtful(acceptable)) is not None:
+        rows += allowed(problem, [rounded(row)])
     return rows
-
-
-def _given(problem: Problem, row: Rows) -> tuple[float, ...]:
-    return tuple(row.cells(0)[: len(problem.given) * problem.language.count])
 
 
 def _without(problem: Problem, rows: Rows, avoided: Rows) -> Rows:

@@ -44,7 +44,9 @@ def with_candidates(problem: Problem, path: str, encoding: str | None) -> tuple[
     columns = list(rows.columns)
     for at, (attribute, position) in enumerate(zip(settings.given, positions, strict=True)):
         if attribute.unseen(columns[at]).any():
-            wider[attribute.name], columns[at] = Reader(table, position, []).declared(attribute)
+            attribute, columns[at] = Reader(table, position, []).declared(attribute)
+            fractions = attribute.unseen(columns[at]).any()
+            wider[attribute.name] = attribute.over_reals() if fractions else attribute
     problem = _with_given(problem, tuple(wider.values()))
     return problem, recoded(Rows(tuple(columns)), settings_of(problem), problem.given)
 
@@ -62,6 +64,8 @@ def recoded(rows: Rows, old: Sequence[Attribute], new: Sequence[Attribute]) -> R
         elif before.values != attribute.values:
             cells = [attribute.encode(before.decode(cell)) for cell in before.cells]
             column = np.array([*cells, attribute.missing], attribute.dtype)[column]
+        elif before != attribute:
+            column = attribute.recoded(column, before)
         columns.append(column)
     return Rows(tuple(columns))
 

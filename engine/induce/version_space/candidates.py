@@ -8,10 +8,10 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from induce.domains import domain_of
+from induce.domains import domain_of, domains_of
 from induce.domains.base import Numbers
 from induce.domains.interval import NumericDomain
-from induce.domains.scale import Scale
+from induce.domains.scale import Scale, nearest
 from induce.model.hypotheses import Range
 from induce.model.problem import Problem
 from induce.model.rows import Rows
@@ -109,8 +109,11 @@ def _positives(problem: Problem, choices: list[list[float]]) -> list[Instance]:
 def _numbers(
     problem: Problem, at: int, scale: Scale, intervals: Callable[[], dict[str, list[Range]]]
 ) -> list[float]:
-    """Return the ends of S and G and the range, and short numbers evenly spaced between them."""
-    if scale.whole and scale.high - scale.low < _VALUES:
+    """Return the ends of S and G and the range, and choices evenly spaced between them."""
+    choices = scale.choices(problem)
+    if choices is not None and len(choices) <= _VALUES:
+        return [*choices.tolist()]
+    if choices is None and scale.high - scale.low < _VALUES:
         return [*range(int(scale.low), int(scale.high) + 1)]
     marks = {scale.low, scale.high}
     if problem.language.single:
@@ -121,7 +124,18 @@ def _numbers(
         marks |= {*known[:: 1 + len(known) // 12].tolist()}
     found = set(marks)
     for low, high in pairwise(sorted(marks)):
-        digits = 2 - math.floor(math.log10(high / 2 - low / 2 or 1))
-        places = (low * (1 - step / 8) + high * (step / 8) for step in range(1, 8))
-        found |= {round(place, 0 if scale.whole else digits) for place in places}
-    return sorted(number for number in found if scale.low <= number <= scale.high)
+        found |= {low * (1 - step / 8) + high * (step / 8) for step in range(1, 8)}
+    places = np.clip([*found], scale.low, scale.high)
+    return [*np.unique(places.round() if choices is None else nearest(choices, places)).tolist()]
+
+
+def rounding(space: Space) -> Callable[[Rows], Instance]:
+    """Return what moves the numbers of one row to the nearest that a question may have."""
+    problem, domains = space.problem, domains_of(space.order)[: len(space.problem.given)]
+    choices = [d.scale.choices(problem) if isinstance(d, NumericDomain) else None for d in domains]
+
+    def rounded(row: Rows) -> Instance:
+        pairs = zip(choices * problem.language.count, row.columns, strict=False)
+        return tuple((cell if own is None else nearest(own, cell)).item() for own, cell in pairs)
+
+    return rounded

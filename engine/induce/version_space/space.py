@@ -10,10 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from induce import bits, limits
+from induce.domains import domains_of
+from induce.domains.interval import NumericDomain
 from induce.errors import LimitError
 from induce.logic.conditions import derive, possible
 from induce.logic.coverage import MAY, MUST, Coverage
-from induce.logic.notation import extent
 from induce.logic.order import End, Order
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE, Votes
 from induce.model.hypotheses import Hypothesis, Json
@@ -108,12 +109,12 @@ class Space(ABC):
     def doubtful(self, acceptable: Callable[[Rows], bool]) -> Rows | None:
         """Search exactly for an acceptable instance in doubt, of values that can be asked about."""
         problem, choices = self.problem, []
-        for at, attribute in enumerate(problem.given):
-            whole = not (attribute.values or attribute.dense)
-            low, high = extent(problem, at) if whole else (0, len(attribute.values) - 1)
-            choices.append(range(int(low), int(high) + 1))
+        for domain in domains_of(self.order)[: len(problem.given)]:
+            own = domain.scale.choices(problem) if isinstance(domain, NumericDomain) else None
+            cells = domain.attribute.cells  # the last one of an open domain has no name
+            choices.append(cells[: len(cells) - domain.attribute.open] if own is None else own)
         choices *= problem.language.count
-        finite = not problem.has_reals and math.prod(map(len, choices)) <= limits.ENUMERATED
+        finite = math.prod(map(len, choices)) <= limits.ENUMERATED
         instances = product(*choices) if finite else iter(())
         while some := [*islice(instances, 500)]:
             rows = allowed(problem, some)
@@ -142,7 +143,19 @@ class Space(ABC):
 def allowed(problem: Problem, instances: Sequence[Sequence[float]]) -> Rows:
     """Return those of some instances that the background allows, with its conditions."""
     rows = Rows.of(problem.given * problem.language.count, instances)
-    return derive(problem, rows.take(possible(problem, rows)))
+    return permitted(problem, rows)
+
+
+def permitted(problem: Problem, rows: Rows) -> Rows:
+    """Return the rows that are neither forbidden nor impossible, with their conditions."""
+    kept = possible(problem, rows)
+    for combination in problem.forbidden:
+        met = np.ones(len(rows), np.bool_)
+        for name, values in combination.items():
+            at = problem.positions[name]
+            met &= np.isin(rows.columns[at], [*map(problem.attributes[at].encode, values)])
+        kept = kept & ~met
+    return derive(problem, rows.take(kept))
 
 
 def verdicts_from(positive: int, covered: int, count: int) -> Verdicts:

@@ -1,12 +1,13 @@
 """Do two members disagree anywhere? One SAT question, with the instance left open."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 
 from induce.domains.base import Variables
 from induce.errors import LimitError
 from induce.logic.coverage import MUST, admitted, translate
+from induce.model.attributes import Value
 from induce.model.hypotheses import Hypothesis
 from induce.model.rows import Rows
 from induce.version_space.sat.encoding import Completion, Encoding
@@ -36,7 +37,9 @@ def disagreement(guided: GuidedSolver, acceptable: Callable[[Rows], bool] | None
         asked = solver.some(ways)
         if acceptable:
             for column, each in enumerate(variables):
-                solver.add([-asked, *(completion[column][point] for point in each.askable)])
+                solver.add([-asked, *(completion[column][point] for point in each.askable())])
+            for combination in guided.problem.forbidden:
+                solver.add([-asked, *_avoiding(encoding, combination, completion)])
         for _ in range(_TRIES):
             if not solver.solve([asked]):
                 return None
@@ -86,6 +89,17 @@ def _instance(
     """Read the instance that the solver's last model picks."""
     points = ([*map(encoding.solver.holds, picks)].index(True) for picks in completion.values())
     return [each.cells[point] for each, point in zip(variables, points, strict=True)]
+
+
+def _avoiding(
+    encoding: Encoding, combination: Mapping[str, Sequence[Value]], completion: Completion
+) -> Iterator[int]:
+    """Yield literals of which one holds just when the completion is not such a combination."""
+    for name, values in combination.items():
+        at = encoding.problem.positions[name]
+        cells = {*map(encoding.problem.attributes[at].encode, values)}
+        pairs = zip(encoding.variables[at].cells, completion[at], strict=True)
+        yield from (literal for cell, literal in pairs if cell not in cells)
 
 
 def _fixed(encoding: Encoding, member: Hypothesis, completion: Completion) -> tuple[int, int]:
