@@ -56,7 +56,7 @@ def test_a_worked_case_gives_its_answer(name, learner):
 def test_a_table_as_people_save_it_gives_the_clean_answer(path):
     space = induce.learn(induce.load(path))
     assert (len(space.problem.labels), space.status, space.size) == (3, "open", 3)
-    values = {"awkward_values": ["3.10", "None"], "zeros_and_ones": ["1", "0"]}
+    values = {"awkward_values": ["007", "None"], "zeros_and_ones": ["1", "0"]}
     assert list(space.S[0].values()) == values.get(path.stem, ["pg", "off"])
     assert len(space.G) == 2
 

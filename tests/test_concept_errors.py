@@ -210,6 +210,7 @@ def test_nothing_but_an_induce_error_comes_out_of_an_argument(text):
 ROWS = {
     "": '+ "a, b", 1  # c',
     "classes p, q": "p: a, -1",
+    "tolerate 1": "+ a, 1,",
     "language objects count=2": '- (a, 1) ("(", ?)',
 }
 
@@ -221,11 +222,13 @@ ROWS = {
 def test_cutting_rows_in_bulk_agrees_with_the_grammar(case):
     def read():
         with suppress(InduceError):
-            problem = problem_of("a: ...\nn: real", f"{case[0]}\nexamples {{\n{case[1]}\n}}")
+            problem = problem_of(
+                "a: ...\nn: real", f"{case[0]}\nexamples {{\n{ROWS[case[0]]}\n{case[1]}\n}}"
+            )
             return repr((problem.attributes, problem.examples, problem.labels))
 
     in_bulk = read()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Cells, "_shape", lambda _: re.compile(r"^[^\S\n]*()()(.*)", re.MULTILINE))
+        patch.setattr(Cells, "_learn", lambda *_: None)
         patch.setattr("induce.read.dsl.examples.plain_numbers", lambda *_: None)
         assert read() == in_bulk

@@ -1,7 +1,8 @@
 """Cuts the lines of `examples` and `queries` into cells, or into Prolog atoms.
 
-The parser takes some 100 µs for a row, so rows of the usual shape are cut all at once, by their
-commas. Every other row goes to the parser, which reads it or says what is wrong.
+The parser takes some 100 µs for a row, so it reads only one row of each *shape*, which is the
+row's punctuation. That tells where the values stand in all the others. A row that turns out not to
+be like it goes to the parser too, which reads it or says what is wrong.
 """
 
 import re
@@ -16,17 +17,10 @@ from numpy.typing import NDArray
 
 from induce.errors import InduceError, one_of
 from induce.model.problem import Problem, Snippet
-from induce.read.dsl.source import Node, Source
-from induce.read.dsl.syntax import parse_line
+from induce.read.dsl.source import QUOTES, Node, Source
+from induce.read.dsl.syntax import opening, parse_line, pattern, punctuation
 
 _BATCH = 10_000  # cells that are cut at a time, so that they stay in the cache
-_GAP = r"[^\S\n]*+"
-_SIGN = r"\+|[-−–—](?!\.?[0-9])"
-_LABELS = {"example": f"({_SIGN})", "class_example": r"([^:,\n]*+):", "query": "()"}
-_CURLY = "|".join(f'{quote}[^“”„"\\n]*+[“”]' for quote in "“”„")  # searched faster than a set
-_QUOTE_OR_COMMENT = re.compile(rf'("(?:[^"\\\n]++|\\.)*+"?|{_CURLY}|#.*)')
-_ESCAPES = {ord(sign): f"\\u{ord(sign):04x}" for sign in ",:()"}
-_ATOM = r"""((?:[^\s#'"]++|0'.|'(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?|\s++(?=[^#]))*+)"""
 
 
 def inside(block: Token) -> tuple[int, str]:
@@ -59,6 +53,8 @@ class Cells:
         self.source, self.problem, self.rule = source, problem, rule
         self._blocks = [inside(block) for block in blocks]
         self._lines: list[int] = []
+        self._places: dict[bytes, list[bool]] = {}  # by shape: which pieces of a row are values
+        self._plain: set[bytes] = set()  # shapes whose rows are values and commas already
         self.labels = Words()
         rows = [row for first, text in self._blocks for row in self._cut(first, text)]
         self.lines = np.array(self._lines, np.int64)
@@ -86,38 +82,44 @@ class Cells:
 
     def _cut(self, first: int, text: str) -> Iterator[str]:
         """Return the values of each row, with commas between them and nowhere else."""
-        if any(sign in text for sign in '#"“”„'):
-            pieces = _QUOTE_OR_COMMENT.split(text)
+        if any(sign in text for sign in (*QUOTES, "#")):
+            pieces = re.split(f"({pattern('QUOTED')}|{pattern('COMMENT')})", text)
             pieces[1::2] = map(cache(_tame), pieces[1::2])
             text = "".join(pieces)
-        pieces = self._shape().split(text)
-        labels, rows, others = pieces[1::4], pieces[2::4], pieces[3::4]
-        rows = [row or "" for row in rows]
-        if self.problem.language.nested:
-            rows = re.sub(r"\)[^(\n]*+\(", ",", "\n".join(rows)).split("\n")
-            rows = [row[1:-1] for row in rows]
-        commas = len(self.problem.layout) - 1
-        for i in [i for i, row in enumerate(rows) if row.count(",") != commas or others[i]]:
-            shorter, _, last = rows[i].rpartition(",")
-            if shorter and not last.strip() and shorter.count(",") == commas:
-                rows[i] = shorter
-            elif rows[i] or others[i]:
-                rows[i] = ""
+        label, *signs = opening(self.rule) or [""]
+        gap = r"[^\S\n]*+"
+        start = gap.join([f"({label})", *signs, ""])
+        pieces = re.split(rf"(?m)^{gap}(?:{start}(\S.*)|(.*))", text)
+        labels, rows, unlabelled = pieces[1::4], [row or "" for row in pieces[2::4]], pieces[3::4]
+        shapes = _shapes(rows)
+        for i, shape in enumerate(shapes):
+            if shape in self._plain and rows[i]:
+                continue
+            if rows[i] and (values := self._like_earlier(shape, rows[i])):
+                rows[i] = values
+            elif rows[i] or unlabelled[i]:
+                row, rows[i] = rows[i], ""
                 with self.source.reporting(once=True):
-                    label, cells = self._parse(first + i)
-                    labels[i], rows[i] = "".join(map(_tame, label)), ",".join(map(_tame, cells))
+                    named, cells = self._parse(first + i)
+                    labels[i], rows[i] = "".join(map(_tame, named)), ",".join(map(_tame, cells))
+                    self._learn(shape, row)
         self.labels.extend(list(compress(labels, rows)))
         self._lines += compress(count(first), rows)
         return filter(None, rows)
 
-    def _shape(self) -> re.Pattern[str]:
-        """Match any line: its label and values if it has the usual shape, else all of it."""
-        row = r"(\S.*)"
-        if self.problem.language.nested:
-            commas, more = len(self.problem.attributes) - 1, self.problem.language.count - 1
-            part = rf"\([^,()\n]++(?:,[^,()\n]*+){{{commas}}}\)"
-            row = rf"({part}(?:{_GAP},?{_GAP}{part}){{{more}}}){_GAP}$"
-        return re.compile(rf"^{_GAP}(?:{_LABELS[self.rule]}{_GAP}{row}|(.*))", re.MULTILINE)
+    def _learn(self, shape: bytes, row: str) -> None:
+        """Note where the values stand in a row that the parser has accepted."""
+        places = [bool(piece.strip()) for piece in _pieces(row)]
+        if sum(places) == len(self.problem.layout):
+            self._places[shape] = places
+            if all(places) and not shape.strip(b","):
+                self._plain.add(shape)
+
+    def _like_earlier(self, shape: bytes, row: str) -> str:
+        """Return a row's values, if they stand just where those of an accepted row do."""
+        pieces = _pieces(row)
+        places = [bool(piece.strip()) for piece in pieces]
+        return ",".join(compress(pieces, places)) if places == self._places.get(shape) else ""
 
     @cached_property
     def _texts(self) -> dict[int, str]:
@@ -176,7 +178,8 @@ def row_objects(source: Source, problem: Problem, row: Node) -> list[list[Token]
 
 def atoms(source: Source, blocks: Sequence[Token], labelled: bool) -> Iterator[tuple[str, Snippet]]:
     """Yield the sign and the unread atom on each line of `language clauses`."""
-    shape = re.compile(rf"\s*+({_SIGN if labelled else ''})?\s*+{_ATOM}")
+    label = pattern("SIGN") if labelled else ""
+    shape = re.compile(rf"\s*+({label})?\s*+({pattern('ATOM')}|)")
     for first, text in map(inside, blocks):
         for line, row in enumerate(text.split("\n"), first):
             match = shape.match(row)
@@ -193,11 +196,27 @@ def atoms(source: Source, blocks: Sequence[Token], labelled: bool) -> Iterator[t
                 source.report(InduceError(f"this example has no {lack}", place, help=help))
 
 
+def _shapes(rows: list[str]) -> list[bytes]:
+    """Return each row without all but its punctuation."""
+    kept = f"{punctuation()}\n".encode()
+    text = "\n".join(rows).encode(errors="replace")
+    return text.translate(None, bytes(set(range(256)).difference(kept))).split(b"\n")
+
+
+def _pieces(row: str) -> list[str]:
+    """Cut a row at its punctuation."""
+    for sign in punctuation():
+        row = row.replace(sign, ",")
+    return row.split(",")
+
+
 def _tame(word: str) -> str:
     """Drop a comment, and write a quoted word so that it holds none of the signs that cut rows."""
     if word[0] in "“”„":
         word = '"' + word[1:-1].replace("\\", "\\\\") + '"'
-    return word.translate(_ESCAPES) if word[0] == '"' else "" if word[0] == "#" else word
+    if word[0] != '"':
+        return "" if word[0] == "#" else word
+    return word.translate({ord(sign): f"\\u{ord(sign):04x}" for sign in punctuation()})
 
 
 def _some(number: int, noun: str) -> str:

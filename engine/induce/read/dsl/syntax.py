@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import takewhile
 from typing import Any
 
 from lark import Lark, Token, UnexpectedInput
@@ -11,17 +12,40 @@ from induce.errors import LimitError
 from induce.read.dsl.mistakes import Stop, diagnose, spoils_one_line
 from induce.read.dsl.source import Node, Source
 
+_IN_FILES = ("file", "example", "class_example", "query", "verbatim")
+
+
+def _parser(rule: str) -> Lark:
+    """Return the parser for a rule. Most runs need only the one for what a file holds."""
+    return _built(_IN_FILES if rule in _IN_FILES else (rule,))
+
 
 @cache
-def _parser(start: str) -> Lark:
-    """Build the parser for one rule. Most runs need only that of `file`."""
-    grammar = files.folder("grammar") / ("concept.lark" if start == "file" else "rows.lark")
-    return Lark.open(str(grammar), parser="lalr", start=start)
+def _built(rules: tuple[str, ...]) -> Lark:
+    return Lark.open(str(files.folder("grammar") / "concept.lark"), parser="lalr", start=[*rules])
+
+
+def pattern(terminal: str) -> str:
+    """Return the regular expression of one of the grammar's terminals."""
+    return str(_parser("file").get_terminal(terminal).pattern.to_regexp())
 
 
 @cache
 def _terminal(name: str) -> re.Pattern[str]:
-    return re.compile(_parser("file").get_terminal(name).pattern.to_regexp())
+    return re.compile(pattern(name))
+
+
+def opening(rule: str) -> list[str]:
+    """Return the terminals with which a rule starts, as regular expressions."""
+    symbols = next(r.expansion for r in _parser(rule).rules if r.origin.name == rule)
+    return [pattern(symbol.name) for symbol in takewhile(lambda s: s.is_term, symbols)]
+
+
+@cache
+def punctuation() -> str:
+    """Return the signs that the grammar may put between values: those that no value can hold."""
+    signs = (t.pattern.value for t in _parser("file").terminals if t.pattern.type == "str")
+    return "".join(sign for sign in signs if not is_a("VALUE", sign))
 
 
 def is_a(terminal: str, text: str) -> bool:
@@ -60,7 +84,7 @@ def parse_line(source: Source, rule: str, text: str, line: int = 1) -> Node:
 
 def _attempt(source: Source, rule: str, text: str, first_line: int) -> Node | Stop:
     """Feed the parser token by token, so that input past a limit is refused when it is met."""
-    parser: Any = _parser(rule).parse_interactive(text + "\n")
+    parser: Any = _parser(rule).parse_interactive(text + "\n", rule)
     taken: list[Token] = []
     brackets: list[Token] = []
     attributes = 0
