@@ -9,11 +9,11 @@ from itertools import chain, count
 import numpy as np
 
 from induce.cli import options as shared
-from induce.documents.report import collapse_notice
+from induce.documents.report import notices
 from induce.errors import InduceError
 from induce.files import check_output, replacing
 from induce.learners.result import Result, on_rows
-from induce.model.answers import VERDICTS, Answers, Shares
+from induce.model.answers import VERDICTS, Answers, Shares, Votes
 from induce.model.instances import instance_json
 from induce.model.problem import Problem
 from induce.model.rows import Rows
@@ -68,9 +68,8 @@ def _check_name(path: str, as_json: bool) -> None:
 
 
 def _cautions(result: Result) -> Iterable[str]:
-    if result.collapsed:
-        yield collapse_notice(result)
-    elif not result.entailed:
+    yield from notices(result)
+    if not (result.entailed or result.collapsed):
         yield "these answers are predictions: they do not follow from the examples"
 
 
@@ -81,11 +80,24 @@ def _added(answers: Answers, votes: bool) -> dict[str, Words]:
     texts = list(VERDICTS) if answers.classes is None else [*answers.classes, ""]
     added = {label: Words(texts, answers.labels.astype(np.int32) % len(texts))}
     if votes:
-        share, low, high = answers.votes
+        share, low, high = rounded(answers.votes)
         added[vote] = _shares(share)
         if answers.votes.estimated:
             added |= {f"{vote}_low": _shares(low), f"{vote}_high": _shares(high)}
     return added
+
+
+def rounded(votes: Votes) -> Votes:
+    """Round each estimate to the second digit of its interval's width, and its bounds outwards."""
+    estimated = votes.high > votes.low
+    if not estimated.any():
+        return votes
+    share, low, high = votes.take(estimated)
+    scale = 10 ** np.clip(1 - np.floor(np.log10(high - low)), 2, 15)
+    found = Votes(*(part.copy() for part in votes))
+    ends = np.floor(low * scale) / scale, np.ceil(high * scale) / scale
+    found.put(estimated, Votes(np.round(share * scale) / scale, *ends))
+    return found
 
 
 def _shares(shares: Shares) -> Words:

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from induce.cli import options as shared
 from induce.documents.blocks import BLANK, Paragraph
-from induce.documents.report import collapse_notice
+from induce.documents.report import notices
 from induce.read.concept import parse_instance
 from induce.registry import learn
 
@@ -20,8 +20,8 @@ def run(options: Namespace) -> None:
     problem = shared.read_problem(options)
     instance = parse_instance(problem, options.row)
     result = learn(problem, **shared.learning_options(options))
-    if result.collapsed and result.results:
-        shared.notice(collapse_notice(result))
+    for text in notices(result):
+        shared.notice(text)
     explanation = result.explain(instance)
     if options.json:
         shared.print_json(explanation.as_dict())

@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from induce.cli import options as shared
-from induce.documents.report import collapse_notice
+from induce.documents.report import notices
 from induce.export import sql_text
 from induce.export.formats import FORMATS, export_text
 from induce.files import check_output, replacing
@@ -27,8 +27,8 @@ def run(options: Namespace) -> int:
     if path:
         check_output(path, problem.inputs)
     result = None if options.to == "concept" else learn(problem, **shared.learning_options(options))
-    if result and result.collapsed:
-        shared.notice(collapse_notice(result))
+    for text in notices(result) if result else ():
+        shared.notice(text)
     content = export_text(result or problem, options.to).encode()
     if options.to == "sql":
         _mention_nulls(problem, content.decode())

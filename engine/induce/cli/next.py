@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from induce.cli import options as shared
 from induce.cli.running import add_candidates, check_batch, read_candidates
 from induce.documents.questions import describe_questions, settled
-from induce.documents.report import collapse_notice, heading, learned
+from induce.documents.report import heading, learned, notices
 from induce.errors import InduceError
 from induce.learners.questions import propose
 from induce.registry import learn
@@ -27,8 +27,8 @@ def run(options: Namespace) -> None:
     problem, candidates = read_candidates(only_settings(shared.read_problem(options)), options)
     result = learn(problem)
     proposal = propose(result, options.count, candidates)
-    if result.collapsed and proposal.questions:
-        shared.notice(collapse_notice(result))
+    for text in notices(result) if proposal.questions else ():
+        shared.notice(text)
     if options.json:
         status = {"status": result.status} if result.collapsed or not result.results else {}
         shared.print_json(status | {"questions": proposal.as_json()})

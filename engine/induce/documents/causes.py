@@ -4,7 +4,7 @@ from induce.diagnosis.result import Cause, Diagnosis
 from induce.documents.blocks import BLANK, Document, Heading, Lines, Paragraph, Span, Table, Text
 from induce.documents.words import percent
 from induce.model.hypotheses import Conjunction, condition_text, quoted
-from induce.words import listed, numbered, plural
+from induce.words import numbered, plural
 
 _RIVALS = 3  # lines of them under one cause
 _COUNTS = ("no", "one", "two", "three", "four", "five", "six")
@@ -97,7 +97,7 @@ def _examples(result: Diagnosis) -> str:
     places = [] if lines is None else lines[[number - 1 for number in examples[:11]]].tolist()
     if len(examples) > 10 or not places or not all(places):
         return numbered(examples)
-    return f"{numbered(examples)} (line{'s' * (len(places) > 1)} {listed(places)})"
+    return f"{numbered(examples)} ({numbered(places, 'line')})"
 
 
 def _with_number(purpose: str, result: Diagnosis) -> str:

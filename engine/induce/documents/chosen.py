@@ -1,9 +1,12 @@
 """A chosen hypothesis in words."""
 
+from induce import limits
 from induce.documents.blocks import BLANK, Document, Heading, Lines, Paragraph, Span
 from induce.documents.words import command
 from induce.learners.chosen import SingleHypothesis
-from induce.model.answers import DOUBT
+from induce.learners.missing import undecided
+from induce.model.hypotheses import Hypothesis
+from induce.model.problem import Problem
 from induce.words import numbered, plural
 
 
@@ -13,7 +16,8 @@ def describe(result: SingleHypothesis, limit: int) -> Document:
         yield Paragraph(Span("No hypothesis fits", "negative"), f", {result.assumption}.")
         yield Paragraph(f"To see why: {command(problem, 'learn')}")
         return
-    yield Heading(f"The {result.title}" + f", a tie of {count:,}" * (count > 1))
+    tie = "at least " * (count >= limits.LISTED) + f"{count:,}"
+    yield Heading(f"The {result.title}" + f", a tie of {tie}" * (count > 1))
     partial = [Span("(this list is partial)", "faint")] * (count > limit)
     yield Lines([*(part.text for part in result.parts[:limit]), *partial], "rule")
     yield BLANK
@@ -24,8 +28,8 @@ def describe(result: SingleHypothesis, limit: int) -> Document:
     else:
         errors = Span(f"{result.errors:,} of {examples}", "negative")
         yield Paragraph(f"{subject} gets ", errors, f" wrong: {numbered(result.misclassified)}.")
-    if result.gap is not None and (unsure := int((result.predict(problem) == DOUBT).sum())):
-        yield Paragraph(f"It gets the benefit of the doubt on {unsure:,} with unknown values.")
+    if result.hypothesis is not None:
+        yield from conditional_fit(problem, result.hypothesis)
     if result.gap:
         yield Paragraph(
             f"The search reached its limit; the best may have up to {result.gap:,} fewer."
@@ -35,3 +39,10 @@ def describe(result: SingleHypothesis, limit: int) -> Document:
             "The search reached its limit: this is what it found, and may not be the best."
         )
     yield Paragraph(f"Its answers are predictions, {result.assumption}.", role="faint")
+
+
+def conditional_fit(problem: Problem, hypothesis: Hypothesis) -> Document:
+    """Name the examples that count as fitted although a missing value decides."""
+    if rows := undecided(problem, hypothesis):
+        text = f"{numbered(rows)} only if the missing values there turn out to suit it."
+        yield Paragraph(f"It fits {text}")

@@ -1,32 +1,28 @@
 """Several classes in words: each one's own report, then the total."""
 
 from induce.documents.blocks import BLANK, Document, Heading, Indented, Paragraph, Span
-from induce.documents.report import learned
-from induce.documents.words import command
+from induce.documents.collapse import diagnosis
+from induce.documents.report import described
 from induce.learners.classes import OneAgainstRest
-from induce.words import numbered, plural
+from induce.words import listed, plural
 
 
 def describe(result: OneAgainstRest, limit: int) -> Document:
-    collapsed = []
     for name, each in result.results.items():
-        count = int(each.problem.positive.sum())
-        yield Heading(f"Class {name} against the rest ({plural(count, 'example')})")
-        if each.conflict:
-            collapsed.append((count, name))
-            text = f": {numbered(each.conflict)} conflict."
-            yield Indented([Paragraph(Span("No concept fits", "negative"), text)])
-        else:
-            yield Indented(learned(each, limit))
+        if not each.collapsed:
+            count = plural(int(each.problem.positive.sum()), "example")
+            yield Heading(f"Class {name} against the rest ({count})")
+            yield from (Indented(described(each, limit)), BLANK)
+    lost = {name: each for name, each in result.results.items() if each.collapsed}
+    if not lost:
+        yield Paragraph(f"Total empirical error: {result.errors:,}, summed over the classes.")
+        return
+    some = len(lost) < len(result.results)
+    which = f"the class{'es' * (len(lost) > 1)} {listed([*lost])}" if some else "any class"
+    first, *others = {each.assumption for each in lost.values()}
+    yield Paragraph(Span(f"No concept fits {which}", "negative"), "." if others else f", {first}.")
+    if some:
+        yield Paragraph("So an instance is in doubt unless another class is sure of it.")
+    if result.collapse:
         yield BLANK
-    yield Paragraph(f"Total empirical error: {result.errors:,}, summed over the classes.")
-    if collapsed:
-        yield Paragraph(
-            "A class that no concept fits claims nothing, so all its examples count as errors."
-        )
-        if result.problem.origin.table is not None:
-            rarest = min(collapsed)[1]
-            alone = command(result.problem, "learn", positive=rarest)
-            yield Paragraph(f"For the diagnosis of {rarest} alone: {alone}")
-        rules = command(result.problem, "learn", learner="rules")
-        yield Paragraph(f"For short rules with their errors: {rules}")
+        yield from diagnosis(result.problem, result.collapse)

@@ -1,52 +1,82 @@
 """A collapse in words: the conflict, its cause, and what to try."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from induce.documents.blocks import BLANK, Document, Heading, Lines, Paragraph, Span, Table, Text
-from induce.documents.words import command
+from induce.documents.words import command, label_role
+from induce.errors import width
+from induce.learners.result import Result
+from induce.model.answers import POSITIVE
+from induce.model.hypotheses import length
 from induce.model.instances import instance_text
 from induce.model.languages import Dnf
+from induce.model.outcomes import are_outcomes
 from induce.model.problem import Problem
 from induce.version_space.conflicts import Collapse
 from induce.words import numbered, plural
 
-_SHOWN = 30
+_ROWS = 12  # of a conflict
+_WIDTH = 80  # characters that the values of a table's row may fill
+_CONDITIONS = 5  # of a hypothesis that is worth showing in passing
 
 
-def diagnosis(collapse: Collapse) -> Document:
-    problem = collapse.problem
-    yield Paragraph(
-        Span("No concept fits", "negative"), f", {problem.language.assumption(problem.tolerate)}."
-    )
-    yield BLANK
-    yield Heading("These examples conflict; without any one of them, the others fit")
-    yield example_table(problem, collapse.conflict[:_SHOWN])
-    if len(collapse.conflict) > _SHOWN:
-        yield Lines([f"and {len(collapse.conflict) - _SHOWN:,} more; --json lists all"], "faint")
-    yield BLANK
-    yield from cause(collapse)
-    yield from (BLANK, Heading("Try next"))
-    yield Lines(x for line, why in remedies(collapse) for x in (Span(f"# {why}", "faint"), line))
-
-
-def cause(collapse: Collapse) -> Document:
-    """Say whether the examples or the language are at fault, and which examples."""
+def diagnosis(problem: Problem, collapse: Collapse) -> Document:
+    """Show a conflict, with the labels that its examples have in `problem`, and its cause."""
+    conflict, own = collapse.conflict, collapse.problem
     if collapse.contradictory:
-        yield Paragraph("The examples contradict each other: the same instance has both labels.")
+        yield Heading("These examples contradict each other: same values, different labels")
+    else:
+        which = f"for {own.classes[POSITIVE]} " * problem.multiclass
+        yield Heading(f"These examples conflict: no concept {which}fits them all")
+    yield example_table(problem, conflict[:_ROWS])
+    if len(conflict) > _ROWS:
+        yield Lines([f"and {len(conflict) - _ROWS:,} more; --json lists all"], "faint")
+    yield BLANK
+    if collapse.contradictory:
         yield Paragraph("No language can help. A label is wrong, or an attribute is missing.")
     else:
         yield Paragraph(
             "They do not contradict each other: the language is too weak, or a label is wrong."
         )
-        if collapse.forced is not None:
-            negatives = [row + 1 for row in collapse.conflict if not collapse.problem.positive[row]]
-            yield Paragraph(f"Even the tightest fit to the positives covers {numbered(negatives)}:")
+        if collapse.forced is not None and length(collapse.forced) <= _CONDITIONS:
+            others = numbered([row + 1 for row in conflict if not own.positive[row]])
+            name = own.classes[POSITIVE]
+            yield Paragraph(f"Even the tightest fit to those labelled {name} covers {others}:")
             yield Lines([str(collapse.forced)])
-    repairs = [row + 1 for row in collapse.repairs]
+    if not problem.multiclass:
+        yield from _repairs(collapse)
+
+
+def _repairs(collapse: Collapse) -> Document:
+    problem, repairs = collapse.problem, [row + 1 for row in collapse.repairs]
+    exact = problem.language.single and not problem.tolerate  # other searches may give up
     if len(repairs) == 1:
-        yield Paragraph(f"Removing {numbered(repairs)} alone repairs it, and no other does.")
+        only = ", and no other does" * exact
+        yield Paragraph(f"Removing {numbered(repairs)} alone repairs it{only}.")
     elif repairs:
         yield Paragraph(f"Removing any one of {numbered(repairs)} repairs it.")
+    elif exact:
+        yield Paragraph("There are other conflicts, so removing one example would not repair it.")
+
+
+def advice(result: Result, rules_shown: bool = False) -> Document:
+    """List the commands that may get past a collapse."""
+    problem, collapse = result.problem, result.collapse
+    if collapse is None:
+        return
+    tries = [] if problem.multiclass else [*remedies(collapse)]
+    if are_outcomes(problem.classes) and problem.language.flat:
+        tries.insert(0, (command(problem, "diagnose"), "name each cause of failure"))
+    elif problem.multiclass and problem.origin.table is not None:
+        name = collapse.problem.classes[POSITIVE]
+        tries.append((command(problem, "learn", positive=name), f"what would fit {name} alone"))
+    if rules_shown:
+        line = command(problem, "classify", learner="rules") + " TABLE"
+        tries.append((line, "predict by these rules"))
+    elif not problem.language.nested:
+        tries.append((command(problem, "learn", learner="rules"), "short rules, with their errors"))
+    yield from (BLANK, Heading("Try next")) * bool(tries)
+    yield Lines(x for line, why in tries for x in (Span(f"# {why}", "faint"), line))
 
 
 def remedies(collapse: Collapse) -> Iterator[tuple[str, str]]:
@@ -76,22 +106,31 @@ def remedies(collapse: Collapse) -> Iterator[tuple[str, str]]:
             command(problem, "learn", learner="best-fit"),
             "the conjunction with the fewest errors",
         )
-    if language.count == 1:
-        yield command(problem, "learn", learner="rules"), "short rules, with their errors"
 
 
 def example_table(problem: Problem, rows: list[int]) -> Table:
-    """Lay out examples with their numbers, lines and labels."""
-    table: list[list[Text]] = []
-    for row in rows:
-        line = 0 if problem.lines is None else int(problem.lines[row])
-        role = "positive" if problem.positive[row] else "negative"
-        table.append(
-            [
-                f"example {row + 1}",
-                Span(f"line {line}" if line else "", "faint"),
-                Span(problem.classes[problem.labels[row]], role),
-                instance_text(problem, problem.examples, row),
-            ]
-        )
-    return Table(table)
+    """Lay out examples with their numbers, lines and labels, and as many columns as fit."""
+    labels = [problem.labels[row] for row in rows]
+    columns: list[Sequence[Text]] = [["example", *(str(row + 1) for row in rows)]]
+    if problem.lines is not None and problem.lines[rows].any():
+        columns.append(["line", *(Span(str(x or ""), "faint") for x in problem.lines[rows])])
+    right = range(len(columns))
+    columns.append(["label", *(Span(problem.classes[x], label_role(problem, x)) for x in labels)])
+    header, *cells = zip(*columns, *_value_columns(problem, rows), strict=True)
+    return Table(cells, map(str, header), right)
+
+
+def _value_columns(problem: Problem, rows: list[int]) -> Iterator[list[str]]:
+    """Yield each column's name and values."""
+    if problem.language.nested:
+        yield ["instance", *(instance_text(problem, problem.examples, row) for row in rows)]
+        return
+    room = _WIDTH
+    for at, (a, column) in enumerate(zip(problem.given, problem.examples.columns, strict=False)):
+        values = (a.decode(column.item(row)) for row in rows)
+        texts = [a.name, *("?" if value is None else a.spell(value) for value in values)]
+        room -= max(map(width, texts)) + 2
+        if room < 0 < at < len(problem.given) - 1:
+            yield [f"and {len(problem.given) - at:,} more", *["..."] * len(rows)]
+            return
+        yield texts

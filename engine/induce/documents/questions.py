@@ -4,7 +4,8 @@ from induce.documents.blocks import BLANK, Document, Heading, Lines, Paragraph, 
 from induce.documents.report import learned
 from induce.documents.words import vote_text
 from induce.learners.questions import Question, Questions, trial
-from induce.learners.result import Result
+from induce.learners.result import Result, verdict_name
+from induce.model.answers import POSITIVE
 from induce.model.instances import instance_text
 from induce.model.problem import Problem
 
@@ -13,10 +14,14 @@ def question_text(problem: Problem, question: Question) -> str:
     return instance_text(problem, question.row, 0, named=True)
 
 
-def split_text(question: Question) -> str:
+def split_text(problem: Problem, question: Question) -> str:
     """Say how the members split on a question."""
     vote = vote_text(question.answer)
-    return f"{vote} say {question.label or 'positive'}" if vote else "the members disagree"
+    return (
+        f"{vote} say {question.label or problem.classes[POSITIVE]}"
+        if vote
+        else "the members disagree"
+    )
 
 
 def describe_questions(result: Result, questions: Questions) -> Document:
@@ -25,7 +30,7 @@ def describe_questions(result: Result, questions: Questions) -> Document:
     yield Heading("Try next")
     for question in questions.questions:
         text = Span(question_text(result.problem, question), "rule")
-        yield Lines([text, Span(f"  {split_text(question)}", "faint")])
+        yield Lines([text, Span(f"  {split_text(result.problem, question)}", "faint")])
 
 
 def settled(result: Result, among: str = "") -> Document:
@@ -36,7 +41,8 @@ def settled(result: Result, among: str = "") -> Document:
     if result.status == "converged" and not among:
         yield from (BLANK, Paragraph("Only one concept remains, so nothing is in doubt."))
     if not among and (test := trial(result)):
-        yield Paragraph(f"To test the assumption, try this; it should be {test.answer.verdict}:")
+        expected = verdict_name(result.problem, test.answer.verdict)
+        yield Paragraph(f"To test the assumption, try this; it should be {expected}:")
         yield Lines([question_text(result.problem, test)], "rule")
 
 

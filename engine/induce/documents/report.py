@@ -1,13 +1,15 @@
 """The whole report: the problem, what was learned, and the answers to the queries."""
 
+from collections.abc import Iterator
 from importlib import import_module
 
 from induce.documents.blocks import BLANK, Document, Heading, Paragraph, Span, Table
+from induce.documents.collapse import advice
 from induce.documents.words import vote_text
-from induce.learners.result import SHOWN, Result
+from induce.learners.result import SHOWN, Result, verdict_name
 from induce.model.answers import Answer
 from induce.model.problem import Problem
-from induce.words import listed, plural
+from induce.words import listed, numbered, plural
 
 
 def report(result: Result, limit: int = SHOWN) -> Document:
@@ -17,12 +19,18 @@ def report(result: Result, limit: int = SHOWN) -> Document:
 
 
 def learned(result: Result, limit: int = SHOWN) -> Document:
+    """Describe what was learned and, if it has collapsed, what to try."""
+    yield from described(result, limit)
+    yield from advice(result)
+
+
+def described(result: Result, limit: int = SHOWN) -> Document:
     """Describe what was learned, with at most `limit` members in a list."""
     yield from import_module(f"induce.documents.{result.view}").describe(result, limit)
 
 
 def queries(result: Result) -> Document:
-    if rows := [(text, *answer_cells(answer)) for text, _, answer in result.queries()]:
+    if rows := [(text, *answer_cells(result.problem, x)) for text, _, x in result.queries()]:
         yield from (BLANK, Heading("Queries" if result.entailed else "Predictions"), Table(rows))
 
 
@@ -36,18 +44,20 @@ def heading(problem: Problem) -> Document:
 
 def example_counts(problem: Problem) -> str:
     count, positives = len(problem.labels), int(problem.positive.sum())
-    split = f"{positives:,} positive, {count - positives:,} negative"
-    if problem.multiclass:
-        split = plural(len(problem.classes), "class", "classes")
+    split = plural(len(problem.classes), "class", "classes")
+    if not problem.multiclass:
+        negative, positive = problem.classes
+        split = f"{positives:,} {positive}, {count - positives:,} {negative}"
     return f"{plural(count, 'example')} ({split})"
 
 
-def answer_cells(answer: Answer) -> tuple[Span, Span]:
+def answer_cells(problem: Problem, answer: Answer) -> tuple[Span, Span]:
     """Return an answer, and a note on its vote."""
     vote = vote_text(answer)
     if answer.verdict is not None:
         sure = answer.verdict != "doubt" and answer.vote in (0, 1)
-        return Span(answer.verdict, answer.verdict), Span(f"vote {vote}" * bool(vote and not sure))
+        name = Span(verdict_name(problem, answer.verdict), answer.verdict)
+        return name, Span(f"vote {vote}" * bool(vote and not sure))
     notes = [f"confidence {vote}"] if vote else []
     if answer.claims is not None and len(answer.claims) != 1:
         notes.append(f"claimed by {' and '.join(answer.claims) or 'no class'}")
@@ -57,13 +67,18 @@ def answer_cells(answer: Answer) -> tuple[Span, Span]:
     return name, Span(", ".join(notes))
 
 
-def collapse_notice(result: Result) -> str:
-    """Say that nothing fits, and what that does to the answers. It is empty if something does."""
-    advice = "`induce learn` shows why, and `--learner rules` predicts all the same"
+def notices(result: Result) -> Iterator[str]:
+    """Say what a user of a result's answers must know, although its report is not shown."""
+    ways = "`induce learn` shows why, and `--learner rules` predicts all the same"
     if lost := [f"`{name}`" for name, each in result.results.items() if each.collapsed]:
-        return (
+        yield (
             f"no hypothesis fits the class{'es' * (len(lost) > 1)} {listed(lost, 5)}, so a row is"
-            f" in doubt unless another class is sure of it; {advice}"
+            f" in doubt unless another class is sure of it; {ways}"
         )
-    nothing = f"no hypothesis fits all the examples, so every verdict is doubt; {advice}"
-    return nothing * result.collapsed
+    elif result.collapsed:
+        yield f"no hypothesis fits all the examples, so every verdict is doubt; {ways}"
+    if rows := result.needing_unseen:
+        yield (
+            f"what was learned fits {numbered(rows)} only if their empty cells hold a value seen"
+            " nowhere; `--learner rules` takes no empty cell as evidence"
+        )

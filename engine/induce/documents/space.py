@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from induce import bits
 from induce.documents.blocks import BLANK, Document, Heading, Lines, Paragraph, Span
+from induce.documents.chosen import conditional_fit
 from induce.documents.collapse import diagnosis, example_table
 from induce.documents.words import magnitude
 from induce.learners.version_space import VersionSpace
@@ -13,18 +14,30 @@ from induce.model.hypotheses import Disjunction
 from induce.model.problem import Problem
 from induce.version_space.space import Listing
 
+_UNSEEN = "These examples fit only if their empty cells hold a value seen nowhere"
 _TELLING = 3  # positives for each term, from which a term with only one stands out
 
 
 def describe(result: VersionSpace, limit: int) -> Document:
-    if result.collapse:
-        yield from diagnosis(result.collapse)
-        return
     problem = result.problem
-    yield size_paragraph(result)
+    if result.collapse:
+        yield from (
+            Paragraph(Span("No concept fits", "negative"), f", {result.assumption}."),
+            BLANK,
+        )
+        yield from diagnosis(problem, result.collapse)
+        return
+    if rows := result.needing_unseen:
+        yield Paragraph(Span("No concept fits with the values that were seen", "negative"), ".")
+        yield from (BLANK, Heading(_UNSEEN), example_table(problem, [n - 1 for n in rows[:limit]]))
+        yield from [Lines([f"and {len(rows) - limit:,} more"], "faint")] * (len(rows) > limit)
+        yield BLANK
+    yield Paragraph(Span(size_text(result), "title"), f", {result.assumption}.")
     yield from (Paragraph(note, role="faint") for note in notes(result))
     if result.status == "converged":
         yield from _listed("The concept", result.boundary("general", limit))
+        if not result.needing_unseen and (concept := result.sole()) is not None:
+            yield from conditional_fit(problem, concept)
     elif problem.language.optional_terms:
         members, proven = result.explanations
         title = "The shortest explanations" + " found (there may be shorter)" * (not proven)
@@ -39,10 +52,6 @@ def describe(result: VersionSpace, limit: int) -> Document:
     elif problem.language.terms > 1 and (lone := _lone_positives(result)):
         yield from (BLANK, Heading("Worth checking again: each alone needs a whole term"))
         yield example_table(problem, lone)
-
-
-def size_paragraph(result: VersionSpace) -> Paragraph:
-    return Paragraph(Span(size_text(result), "title"), f", {result.assumption}.")
 
 
 def _lone_positives(result: VersionSpace) -> list[int]:

@@ -23,6 +23,7 @@ _BOOLEANS = (("false", "0", "0.0"), ("true", "1", "1.0"))  # as text
 _TIME = re.compile(r"\d{1,4}([-/])\w{1,3}\1\d{2,4}\b|\d\d?\.\d\d?\.\d{4}|\d\d?:\d\d")
 _ZONE = re.compile(r":\d\d(\.\d+)? ?[-+]\d")
 _AMOUNT = re.compile(r"[-+(]?[$€£¥₹]? ?\d[\d.,' ]*[%$€£¥₹)]?")
+_REPLACED = 12  # nested calls, which SQLite limits; past them, only the usual cases are listed
 _DIGITS = "'-.0123456789'"
 _NOTATION = "'-.0123456789+eE, $€£¥₹()'"
 
@@ -77,7 +78,7 @@ class Stored:
         """Test for what is no new value, but a known or unknown one spelled otherwise."""
         text, forms = self.operand, [x for forms in self._numbers.values() for x in forms]
         # SQLite reads the name of a column that is not there as text.
-        near = ["", "?", *loose_spellings(self.attribute), self.column.lower(), *forms]
+        near = ["", "?", *loose_spellings(self.attribute), self.column, *forms]
         if self._truths:
             near += [*_BOOLEANS[0], *_BOOLEANS[1], "f", "t", "-1"]
             near += [value.lower() for value in self._truths]
@@ -86,7 +87,7 @@ class Stored:
             near += [*sorted(NO_NUMBER), "inf", "infinity", "false", "true"]
             notation = [f"LTRIM({text}, {_DIGITS}) <> ''", f"LTRIM({text}, {_NOTATION}) = ''"]
             tests.append(sql.joined(True, notation))
-        tests.append(_among(f"LOWER(TRIM({text}))", near, True))
+        tests += _in_any_case(f"TRIM({text})", near)
         if forms:  # a decimal column pads with zeros
             padded = [x.rstrip("0") for x in forms if "." in x]
             tests.append(_among(f"RTRIM({text}, '0')", padded, True))
@@ -114,6 +115,26 @@ class Stored:
 
 def _among(operand: str, texts: list[str], truth: bool) -> Sql:
     return sql.among(operand, [*map(sql.text, dict.fromkeys(texts))], truth)
+
+
+def _in_any_case(operand: str, texts: list[str]) -> list[Sql]:
+    """Test for some texts in any letter case. SQLite's `LOWER` changes only A to Z, so each
+    text's other letters are replaced one by one."""
+    groups: dict[tuple[str, ...], list[str]] = {}
+    for text in texts:
+        capitals = sorted({c for c in text + text.upper() if c.isupper() and not c.isascii()})
+        replaced = tuple(capitals[:_REPLACED])
+        groups.setdefault(replaced, []).append(text.lower())
+        for form in (text, text.upper(), text.title()) * (not text.isascii()):
+            lowered = (c.lower() if c.isascii() or c in replaced else c for c in form)
+            groups[replaced].append("".join(lowered))
+    tests = []
+    for replaced, forms in groups.items():
+        lower = f"LOWER({operand})"
+        for capital in replaced:
+            lower = f"REPLACE({lower}, {sql.text(capital)}, {sql.text(capital.lower())})"
+        tests.append(_among(lower, forms, True))
+    return tests
 
 
 def _number_forms(value: str) -> list[str]:

@@ -8,7 +8,8 @@ import numpy as np
 from induce import limits
 from induce.learners.decision_builders import between
 from induce.learners.decision_list import DecisionList
-from induce.learners.result import Part, RowResult, hypothesis_parts, length_of
+from induce.learners.missing import assumed, needing_unseen, seen_values_only
+from induce.learners.result import Part, RowResult, hypothesis_parts, length_of, verdict_name
 from induce.logic.coverage import Coverage
 from induce.model.answers import DOUBT, Answers, Votes
 from induce.model.explanations import Explanation, Step
@@ -25,6 +26,7 @@ class SingleHypothesis(RowResult):
     """
 
     view = "chosen"
+    itemised = False
 
     def __init__(
         self,
@@ -43,7 +45,14 @@ class SingleHypothesis(RowResult):
 
     @property
     def assumption(self) -> str:
-        return self.problem.language.assumption(self.problem.tolerate)
+        return assumed(self.problem, self.needing_unseen)
+
+    @cached_property
+    def needing_unseen(self) -> list[int]:
+        closed = seen_values_only(self.problem)
+        if closed is None or self.hypothesis is None:
+            return []
+        return needing_unseen(self.problem, closed, self.hypothesis)
 
     @property
     def hypothesis(self) -> Hypothesis | None:
@@ -92,6 +101,7 @@ class SingleHypothesis(RowResult):
             "hypothesis": None if self.hypothesis is None else self.hypothesis.as_json(),
             "consistent": self.consistent,
             "errors": self.errors,
+            "misclassified": self.misclassified,
             "exact": self.exact,
         }
         if len(self.hypotheses) != 1:
@@ -112,7 +122,7 @@ class SingleHypothesis(RowResult):
 
         answer = self._answers(row, True)[0]
         steps = [Step(f"{h}", reasons(self.problem, h, row)) for h in self.hypotheses[:10]]
-        head = f"predicted {answer.verdict}, by the {self.title}"
+        head = f"predicted {verdict_name(self.problem, answer.verdict)}, by the {self.title}"
         return Explanation(answer, (Step(head if steps else "no hypothesis fits", (*steps,)),))
 
 

@@ -40,10 +40,11 @@ class OneAgainstRest(RowResult):
     """The class with the highest vote wins. A tie, no vote at all, or a vote below `threshold`
     is doubt. `results` holds what was learned for each class, by name.
 
-    A collapsed class has no vote to lose by, so beside one a class wins only where it is sure.
+    Where some class has no vote, as when it has collapsed, another wins only if it is sure.
     """
 
     view = "classes"
+    itemised = False
 
     def __init__(
         self, problem: Problem, results: Mapping[str, RowResult], threshold: float = 0.0
@@ -51,14 +52,15 @@ class OneAgainstRest(RowResult):
         super().__init__(problem)
         self.results, self.threshold = results, threshold
         self.entailed = all(result.entailed for result in results.values())
+        self.collapse = next(filter(None, (result.collapse for result in results.values())), None)
 
     @property
     def collapsed(self) -> bool:
         return any(result.collapsed for result in self.results.values())
 
     @property
-    def conflict(self) -> list[int]:
-        return next((each.conflict for each in self.results.values() if each.collapsed), [])
+    def needing_unseen(self) -> list[int]:
+        return sorted({row for result in self.results.values() for row in result.needing_unseen})
 
     @property
     def assumption(self) -> str:
@@ -133,13 +135,9 @@ class OneAgainstRest(RowResult):
         best, every = score.argmax(axis=1), np.arange(len(rows))
         top = Votes(share[every, best], low[every, best], high[every, best])
         clear = (score >= score[every, best][:, None] - 1e-12).sum(axis=1) == 1
-        decided = clear & (top.share > 0) & (top.share >= self.threshold)
         unsure = np.isnan(share).any(axis=1) & ~claims.any(axis=1)  # one without a vote may lead
-        decided &= ~unsure
         top.put(unsure, Votes.none(int(unsure.sum())))
-        if self.collapsed:
-            decided = claims.sum(axis=1) == 1
-            top = Votes.exact(np.where(decided, 1.0, np.nan))
+        decided = clear & (top.share > 0) & (top.share >= self.threshold)
         return Answers(np.where(decided, best, DOUBT), top, self.problem.classes, share, claims)
 
     def _explain(self, row: Rows) -> Explanation:

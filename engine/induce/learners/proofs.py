@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
+from induce.learners.result import verdict_name
 from induce.logic.conditions import derivation
 from induce.logic.coverage import MAY, MUST, Coverage
-from induce.model.answers import NEGATIVE, POSITIVE, VERDICTS, Answer
+from induce.model.answers import NEGATIVE, POSITIVE, Answer
 from induce.model.explanations import Explanation, Step
 from induce.model.hypotheses import Conjunction, Hypothesis, Objects, condition_text, quoted
 from induce.model.instances import instance_text
@@ -31,16 +32,17 @@ def prove(space: Space, row: Rows, answer: Answer) -> Explanation:
     denied = _supposing(problem, row, NEGATIVE if positive else POSITIVE)
     supposed = range(len(problem.labels), len(denied.labels))
     forcing = minimal_conflict(denied, open_space(denied).suspects(), supposed)
+    name = verdict_name(problem, answer.verdict)
     claim = "covers it" if positive else "leaves it out"
     forced = Step(f"every hypothesis that fits these {claim}:", _examples(problem, forcing))
     if not positive:
-        head = Step("negative: no hypothesis that fits the examples covers it", (forced,))
+        head = Step(f"{name}: no hypothesis that fits the examples covers it", (forced,))
         return Explanation(answer, (head,), _numbers(forcing))
     specific = (
         [] if problem.language.family == "unbiased" else space.boundary("specific", _SHOWN)[0]
     )
     steps = [Step(f"S covers it: {member}", reasons(problem, member, row)) for member in specific]
-    head = Step("positive: every hypothesis that fits the examples covers it", (*steps, forced))
+    head = Step(f"{name}: every hypothesis that fits the examples covers it", (*steps, forced))
     return Explanation(answer, (head,), _numbers(forcing), tuple(specific))
 
 
@@ -97,7 +99,7 @@ def _supposing(problem: Problem, row: Rows, label: int) -> Problem:
 def _examples(problem: Problem, rows: Iterable[int]) -> tuple[Step, ...]:
     return tuple(
         Step(
-            f"example {row + 1}, {VERDICTS[problem.labels[row]]}: "
+            f"example {row + 1}, {problem.classes[problem.labels[row]]}: "
             + instance_text(problem, problem.examples, row)
         )
         for row in rows

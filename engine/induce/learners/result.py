@@ -14,13 +14,14 @@ from induce.learners.decision_list import DecisionList
 from induce.logic.conditions import derive
 from induce.logic.confirm import confirm
 from induce.logic.coverage import MUST, Coverage
-from induce.model.answers import DOUBT, POSITIVE, Answer, Answers
+from induce.model.answers import DOUBT, POSITIVE, VERDICTS, Answer, Answers
 from induce.model.explanations import Explanation
 from induce.model.hypotheses import Constraint, Hypothesis, Is, Json, Not, OneOf, Opaque
 from induce.model.instances import Instance, encode, instance_json, instance_text
 from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
 from induce.stored import Stored
+from induce.version_space.conflicts import Collapse
 from induce.version_space.space import Listing, Space
 
 SHOWN = 20  # hypotheses in one list, unless the user asks for another number
@@ -37,6 +38,15 @@ class Part(NamedTuple):
     label: int | None = POSITIVE  # the class that it speaks for, as a position
     hypothesis: Hypothesis | None = None
 
+    def as_json(self, problem: Problem) -> Json:
+        return {
+            "kind": self.kind,
+            "text": self.text,
+            "class": None if self.label is None else problem.classes[self.label],
+            "examples": self.covered.tolist(),
+            "misclassified": self.wrong.tolist(),
+        }
+
 
 class Result(ABC):
     """Something learned from a problem, which answers for instances."""
@@ -45,6 +55,8 @@ class Result(ABC):
     entailed = False  # answers follow from the examples, and are not predictions
     interrupted = 0  # the exit status, if the search was cut short
     stopped_by = ""  # what cut it short
+    itemised = True  # the JSON lists its parts, each with its examples
+    collapse: Collapse | None = None  # the diagnosis, if a version space has collapsed
     traced = ""  # the boundaries that a trace of its learner follows: "SG", "S" or none
     results: Mapping[str, "RowResult"] = MappingProxyType({})  # by class, if learned one by one
 
@@ -86,11 +98,16 @@ class Result(ABC):
     @property
     def collapsed(self) -> bool:
         """Whether no hypothesis fits the examples or, of several classes, those of some class."""
-        return False
+        return self.collapse is not None
 
     @property
     def conflict(self) -> list[int]:
         """If it has collapsed, examples that no hypothesis fits, counted from 1."""
+        return [row + 1 for row in self.collapse.conflict] if self.collapse else []
+
+    @property
+    def needing_unseen(self) -> list[int]:
+        """The examples that it fits only if their missing values are ones that no example has."""
         return []
 
     @property
@@ -133,7 +150,12 @@ class Result(ABC):
     def as_dict(self, limit: int = limits.LISTED) -> dict[str, Any]:
         """Return what `--json` prints."""
         queries = [{"instance": x} | answer.as_json() for _, x, answer in self.queries()]
-        return self.summary(limit) | {"queries": queries}
+        found = self.summary(limit)
+        if self.itemised:
+            found["parts"] = [part.as_json(self.problem) for part in self.parts]
+        if self.needing_unseen:
+            found["needing_unseen"] = self.needing_unseen
+        return found | {"queries": queries}
 
     def __repr__(self) -> str:
         return printable(f"<{type(self).__name__} of {self.problem.name}: {self.headline()}>")
@@ -201,6 +223,11 @@ def on_rows(result: Result) -> RowResult:
             "`language clauses` classifies atoms, not rows", help="list them under `queries`"
         )
     return result
+
+
+def verdict_name(problem: Problem, verdict: str | None) -> str:
+    """Return the user's own label for `positive` or `negative`. Doubt is `doubt`."""
+    return problem.classes[VERDICTS.index(verdict)] if verdict in VERDICTS[:DOUBT] else "doubt"
 
 
 def numbers(flags: bits.Flags) -> Indices:

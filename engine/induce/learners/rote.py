@@ -8,7 +8,7 @@ import numpy as np
 from induce import limits
 from induce.learners.decision_builders import exact_examples
 from induce.learners.decision_list import DecisionList
-from induce.learners.result import Part, RowResult
+from induce.learners.result import Part, RowResult, verdict_name
 from induce.logic.confirm import confirm_instances
 from induce.model.answers import DOUBT, Answers, Votes
 from induce.model.explanations import Explanation, Step
@@ -30,6 +30,7 @@ class Rote(RowResult):
 
     view = "rote"
     memorises = True
+    itemised = False
 
     @property
     def errors(self) -> int:
@@ -78,4 +79,6 @@ class Rote(RowResult):
         same = tuple((np.flatnonzero((stored == asked) & (stored >= 0)) + 1).tolist())
         answer = self._answers(row, True)[0]
         why = f"it is example {', '.join(map(str, same[:10]))}" if same else "it is no example"
-        return Explanation(answer, (Step(f"{answer.verdict}: {why}"),), same)
+        return Explanation(
+            answer, (Step(f"{verdict_name(self.problem, answer.verdict)}: {why}"),), same
+        )

@@ -6,7 +6,9 @@ from itertools import islice
 from induce import limits
 from induce.errors import InduceError, LimitError
 from induce.learners.chosen import MostSpecific, SingleHypothesis
+from induce.learners.result import SHOWN
 from induce.logic.order import Order
+from induce.model.hypotheses import Hypothesis, length
 from induce.model.problem import Problem
 from induce.version_space.default import open_space
 
@@ -34,11 +36,16 @@ def enumeration(problem: Problem) -> SingleHypothesis:
 
 
 def simplest(problem: Problem) -> SingleHypothesis:
-    """Return a member of the version space with the fewest conditions."""
+    """Return the members of the version space that have the fewest conditions."""
     _refuse_opaque(problem, "simplest")
-    space = open_space(problem)
-    members, exact = space.shortest(1) if space.consistent() else ([], True)
-    return SingleHypothesis(problem, tuple(members), "simplest hypothesis that fits", exact)
+    space, tied, exact = open_space(problem), list[Hypothesis](), True
+    for limit in (2, SHOWN, limits.LISTED) if space.consistent() else ():
+        members, exact = space.shortest(limit)
+        fewest = min(map(length, members))
+        tied = [member for member in members if length(member) == fewest]
+        if len(tied) < limit:
+            break
+    return SingleHypothesis(problem, tuple(tied), "simplest hypothesis that fits", exact)
 
 
 def _refuse_opaque(problem: Problem, learner: str) -> None:

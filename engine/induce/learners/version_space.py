@@ -11,6 +11,7 @@ from induce import bits, limits
 from induce.errors import InduceError, LimitError
 from induce.learners import decision_builders as build
 from induce.learners.decision_list import Covers, DecisionList, Fails, Some
+from induce.learners.missing import assumed, needing_unseen, seen_values_only
 from induce.learners.result import SHOWN, Part, RowResult, hypothesis_parts, length_of
 from induce.logic.confirm import confirm, confirm_instances, confirm_order
 from induce.logic.coverage import MAY, MUST, Coverage
@@ -61,6 +62,7 @@ class VersionSpace(RowResult):
 
     view = "space"
     entailed = True
+    itemised = False
     traced = "SG"
 
     def __init__(self, space: Space, voters: Voters = "all") -> None:
@@ -75,12 +77,18 @@ class VersionSpace(RowResult):
     restored = staticmethod(version_space)
 
     @property
-    def collapsed(self) -> bool:
-        return self.collapse is not None
-
-    @property
     def assumption(self) -> str:
-        return self.problem.language.assumption(self.problem.tolerate)
+        return assumed(self.problem, self.needing_unseen)
+
+    @cached_property
+    def needing_unseen(self) -> list[int]:
+        if self.collapse or not (closed := seen_values_only(self.problem)):
+            return []
+        rows = needing_unseen(self.problem, closed, self._member())
+        return rows if rows and not open_space(closed).consistent() else []
+
+    def _member(self) -> Hypothesis:
+        return self.space.specific if isinstance(self.space, Hirsh) else self.space.member()
 
     @cached_property
     def status(self) -> Status:
@@ -119,10 +127,6 @@ class VersionSpace(RowResult):
     def size(self) -> int | None:
         """The number of concepts. `count` says whether it is exact."""
         return self.count.size
-
-    @property
-    def conflict(self) -> list[int]:
-        return [row + 1 for row in self.collapse.conflict] if self.collapse else []
 
     @cached_property
     def misclassified(self) -> list[int]:
@@ -166,11 +170,10 @@ class VersionSpace(RowResult):
 
     def confirm(self) -> None:
         """One member is checked now, and the others when they are listed."""
-        space = self.space
         if self.collapse or not self.problem.language.of_conjunctions:
             confirm_instances(self.problem)
         else:
-            confirm(self.problem, [space.specific if isinstance(space, Hirsh) else space.member()])
+            confirm(self.problem, [self._member()])
 
     def _confirmed(self, listing: Listing) -> Listing:
         confirm(self.problem, listing.members[:SHOWN], self.problem.tolerate)

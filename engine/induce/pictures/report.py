@@ -108,7 +108,7 @@ class Page:
                 reasons = result.explain(instance).steps
             except InduceError as error:
                 reasons = (Step(f"Left out: {error.message}."),)
-            yield Verdict(text, *report.answer_cells(answer), reasons)
+            yield Verdict(text, *report.answer_cells(self.problem, answer), reasons)
         yield from _rest(len(asked) - limits.PICTURED_ROWS, "query", "queries")
         if asked and self._standing() and result.assumption:
             yield Paragraph(f"All this holds {result.assumption}.", role="faint")
@@ -125,7 +125,7 @@ class Page:
             raise LimitError("this takes long with so many examples; `induce next` does it")
         proposed = propose(result).questions
         for question in proposed:
-            split = questions.split_text(question)
+            split = questions.split_text(self.problem, question)
             yield Paragraph("The label of this instance would tell the most:")
             yield Lines([questions.question_text(self.problem, question)], "rule")
             yield Paragraph(f"Of the concepts that fit, {split}.", role="faint")

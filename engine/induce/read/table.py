@@ -19,6 +19,7 @@ from induce.read.tables.instances import open_instances
 from induce.read.tables.labels import label_position, read_labels
 from induce.read.tables.measurements import holds_outcomes, sort_of
 from induce.read.tables.problems import Choices, problem_of
+from induce.words import plural
 
 __all__ = ["append_row", "check_appendable", "load_table", "read_instances"]
 
@@ -97,7 +98,7 @@ def _outcomes_before(table: Table, target: int, unused: Sequence[int]) -> int:
 
 def _summary(problem: Problem, table: Table, target: int, chosen: bool) -> str:
     count = len(problem.labels)
-    parts = [f"{count:,} row{'s' * (count != 1)}" + (", no header" if table.header is None else "")]
+    parts = [plural(count, "row") + (", no header" if table.header is None else "")]
     label = f"label `{table.names[target]}`"
     if problem.multiclass:
         parts.append(f"{label} with {len(problem.classes):,} classes")

@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 from induce import bits
 from induce.budget import Budget
 from induce.domains import domains_of
+from induce.learners.result import comparisons
 from induce.logic.coverage import MUST, admitted, looked_up
 from induce.logic.order import Order
 from induce.model.hypotheses import Conjunction
 from induce.model.problem import Problem
 from induce.rules.conditions import Cut, Test, beside, merged, tables, thresholds
-from induce.rules.result import comparisons
 
 Term = tuple[int, ...]  # a conjunction, as the numbers of its candidates
 

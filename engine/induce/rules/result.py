@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from induce import limits
+from induce.errors import printable
 from induce.learners.decision_list import Covers, DecisionList
 from induce.learners.result import Part, RowResult, length_of, numbers
-from induce.learners.result import comparisons as comparisons
 from induce.logic.conditions import derivation
 from induce.logic.coverage import MUST, Coverage, admitted
 from induce.model.answers import POSITIVE, Answers, Shares, Votes
@@ -131,6 +131,15 @@ class RuleList(RowResult):
     def headline(self) -> str:
         counts = {"rule": len(self.rules), "condition": self.conditions, "error": self.errors}
         return ", ".join(plural(count, noun) for noun, count in counts.items())
+
+    def __repr__(self) -> str:
+        lines = (
+            f"  {f'if {part.text} then' if part.hypothesis else 'otherwise'}"
+            f" {quoted(self.problem.classes[part.label or 0])}"
+            f" ({len(part.covered):,} covered, {len(part.wrong):,} wrong)"
+            for part in self.parts
+        )
+        return "\n".join([super().__repr__(), *map(printable, lines)])
 
     def _fired(self, rows: Rows) -> NDArray[Any]:
         """Return the number of the first rule that matches each row, counting from 0."""

@@ -12,6 +12,7 @@ from induce.runs.command import Outcome
 
 
 class Asked(NamedTuple):
+    problem: Problem
     question: Question
 
     @property
@@ -20,7 +21,7 @@ class Asked(NamedTuple):
 
     @property
     def purpose(self) -> str:
-        return split_text(self.question)
+        return split_text(self.problem, self.question)
 
 
 class Halving:
@@ -46,7 +47,7 @@ class Halving:
         questions = propose(self.result, n, self.candidates, self.skipped).questions
         self.settled, self._pending = not questions, min(len(questions), self.left)
         self.left -= self._pending
-        return [Asked(question) for question in questions[: self._pending]]
+        return [Asked(self.problem, question) for question in questions[: self._pending]]
 
     def tell(self, asked: Asked, outcome: Outcome) -> None:
         self.label(asked, None if outcome is None else int(bool(outcome)))

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Literal
 
 from induce.model.hypotheses import NOTHING, Combination, Conjunction, Hypothesis
 from induce.stored import Stored
+from induce.words import plural
 
 
 @dataclass(frozen=True)
@@ -83,9 +84,9 @@ class Language(Stored):
         """Say in one plain line what a version space's verdicts rest on."""
         what = self.description
         if self.max is not None:
-            what += f" of at most {self.max} condition{'s' * (self.max != 1)}"
+            what += f" of at most {plural(self.max, 'condition')}"
         what += " over sets of values" * self.sets
-        spare = f", but for at most {tolerate} wrong label{'s' * (tolerate > 1)}"
+        spare = f", but for at most {plural(tolerate, 'wrong label')}"
         return f"assuming {what} explains the data{spare if tolerate else ''}"
 
     def split(self, instance: Any) -> Sequence[Any]:

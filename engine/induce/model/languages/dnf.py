@@ -2,6 +2,7 @@
 
 from induce.model.hypotheses import Disjunction
 from induce.model.languages.base import Language
+from induce.words import plural
 
 
 class Dnf(Language):
@@ -12,4 +13,4 @@ class Dnf(Language):
 
     @property
     def description(self) -> str:
-        return f"a disjunction of at most {self.terms} conjunction{'s' * (self.terms > 1)}"
+        return f"a disjunction of at most {plural(self.terms, 'conjunction')}"

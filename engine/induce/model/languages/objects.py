@@ -6,6 +6,7 @@ from typing import Any
 from induce.errors import InduceError
 from induce.model.hypotheses import Objects
 from induce.model.languages.base import Language
+from induce.words import plural
 
 
 class UnorderedObjects(Language):
@@ -20,7 +21,7 @@ class UnorderedObjects(Language):
 
     @property
     def example(self) -> str:
-        return f"{self.count} object{'s' * (self.count > 1)} in parentheses"
+        return f"{plural(self.count, 'object')} in parentheses"
 
     def split(self, instance: Any) -> Sequence[Any]:
         if not isinstance(instance, list | tuple) or len(instance) != self.count:

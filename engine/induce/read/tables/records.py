@@ -14,6 +14,7 @@ from induce.read.tables.cells import Cells, Declared, Role, Table, Words, check_
 from induce.read.tables.header import Hints, are_units, is_header
 from induce.read.tables.numbers import bare, is_number, writes_decimal_commas
 from induce.read.tables.orange import orange_header
+from induce.words import plural
 
 Record = tuple[int, list[str]]  # a row's first line, and its cells
 
@@ -193,8 +194,7 @@ def _ragged(path: str, separator: str, record: Record, width: int) -> InduceErro
     elif len(cells) > width:
         advice = f"name every column, and put quotes around a value that holds `{separator}`"
     return InduceError(
-        f"this row has {len(cells):,} cell{'s' * (len(cells) != 1)},"
-        f" but the table has {width:,} column{'s' * (width != 1)}",
+        f"this row has {plural(len(cells), 'cell')}, but the table has {plural(width, 'column')}",
         Place(path, line, source=separator.join(cells).splitlines()[0]),
         help=advice,
     )
