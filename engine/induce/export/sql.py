@@ -3,6 +3,7 @@
 Negation is pushed down to the comparisons, so a comparison with NULL only ever counts as false.
 """
 
+import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
@@ -14,10 +15,11 @@ from induce.export import sql_text as sql
 from induce.export.sql_lines import line_of
 from induce.export.sql_text import Sql
 from induce.export.stored import Stored
-from induce.export.uncovered import Band, uncovered
+from induce.export.uncovered import Band, Box, uncovered
 from induce.learners.decision_builders import caveat
 from induce.learners.decision_list import Always, Cell, Covers, Every, Fails, Grid, Some, Test
 from induce.learners.result import Result, on_rows
+from induce.logic.confirm import confirm_total
 from induce.logic.coverage import (
     MAY,
     MUST,
@@ -35,6 +37,7 @@ from induce.model.languages import Conjunctive
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 
+_CONFIRMED = 20
 _OPERATORS: dict[object, tuple[str, str]] = {  # each with its negation
     np.greater: (">", "<="),
     np.greater_equal: (">=", "<"),
@@ -70,6 +73,7 @@ class _Writer:
     def __init__(self, problem: Problem) -> None:
         self.problem, self.layout, self.width = problem, problem.layout, len(problem.attributes)
         self.read: set[int] = set()
+        self._joint = itertools.count()  # the hypotheses that have come to `_holes`
         self._condition = cache(self._tabulated)
         self._line = cache(lambda column: line_of(self.layout[column], self._name(column)))
         self._stored = cache(lambda column: Stored(self.layout[column], self._name(column)))
@@ -122,13 +126,25 @@ class _Writer:
             every=lambda parts: [{k: v for (part,) in parts for k, v in part.items()}],
             some=lambda parts: [way for part in parts for way in part],
         )
-        holes = uncovered(self.layout, ways) if gaps == MUST and len(ways) > 1 else None
+        holes = self._holes(hypothesis, ways) if gaps == MUST and len(ways) > 1 else None
         if holes is None:
             parts = ([self._admits(*pair, gaps, truth) for pair in way.items()] for way in ways)
             return sql.joined(not truth, [sql.joined(truth, part) for part in parts])
         # Terms may cover every completion between them. They do if none lies outside them all.
         parts = ([self._in(*pair, not truth) for pair in hole.items()] for hole in holes)
         return sql.joined(truth, [sql.joined(not truth, part) for part in parts])
+
+    def _holes(self, hypothesis: Hypothesis, ways: list[dict[int, Constraint]]) -> list[Box] | None:
+        """Return what `uncovered` does. Prolog checks the first few hypotheses."""
+        holes = uncovered(self.layout, ways)
+        if next(self._joint) < _CONFIRMED:
+            possible = (
+                all(any(band.fills for band in side) for side in hole.values())
+                for hole in holes or ()
+            )
+            total = {} in ways if holes is None else not any(possible)
+            confirm_total(self.problem, hypothesis, total)
+        return holes
 
     def _placed(self, term: Conjunction, part: int) -> dict[int, Constraint]:
         positions = self.problem.positions
@@ -153,9 +169,10 @@ class _Writer:
 
     def _within(self, column: int, span: Range, unknown: bool, truth: bool) -> Sql:
         line, parts, span = self._line(column), [], span.named(self.layout[column])
+        dense = self.layout[column].dense
         for end, ruling in (
-            (span.low, end_ruling("low", span.low_open)),
-            (span.high, end_ruling("high", span.high_open)),
+            (span.low, end_ruling("low", span.low_open, dense)),
+            (span.high, end_ruling("high", span.high_open, dense)),
         ):
             if end is not None:
                 operator = _OPERATORS[ruling.admits][not truth]

@@ -70,6 +70,13 @@ def confirm_order(
             raise InternalError("`more_general/3` does not put S below G")
 
 
+def confirm_total(problem: Problem, hypothesis: Hypothesis, total: bool) -> None:
+    """Check with `must_cover/3` whether a hypothesis is `total`: it covers every instance."""
+    blank = Rows.of(problem.layout, [[attribute.missing for attribute in problem.layout]])
+    if covers_each(problem, [hypothesis], blank, MUST).all() != total:
+        raise InternalError(f"`must_cover/3` disagrees on whether `{hypothesis}` covers everything")
+
+
 def confirm_instances(problem: Problem) -> None:
     """Check what a learner that only remembers relies on: an example covers just its equals."""
     width, count = len(problem.attributes), problem.language.count
