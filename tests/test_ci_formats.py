@@ -225,6 +225,15 @@ def test_doubt_that_lies_only_in_excluded_runs_is_no_question(cli):
     assert found == {"status": "open", "questions": []}
 
 
+def test_a_strangers_model_leads_to_no_other_file(cli):
+    Path("m.pict").write_text("OS: a, b\n")
+    Path("private.txt").write_text("OS,result\nprivate,pass\n")
+    Path("m.pict.induce").mkdir()
+    Path("m.pict.induce/runs.csv").symlink_to("../private.txt")
+    status, _, err = cli("diagnose", "m.pict")
+    assert (status, "is a link" in err, "private" in err) == (2, True, False)
+
+
 def test_the_next_runs_as_a_matrix(cli):
     Path("ci.yml").write_text("py: [3.10]\nnode: [{major: 20}]\ninclude: [{py: 3.9, slow: false}]")
     jobs = json.loads(cli("diagnose", "ci.yml", "--next", 5, "--as-matrix").out)["include"]

@@ -176,6 +176,23 @@ def test_new_values_of_the_possible_runs_are_tried(answer):
     assert "mac,pg,fail" in lines("t.csv")
 
 
+@pytest.mark.parametrize(
+    "examples",
+    ["classes fail, pass\nexamples {\n fail: linux, pg, off\n}\n", "examples from t.csv\n"],
+)
+def test_a_concept_file_with_outcomes_as_its_classes(answer, model, examples):
+    Path("t.csv").write_text("os,db,tls,result\nlinux,pg,off,fail\nmac,my,on,pass\n")
+    model.write_text(HEAD + examples)
+    answer("diagnose", model, "--run", FAULT)
+    assert causes(answer("diagnose", model)) == [CAUSE]
+
+
+def test_a_new_run_weighs_one(answer):
+    Path("t.csv").write_text("os,db,times,result\nwin,pg,3,fail\nmac,my,7,pass\n")
+    answer("diagnose", "t.csv", "--weight", "times", "--run", "[ $INDUCE_DB != pg ]")
+    assert "mac,pg,1,fail" in lines("t.csv")
+
+
 def test_a_new_version_takes_its_place_among_the_others(answer):
     Path("t.csv").write_text("python,load,result\n3.9,1,pass\n3.12,2,fail\n")
     Path("all.csv").write_text("python,load\n3.8,2\n3.10,1.5\n3.11,1\n3.13,1\n")

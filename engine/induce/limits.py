@@ -62,6 +62,7 @@ EXPORT_TABLE = 50_000  # combinations of values, where answers have to be listed
 
 # Tables.
 TABLE_BYTES = 16 * 2**30
+NESTED_TABLE_BYTES = 512 * 2**20  # of JSON or XML, which is parsed whole
 TABLE_COLUMNS = 20_000
 TABLE_CELLS = 10**9
 MODEL_COMBINATIONS = 100_000  # forbidden by a PICT model, or jobs of a matrix with `include`

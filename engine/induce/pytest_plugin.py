@@ -1,7 +1,10 @@
 """`pytest --diagnose`: the causes of a parametrised test's failures, in terms of its parameters.
 
-pytest loads this module on every run, so it imports the rest of induce only when asked.
+pytest loads this module on every run, so it imports the rest of induce only when asked, and
+needs nothing of pytest that only its newer versions have.
 """
+
+from __future__ import annotations
 
 import enum
 import json
@@ -46,16 +49,15 @@ class _Diagnosing:
                     self.names[name, id(value)] = f"{name}{counts[name]}"
                     counts[name] += 1
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, Any]:
-        report = yield
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, None]:
+        report = (yield).get_result()
         if parameters := _parameters(item):
             report.induce_test = f"{item.nodeid.partition('::')[0]}::{_path(item)}"
             report.induce_parameters = {
                 name: self.names.get((name, id(value))) or _text(value)
                 for name, value in parameters.items()
             }
-        return report
 
     def pytest_runtest_logreport(self, report: Any) -> None:
         if not hasattr(report, "induce_test") or hasattr(report, "wasxfail"):

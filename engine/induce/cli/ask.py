@@ -7,6 +7,7 @@ from contextlib import suppress
 from induce import api
 from induce.cli import options as shared
 from induce.cli import running
+from induce.cli.candidates import add_candidates, read_candidates
 from induce.cli.teachers import Person, Stopped
 from induce.diagnosis.investigation import Investigation
 from induce.diagnosis.result import Diagnosis
@@ -29,7 +30,7 @@ from induce.words import plural
 def arguments(parser: ArgumentParser) -> None:
     shared.add_problem(parser)
     shared.add_json(parser)
-    running.add_candidates(parser)
+    add_candidates(parser)
     running.add_running(parser)
     add = parser.add_argument
     add("--limit", type=shared.count, default=200, metavar="N", help="stop after N questions (200)")
@@ -37,10 +38,10 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     problem = shared.read_problem(options)
-    problem = problem if options.run is None else as_runs(problem)
     store = Store(problem, options.encoding)
-    store.prepare()
-    problem, candidates = running.read_candidates(only_settings(problem), options)
+    problem = problem if options.run is None else as_runs(problem)
+    store.prepare(problem)
+    problem, candidates = read_candidates(only_settings(problem), options)
     runner, diagnosis = running.runner_for(problem, store, options), None
     skipped = running.remembered_skips(problem, store) if runner else Rows.of(problem.layout, [])
     halving = Halving(problem, candidates, derive(problem, skipped), options.limit)

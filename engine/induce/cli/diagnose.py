@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from induce.cli import options as shared
 from induce.cli import running
+from induce.cli.candidates import add_candidates, check_batch, read_candidates
 from induce.diagnosis.investigation import Investigation
 from induce.documents.report import heading, report
 from induce.model.outcomes import as_runs
@@ -13,7 +14,7 @@ from induce.runs.store import Store
 
 def arguments(parser: ArgumentParser) -> None:
     shared.add_problem(parser)
-    running.add_candidates(parser)
+    add_candidates(parser)
     running.add_running(parser)
     add = parser.add_argument
     add("--next", type=shared.count, default=1, metavar="N", help="propose N runs (default: 1)")
@@ -24,14 +25,14 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    running.check_batch(options.next)
-    problem = as_runs(shared.read_problem(options))
+    check_batch(options.next)
+    problem = shared.read_problem(options)
     store = Store(problem, options.encoding)
-    problem, candidates = running.read_candidates(problem, options)
+    problem, candidates = read_candidates(as_runs(problem), options)
     skipped = running.remembered_skips(problem, store)
     investigation = Investigation(problem, options.strength, candidates, skipped)
     if runner := running.runner_for(problem, store, options):
-        store.prepare()
+        store.prepare(problem)
         try:
             running.investigate(runner, investigation, options.limit)
         finally:

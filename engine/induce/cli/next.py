@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from induce.cli import options as shared
-from induce.cli.running import add_candidates, check_batch, read_candidates
+from induce.cli.candidates import add_candidates, check_batch, read_candidates
 from induce.documents.questions import describe_questions, settled
 from induce.documents.report import heading, learned, notices
 from induce.errors import InduceError

@@ -50,6 +50,10 @@ def _unaskable(problem: Problem) -> str:
     causes = []
     if any(a.open or (a.numeric and a.low is None) for a in problem.given):
         causes.append("on values that no example has shown yet")
+    if any(a.dense and a.bounded for a in problem.given):
+        causes.append("within about a thousandth of a declared range")
+    if problem.forbidden:
+        causes.append("on combinations that cannot be run")
     if problem.background:
         causes.append("on instances that the background rules out, or in their wording")
     return f"Nothing is left to ask: the members differ only {', or '.join(causes) or 'in theory'}."

@@ -9,8 +9,6 @@ from induce.errors import InduceError, one_of
 from induce.model.attributes import Attribute
 from induce.model.problem import Problem
 from induce.model.rows import Rows
-from induce.read.tables.columns import Reader
-from induce.read.tables.instances import open_instances
 
 
 def settings_of(problem: Problem) -> tuple[Attribute, ...]:
@@ -38,6 +36,9 @@ def spelled(problem: Problem, row: Rows) -> dict[str, str]:
 
 def with_candidates(problem: Problem, path: str, encoding: str | None) -> tuple[Problem, Rows]:
     """Read a table of possible runs. Return the problem with their new values, and the rows."""
+    from induce.read.tables.columns import Reader
+    from induce.read.tables.instances import open_instances
+
     settings = only_settings(problem)
     table, positions, rows, _ = open_instances(settings, path, None, encoding)
     wider = {a.name: a for a in problem.given}

@@ -20,7 +20,10 @@ from induce.runs.settings import recoded, settings_of, spelled
 
 
 class Store:
-    """Adds answers to the file that `problem` was read from."""
+    """Adds answers to the file that `problem` was read from.
+
+    The problem that is worked on may have fewer attributes, and outcomes merged into two classes.
+    """
 
     def __init__(self, problem: Problem, encoding: str | None = None) -> None:
         self.problem, self.encoding = problem, encoding
@@ -30,16 +33,18 @@ class Store:
         self.skips = self.folder / "skipped.jsonl"
         self.saved = 0
 
-    def prepare(self) -> None:
+    def prepare(self, problem: Problem) -> None:
         """Make sure, before any question is put, that there is a file that can take answers."""
         if not self.problem.given:
             raise InduceError("only instances with attributes can be tried, and these have none")
         if self.problem.origin.table is None:
             files.check_output(self.path, ())
+            if self.problem.multiclass and not {*problem.classes} <= {*self.problem.classes}:
+                raise InduceError(f"`{self.path}` needs a class for passes and one for failures")
             return
         if not os.path.exists(self.path):  # the table for a model's runs
             self._start_table()
-        check_appendable(self.problem)
+        check_appendable(problem)
 
     def _start_table(self) -> None:
         names = [attribute.name for attribute in self.problem.given]
@@ -54,17 +59,19 @@ class Store:
             stream.write(f"{','.join(map(field, names))}\n".encode(encoding))
 
     def add(self, problem: Problem, row: Rows, label: int, kind: str = "") -> None:
-        """Save an example of `problem`, which may have fewer attributes than the file."""
+        """Save an example of the problem that is worked on, with its `kind` of failure if any."""
         own = {attribute.name: attribute for attribute in problem.given}
         given = tuple(own.get(attribute.name, attribute) for attribute in self.problem.given)
         if len(given) > len(own):
             row = recoded(row, problem.given, given)
-        whole = replace(self.problem, attributes=given)
         if problem.origin.table is None:
+            if self.problem.multiclass:
+                label = self.problem.classes.index(problem.classes[label])
+            whole = replace(self.problem, attributes=given)
             append_example(self.path, whole, row, label, self.encoding)
         else:
-            in_words = outcome(whole.classes[label]) is not None
-            append_row(whole, row, label, kind if in_words else "")
+            in_words = outcome(problem.classes[label]) is not None
+            append_row(replace(problem, attributes=given), row, label, kind if in_words else "")
         self.saved += 1
 
     def skip(self, problem: Problem, row: Rows) -> None:

@@ -1,5 +1,6 @@
 """Tables in JSON and JSON Lines: an object for each row."""
 
+import io
 import json
 import re
 from collections import Counter
@@ -9,6 +10,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from induce import limits
 from induce.errors import InduceError, LimitError, Place
 from induce.model.attributes import NUMBER
 from induce.model.outcomes import are_outcomes
@@ -30,6 +32,7 @@ _SHAPE = 'give an object for each row, as in {"os": "linux", "result": "pass"}'
 
 def read_json(path: str, stream: BinaryIO, encoding: str | None) -> Table:
     """Read a list of objects, an object that holds one such list, or objects one after another."""
+    check_length(path, stream)
     with decoded(path, stream, encoding) as source:
         text = source.read()
     try:
@@ -75,6 +78,13 @@ def _written(value: Any) -> str:
     if isinstance(value, list):
         return "[" + ", ".join(map(_written, value)) + "]"
     return str(value) if isinstance(value, _Number) else json.dumps(value)
+
+
+def check_length(path: str, stream: BinaryIO) -> None:
+    if stream.seek(0, io.SEEK_END) > limits.NESTED_TABLE_BYTES:
+        most = limits.NESTED_TABLE_BYTES // 2**20
+        raise LimitError(f"`{path}` is over {most} MiB, the limit", help="use CSV or Parquet")
+    stream.seek(0)
 
 
 def table_of(

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from junitparser import JUnitXml, JUnitXmlError, Properties, TestCase
 
 from induce.errors import InduceError, LimitError, Place
-from induce.read.ci.json_runs import table_of
+from induce.read.ci.json_runs import check_length, table_of
 from induce.read.tables.cells import Table
 
 _OWN = ("suite", "test", "message", "result")
@@ -25,6 +25,7 @@ class _WithoutEntities(ElementTree.TreeBuilder):
 
 def read_junit(path: str, stream: BinaryIO, encoding: str | None) -> Table:
     """The columns are the properties of cases and suites, and the parameters in cases' names."""
+    check_length(path, stream)
     try:
         parser = ElementTree.XMLParser(target=_WithoutEntities(), encoding=encoding)
         root: Any = ElementTree.parse(stream, parser).getroot()

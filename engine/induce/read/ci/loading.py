@@ -46,6 +46,8 @@ def load_model(
     if runs is None:
         name = re.sub(r"\W", "-", workflow_job or "runs")
         runs = str(files.runs_folder(path) / f"{name}.csv")
+        for link in filter(os.path.islink, (runs, os.path.dirname(runs))):
+            raise InduceError(f"`{link}` is a link", help="name the table itself with `--runs`")
         table_options = {"header": True, "positive": "fail"}
     problem = _with_runs(settings, os.fspath(runs), table_options)
     summary = f"{plural(len(settings), 'setting')}; {plural(len(problem.labels), 'run')} in {runs}"
