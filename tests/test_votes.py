@@ -107,3 +107,13 @@ def test_verdicts_that_are_within_the_limit_alone_are_so_together():
     queries = encode(asked, rows[40:])
     found = SatVersionSpace(asked, budget=40_000).verdicts(queries)
     assert found.tolist() == SatVersionSpace(asked).verdicts(queries).tolist()
+
+
+def test_formulas_vote_when_a_positive_is_at_the_end_of_the_range():
+    examples = [([1, 1], True), ([3, 2], True), ([5, 5], False)]
+    edge, near = (
+        induce.learn(problem([domain] * 2, examples, "dnf terms=2")).classify([2, 3])
+        for domain in ("real 1..5", "real 0.9999999..5")
+    )
+    assert edge.vote == pytest.approx(near.vote, abs=1e-5)
+    assert 0 < edge.vote < 1

@@ -42,8 +42,7 @@ class IntervalDomain(Domain):
         marks = scale.marks(*rows.columns[self.position :: len(self.problem.attributes)])
         marks = marks[(scale.low <= marks) & (marks <= scale.high)]  # a query may lie beyond
         afford(len(marks) ** (1 if specific else 2) * (len(rows) + 256))
-        sparse = self.problem.language.max is not None
-        return interval_chains(self.position, scale, marks, specific, sparse)
+        return interval_chains(self.position, scale, marks, specific, self.problem.language)
 
     def variables(self, columns: list[Column], between: int) -> Variables:
         return OrderEncoding(self.order, self.position, self.scale, columns, between)

@@ -8,6 +8,9 @@ import numpy as np
 from induce.domains.base import ConstraintChain, Numbers
 from induce.domains.scale import Scale
 from induce.model.hypotheses import Constraint, Range
+from induce.model.languages import Language
+
+NEGLIGIBLE = 1e-30  # a volume that counts only where there is no other
 
 
 @dataclass
@@ -25,7 +28,9 @@ class _Ends:
     unit: float
 
     @classmethod
-    def of(cls, scale: Scale, sign: int, marks: Numbers, limit: float, sparse: bool) -> "_Ends":
+    def of(
+        cls, scale: Scale, sign: int, marks: Numbers, limit: float, language: Language
+    ) -> "_Ends":
         marks = np.unique(np.append(sign * marks, sign * limit))
         marks = marks[marks <= sign * limit]
         edge = [marks[0] - 1 if scale.whole else np.nextafter(marks[0], -np.inf)] * scale.endless
@@ -34,11 +39,13 @@ class _Ends:
         unit = 0.5 if scale.whole else scale.high / 2 - scale.low / 2 or 0.5
         weights = (inner / 2 - outer / 2) / unit  # halved, so that no difference overflows
         # On the reals a missing end has no volume, unless `max` makes it the usual case.
-        weights[0] = scale.whole or sparse
+        weights[0] = scale.whole or language.max is not None
         if not scale.whole and scale.endless:
             weights[1] = 0
         if not weights.any():
             weights[-1] = 1
+        elif language.combination:  # a term has to reach a positive at the very end of the range
+            weights[int(scale.endless)] = weights[int(scale.endless)] or NEGLIGIBLE
         return cls(sign, outer, inner, weights, unit)
 
     def bound(self, scale: Scale, choice: int | np.intp) -> tuple[float, bool]:
@@ -55,11 +62,11 @@ class _Ends:
 
 
 def interval_chains(
-    at: int, scale: Scale, marks: Numbers, specific: Constraint | None, sparse: bool
+    at: int, scale: Scale, marks: Numbers, specific: Constraint | None, language: Language
 ) -> Iterator[ConstraintChain]:
     """Yield a chain for each end of the interval `specific` or, without one, a chain for both ends.
 
-    `marks` are the places of the examples. `sparse` says that most attributes have to be free.
+    `marks` are the places of the examples.
     """
     attribute, whole = scale.attribute, scale.whole
     if not attribute.numeric:
@@ -86,14 +93,17 @@ def interval_chains(
     if isinstance(specific, Range):
         for sign, end in ((1, specific.low), (-1, specific.high)):
             if end is not None:
-                yield one_end(_Ends.of(scale, sign, marks, scale.place(end, 0), sparse))
+                yield one_end(_Ends.of(scale, sign, marks, scale.place(end, 0), language))
         return
 
-    # With no specific: every pair of ends around some mark, then the intervals inside each gap.
+    # Otherwise every pair of ends around some mark, then the intervals between two neighbours.
     if whole and scale.endless:
         scale = scale._replace(low=marks[0] - 1, high=marks[-1] + 1)
     top, bottom = max(scale.high, marks[-1]), min(scale.low, marks[0])
-    lows, highs = _Ends.of(scale, 1, marks, top, sparse), _Ends.of(scale, -1, marks, bottom, sparse)
+    lows, highs = (
+        _Ends.of(scale, 1, marks, top, language),
+        _Ends.of(scale, -1, marks, bottom, language),
+    )
     i, j = np.nonzero(lows.inner[:, None] <= -highs.inner)
     starts, stops = marks[:-1], marks[1:]
     lengths = (stops / 2 - starts / 2) / lows.unit

@@ -4,27 +4,34 @@ from dataclasses import replace
 from itertools import islice
 
 from induce import limits
-from induce.errors import InduceError, LimitError
+from induce.errors import InduceError
 from induce.learners.chosen import MostSpecific, SingleHypothesis
 from induce.learners.result import SHOWN
 from induce.logic.order import Order
 from induce.model.hypotheses import Hypothesis, length
 from induce.model.problem import Problem
 from induce.version_space.default import open_space
+from induce.version_space.find_s import find_s as find_s_loop
+from induce.version_space.find_s import spanning_examples
+from induce.version_space.operators import Operators
 
 
 def find_s(problem: Problem) -> SingleHypothesis:
     """Return the most specific hypotheses that cover every positive example.
 
-    Mitchell (1997), section 2.4: this is S when the negatives are ignored. The result checks
-    them afterwards; if it covers one, no hypothesis fits.
+    Where there may be several, they are the S of the positives alone. The result checks the
+    negatives afterwards.
     """
     _refuse_opaque(problem, "find-s")
-    space = open_space(replace(problem.take(problem.positive), tolerate=0))
+    positives = replace(problem.take(problem.positive), tolerate=0)
+    language = problem.language
+    plain = language.single and language.max is None and not problem.condition_places
+    if plain and (examples := [*spanning_examples(positives)]):
+        H = Operators(Order(positives))
+        return MostSpecific(problem, (H.language.hypothesis(find_s_loop(examples, H)),))
+    space = open_space(positives)
     members, complete = space.boundary("specific", limits.LISTED)
-    if not members:
-        raise LimitError("the most specific hypotheses are too many to find", help="try `simplest`")
-    return MostSpecific(problem, tuple(members), complete)
+    return MostSpecific(problem, tuple(members or [space.most_specific()]), complete)
 
 
 def enumeration(problem: Problem) -> SingleHypothesis:

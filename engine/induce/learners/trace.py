@@ -24,7 +24,7 @@ from induce.version_space.operators import Example, Operators, examples_of
 # A member left its boundary (`misclassifies`, or `replaced` by its minimal generalisations or
 # specialisations). One of those entered it (`added`), or was turned away: it lies past the other
 # boundary (`unsupported`), or another member goes further (`redundant`).
-Cause = Literal["misclassifies", "replaced", "added", "unsupported", "redundant"]
+Change = Literal["misclassifies", "replaced", "added", "unsupported", "redundant"]
 
 
 class Move(NamedTuple):
@@ -74,7 +74,7 @@ def trace(problem: Problem, positives_only: bool = False) -> Iterator[TraceStep]
 
 def _changes(
     H: Operators, before: Boundaries, d: Example, after: Boundaries
-) -> Iterator[tuple[End, Cause, Term]]:
+) -> Iterator[tuple[End, Change, Term]]:
     """Work out what an example did to each hypothesis. A member's replacements follow it."""
     moving: End = "specific" if d.is_positive else "general"
     pruned: End = "general" if d.is_positive else "specific"
@@ -119,7 +119,7 @@ def _unbiased_trace(problem: Problem) -> Iterator[TraceStep]:
         before = after
 
 
-def _move(end: End, cause: Cause, hypothesis: Hypothesis) -> Move:
+def _move(end: End, cause: Change, hypothesis: Hypothesis) -> Move:
     action, reason = _REASONS[cause][end == "specific"]
     return Move("S" if end == "specific" else "G", action, hypothesis, reason)
 

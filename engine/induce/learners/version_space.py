@@ -180,8 +180,15 @@ class VersionSpace(RowResult):
         confirm(self.problem, listing.members[SHOWN:])
         return listing
 
+    def _bounds(self, limit: int) -> Listing:
+        """Return G, with the other members that are needed to tell what is negative."""
+        general = self.boundary("general", limit)
+        if general.complete or len(general.members) == limit:
+            return general
+        return self._confirmed(self.space.bounds("general", limit))
+
     def deciding(self) -> Listing:
-        specific, general = self.boundary("specific"), self.boundary("general")
+        specific, general = self.boundary("specific"), self._bounds(limits.LISTED)
         return Listing(specific.members + general.members, specific.complete and general.complete)
 
     def outlines(self, limit: int) -> dict[str, Listing]:
@@ -218,7 +225,7 @@ class VersionSpace(RowResult):
                 return build.completed_examples(self)
         elif problem.language.of_conjunctions:
             specific = self.boundary("specific", most)
-            if specific.complete and (general := self.boundary("general", most)).complete:
+            if specific.complete and (general := self._bounds(most)).complete:
                 return build.between(specific.members, general.members)
         return build.table_of_verdicts(self)
 
@@ -299,7 +306,9 @@ class VersionSpace(RowResult):
         if not self.problem.language.of_conjunctions:
             raise InduceError(f"S and G cannot vote in `language {self.problem.language}`")
         if not (specific.complete and general.complete):
-            raise LimitError("S and G are too large to vote", help="let all members vote")
+            raise LimitError(
+                "S and G cannot vote, since they cannot be listed", help="let all members vote"
+            )
         voters = [*dict.fromkeys(specific.members + general.members)]
         return Votes.exact(share_covering(Coverage(self.problem, rows), voters))
 

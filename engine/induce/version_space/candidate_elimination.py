@@ -117,7 +117,7 @@ class CandidateElimination(Space):
             return POSITIVE
         return DOUBT if any(self.language.match(self.terms["general"], instance, MAY)) else NEGATIVE
 
-    def boundary(self, end: End, limit: int) -> Listing:
+    def bounds(self, end: End, limit: int) -> Listing:
         return self._listing(self._members[end], limit)
 
     def count(self) -> Count:

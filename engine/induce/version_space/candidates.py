@@ -17,7 +17,7 @@ from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.version_space.space import Space, allowed
 
-Instance = tuple[float, ...]
+Candidate = tuple[float, ...]
 
 _ALL = 20_000  # instances, up to which every one is tried
 _VALUES = 64  # of one attribute, at a time
@@ -37,7 +37,7 @@ def explore(space: Space, wanted: Callable[[Rows], Rows]) -> tuple[Rows, Numbers
     """
     problem, choices = space.problem, askable(space)
 
-    def scored(instances: Sequence[Instance]) -> tuple[Rows, Numbers]:
+    def scored(instances: Sequence[Candidate]) -> tuple[Rows, Numbers]:
         rows = wanted(allowed(problem, instances))
         return rows, space.ranking_votes(rows) if len(rows) else np.zeros(0)
 
@@ -66,7 +66,7 @@ def explore(space: Space, wanted: Callable[[Rows], Rows]) -> tuple[Rows, Numbers
     return rows, shares
 
 
-def drawn(choices: list[list[float]], count: int, random: np.random.Generator) -> list[Instance]:
+def drawn(choices: list[list[float]], count: int, random: np.random.Generator) -> list[Candidate]:
     return [*zip(*(random.choice(cells, count).tolist() for cells in choices), strict=True)]
 
 
@@ -92,7 +92,7 @@ def askable(space: Space) -> list[list[float]]:
     return choices * problem.language.count
 
 
-def _positives(problem: Problem, choices: list[list[float]]) -> list[Instance]:
+def _positives(problem: Problem, choices: list[list[float]]) -> list[Candidate]:
     """Return a few positive examples, with their missing values completed."""
     rows = problem.examples.take(np.flatnonzero(problem.positive)[:1000])
     return [
@@ -129,12 +129,12 @@ def _numbers(
     return [*np.unique(places.round() if choices is None else nearest(choices, places)).tolist()]
 
 
-def rounding(space: Space) -> Callable[[Rows], Instance]:
+def rounding(space: Space) -> Callable[[Rows], Candidate]:
     """Return what moves the numbers of one row to the nearest that a question may have."""
     problem, domains = space.problem, domains_of(space.order)[: len(space.problem.given)]
     choices = [d.scale.choices(problem) if isinstance(d, NumericDomain) else None for d in domains]
 
-    def rounded(row: Rows) -> Instance:
+    def rounded(row: Rows) -> Candidate:
         pairs = zip(choices * problem.language.count, row.columns, strict=False)
         return tuple((cell if own is None else nearest(own, cell)).item() for own, cell in pairs)
 

@@ -72,7 +72,7 @@ class Hirsh(Space):
             possible &= ~self._ruled_out(rows, possible & ~positive)
         return verdicts_from(positive, possible, len(rows))
 
-    def boundary(self, end: End, limit: int) -> Listing:
+    def bounds(self, end: End, limit: int) -> Listing:
         if end == "specific":
             return self._listing([self.specific], limit)
         conditions, table = [], []

@@ -103,7 +103,7 @@ class ListThenEliminate(Space):
     def verdicts(self, rows: Rows) -> Verdicts:
         return verdicts_between(Coverage(self.problem, rows), self.members, self.members)
 
-    def boundary(self, end: End, limit: int) -> Listing:
+    def bounds(self, end: End, limit: int) -> Listing:
         return self._listing(self.order.extremes(end, self._distinct), limit)
 
     def count(self) -> Count:

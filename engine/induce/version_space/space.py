@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from itertools import islice, product
 from typing import Any, NamedTuple
 
@@ -15,9 +16,10 @@ from induce.domains.interval import NumericDomain
 from induce.errors import LimitError
 from induce.logic.conditions import derive, possible
 from induce.logic.coverage import MAY, MUST, Coverage
+from induce.logic.notation import extent
 from induce.logic.order import End, Order
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE, Votes
-from induce.model.hypotheses import Hypothesis, Json
+from induce.model.hypotheses import Hypothesis, Json, Range
 from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
 
@@ -49,7 +51,7 @@ class Count(NamedTuple):
 class Space(ABC):
     """The hypotheses of a problem's language that fit its examples.
 
-    Everything but `fits` and `suspects` may take it that some hypothesis does.
+    Everything but `consistent` and `suspects` may take it that some hypothesis does.
     """
 
     def __init__(self, problem: Problem) -> None:
@@ -68,8 +70,8 @@ class Space(ABC):
         """Return each row's exact verdict."""
 
     @abstractmethod
-    def boundary(self, end: End, limit: int) -> Listing:
-        """List the most specific members, S, or the most general, G."""
+    def bounds(self, end: End, limit: int) -> Listing:
+        """List the members that decide verdicts: S, or G and stand-ins for its endless chains."""
 
     @abstractmethod
     def count(self) -> Count:
@@ -82,9 +84,44 @@ class Space(ABC):
         A row's vote depends on no other row, in this call or an earlier one.
         """
 
+    def boundary(self, end: End, limit: int) -> Listing:
+        """List the most specific members, S, or the most general, G."""
+        members, complete = self.bounds(end, limit)
+        if end == "specific":
+            return Listing(members, complete)
+        maximal = [member for member in members if not self._stands_in(member)]
+        return Listing(maximal, complete and len(maximal) == len(members))
+
+    def _stands_in(self, member: Hypothesis) -> bool:
+        """Tell whether a general member ends at the last example of a number that has no range.
+
+        It does so to leave out some completion of a negative. An end further out does that too,
+        and so on for ever, so none of these members is maximal.
+        """
+        return any(
+            (span.low == self._edges[attribute.name][0]
+            and not span.low_open)
+            or (span.high == self._edges[attribute.name][1]
+            and not span.high_open)
+            for term in member.terms
+            for attribute, span in term.conditions
+            if isinstance(span, Range) and attribute.name in self._edges
+        )
+
+    @cached_property
+    def _edges(self) -> dict[str, list[float | str]]:
+        problem, width = self.problem, len(self.problem.attributes)
+        return {
+            a.name: [a.end(cell) for cell in extent(problem, at)]
+            for at, a in enumerate(problem.attributes)
+            if a.numeric
+            and not a.bounded
+            and any(a.unknown(column).any() for column in problem.examples.columns[at::width])
+        }
+
     def member(self) -> Hypothesis:
         """Return one member."""
-        return self.boundary("general", 1).members[0]
+        return self.bounds("general", 1).members[0]
 
     def most_specific(self) -> Hypothesis:
         """Return one member of S, also where S is too large to list."""
@@ -103,7 +140,7 @@ class Space(ABC):
 
     def shortest(self, limit: int) -> Listing:
         """List members with few conditions; `complete` says that none has fewer than the first."""
-        members, complete = self.boundary("general", limits.LISTED)
+        members, complete = self.bounds("general", limits.LISTED)
         return Listing(members[:limit], complete)
 
     def doubtful(self, acceptable: Callable[[Rows], bool]) -> Rows | None:

@@ -25,7 +25,7 @@ from induce.model.rows import Indices, Rows
 from induce.version_space.space import Count, Listing, Space, Verdicts
 
 Series = list[int]
-Instance = bytes
+Key = bytes
 
 # An example with this many more completions than there are examples holds in every member but a
 # share too small for a float, in a space too large for its size to be written.
@@ -35,7 +35,7 @@ _VAST = 4_096
 class _Incomplete(NamedTuple):
     """`copies` of an incomplete example, which is wrong unless some completion has its label."""
 
-    completions: frozenset[Instance]
+    completions: frozenset[Key]
     label: int
     copies: int
 
@@ -43,7 +43,7 @@ class _Incomplete(NamedTuple):
 class _Component(NamedTuple):
     """Instances, and the incomplete examples that tie them together."""
 
-    instances: tuple[Instance, ...]
+    instances: tuple[Key, ...]
     examples: tuple[_Incomplete, ...]
 
 
@@ -53,8 +53,8 @@ class Unbiased(Space):
         self._kind = np.result_type(*(attribute.dtype for attribute in problem.attributes))
         keys, incomplete = self._keys(problem.examples)
         # For each label, how many complete examples give it to each instance.
-        self._labelled: list[Counter[Instance]] = [Counter(), Counter()]
-        patterns: Counter[tuple[Instance, int]] = Counter()
+        self._labelled: list[Counter[Key]] = [Counter(), Counter()]
+        patterns: Counter[tuple[Key, int]] = Counter()
         for key, is_incomplete, label in zip(
             keys, incomplete, problem.labels.tolist(), strict=True
         ):
@@ -63,7 +63,7 @@ class Unbiased(Space):
             else:
                 self._labelled[label][key] += 1
         self._completed = 0
-        copies: Counter[tuple[frozenset[Instance], int]] = Counter()
+        copies: Counter[tuple[frozenset[Key], int]] = Counter()
         for (key, label), count in patterns.items():  # two patterns may have the same completions
             copies[self._completions(key), label] += count
         self._components = _linked(
@@ -104,7 +104,7 @@ class Unbiased(Space):
     def votes(self, rows: Rows) -> Votes:
         return Votes.exact(np.array([vote for _, vote in self._answers(rows)], np.float64))
 
-    def boundary(self, end: End, limit: int) -> Listing:
+    def bounds(self, end: End, limit: int) -> Listing:
         problem, label = self.problem, POSITIVE if end == "specific" else NEGATIVE
         rows = problem.examples.take(problem.labels == label)
         rows = rows.take(rows.distinct()[0])
@@ -144,7 +144,7 @@ class Unbiased(Space):
             answers.append(known[case])
         return answers
 
-    def _answer(self, completions: frozenset[Instance]) -> tuple[int, float]:
+    def _answer(self, completions: frozenset[Key]) -> tuple[int, float]:
         """Count the members that hold all the completions, and those that hold none."""
         if not completions:
             return DOUBT, 0.0
@@ -165,18 +165,18 @@ class Unbiased(Space):
         none, every = (sum(self._times(rest, part)) for part in forced)
         return (POSITIVE if every == total else NEGATIVE if none == total else DOUBT), every / total
 
-    def _costs(self, instance: Instance) -> tuple[int, int]:
+    def _costs(self, instance: Key) -> tuple[int, int]:
         """Return the errors of leaving an instance out, and of taking it in."""
         return self._labelled[1][instance], self._labelled[0][instance]
 
-    def _tally(self, component: _Component, forced: Mapping[Instance, int]) -> Counter[int]:
+    def _tally(self, component: _Component, forced: Mapping[Key, int]) -> Counter[int]:
         """Count the ways to label a component's instances, by their number of errors."""
         states = Counter({(2 ** len(component.examples) - 1, 0): 1})  # unmet examples and errors
-        meets: dict[tuple[Instance, int], int] = defaultdict(int)
+        meets: dict[tuple[Key, int], int] = defaultdict(int)
         for i, example in enumerate(component.examples):
             for instance in example.completions:
                 meets[instance, example.label] |= 1 << i
-        due: dict[Instance, int] = defaultdict(int)  # the examples whose last completion it is
+        due: dict[Key, int] = defaultdict(int)  # the examples whose last completion it is
         places = {instance: place for place, instance in enumerate(component.instances)}
         for i, example in enumerate(component.examples):
             due[max(example.completions, key=places.__getitem__)] |= 1 << i
@@ -226,7 +226,7 @@ class Unbiased(Space):
             )
         return result
 
-    def _keys(self, rows: Rows) -> tuple[list[Instance], list[bool]]:
+    def _keys(self, rows: Rows) -> tuple[list[Key], list[bool]]:
         """Return each row as a key, and whether it has a missing value."""
         table = np.column_stack(rows.columns).astype(self._kind) + self._kind.type(0)
         pairs = zip(self.problem.attributes, rows.columns, strict=True)
@@ -235,7 +235,7 @@ class Unbiased(Space):
             f"V{table.itemsize * table.shape[1]}"
         ).ravel().tolist(), incomplete.tolist()
 
-    def _completions(self, key: Instance) -> frozenset[Instance]:
+    def _completions(self, key: Key) -> frozenset[Key]:
         """Return the completions of an incomplete row, or none if they are too many to matter."""
         cells = np.frombuffer(key, self._kind).tolist()
         choices = [a.completions(x) for a, x in zip(self.problem.attributes, cells, strict=True)]
@@ -248,13 +248,13 @@ class Unbiased(Space):
         return frozenset(map(bytes, np.array([*product(*choices)], self._kind)))
 
 
-def _linked(examples: Iterable[_Incomplete]) -> dict[Instance, _Component]:
+def _linked(examples: Iterable[_Incomplete]) -> dict[Key, _Component]:
     """Return the component of each instance that is a completion of some example."""
-    touching: dict[Instance, list[_Incomplete]] = defaultdict(list)
+    touching: dict[Key, list[_Incomplete]] = defaultdict(list)
     for example in examples:
         for instance in example.completions:
             touching[instance].append(example)
-    components: dict[Instance, _Component] = {}
+    components: dict[Key, _Component] = {}
     for start in sorted(touching):
         if start in components:
             continue

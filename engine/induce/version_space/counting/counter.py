@@ -20,7 +20,7 @@ from induce.model.answers import Votes
 from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
 from induce.progress import progress
-from induce.version_space.counting.diagram import REPLICATES, Diagram, Layer, Requirements
+from induce.version_space.counting.diagram import REPLICATES, DecisionDiagram, Layer, Requirements
 from induce.version_space.space import Count
 
 _VOLUME = 8  # exact volumes get this many times less work than counts, since they seldom finish
@@ -144,27 +144,27 @@ class _Component:
         self.groups, self.layers = zip(*(_grouped(layers[i]) for i in order), strict=True)
 
     @cached_property
-    def exact(self) -> Diagram | None:
+    def exact(self) -> DecisionDiagram | None:
         return self._small or self._within(limits.DIAGRAM_WORDS)
 
     @cached_property
-    def _small(self) -> Diagram | None:
+    def _small(self) -> DecisionDiagram | None:
         return self._within(min(self._exact_words, limits.DIAGRAM_WORDS))
 
-    def _within(self, budget: int) -> Diagram | None:
+    def _within(self, budget: int) -> DecisionDiagram | None:
         with suppress(LimitError):
-            return Diagram(self.layers, self.required, budget)
+            return DecisionDiagram(self.layers, self.required, budget)
         return None
 
-    def thinned(self, words: int) -> tuple[Diagram, int]:
+    def thinned(self, words: int) -> tuple[DecisionDiagram, int]:
         """Return a thinned diagram that takes about so many words to build, and its width."""
         options = sum(len(layer.weights) for layer in self.layers)
         state = len(self.required.positive) // 64 + 3
         width = max(16, min(1_000, words // (REPLICATES * options * state)))
-        return Diagram(self.layers, self.required, width=width), width
+        return DecisionDiagram(self.layers, self.required, width=width), width
 
     @cached_property
-    def voting(self) -> tuple[Diagram, int]:
+    def voting(self) -> tuple[DecisionDiagram, int]:
         """The diagram that each query goes through, and its width, which is 0 if it is exact."""
         return (self._small, 0) if self._small else self.thinned(limits.VOTE_WORDS // 2)
 

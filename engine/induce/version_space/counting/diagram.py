@@ -23,7 +23,7 @@ from induce.domains.base import Numbers
 from induce.errors import LimitError
 from induce.model.rows import Indices
 
-Words = NDArray[np.uint64]
+BitWords = NDArray[np.uint64]
 
 REPLICATES = 16
 _EDGES = 4  # of each state of a thinned diagram, that a query follows
@@ -55,7 +55,7 @@ class Requirements(NamedTuple):
     max: int | None = None
 
 
-class Diagram:
+class DecisionDiagram:
     """`edges[k][option]` gives each state of layer k its next state, or -1 for a dead end.
 
     It is exact if it can be built within `budget` words, or else refused. With a `width` it is
@@ -101,7 +101,7 @@ class Diagram:
                 reach /= reach.sum() or 1
                 self.boosts.append(boost)
             self.edges.append(edges)
-        self.ends: Words = states[:-2]
+        self.ends: BitWords = states[:-2]
 
     def count(self) -> int:
         """Return the exact weight of the conjunctions that count, for whole weights."""
@@ -169,7 +169,9 @@ class Diagram:
             found.append(_forward(found[-1], edges, np.array(layer.weights, object), size))
         return found
 
-    def _advance(self, states: Words, depth: int, ahead: Flags) -> tuple[Words, NDArray[np.int32]]:
+    def _advance(
+        self, states: BitWords, depth: int, ahead: Flags
+    ) -> tuple[BitWords, NDArray[np.int32]]:
         layer = self.layers[depth]
         options, count = len(layer.weights), states.shape[1]
         masks = np.full((len(states), options), ~np.uint64(0))
@@ -186,7 +188,7 @@ class Diagram:
         after, edges[alive] = _merged(after if alive.all() else after.compress(alive, axis=1))
         return after, edges.reshape(options, count)
 
-    def _used(self, before: Words, depth: int) -> Words:
+    def _used(self, before: BitWords, depth: int) -> BitWords:
         """Return, for each option of a layer, twice the number of attributes constrained.
 
         The lowest bit says that the current attribute is; it is counted at its last layer.
@@ -210,7 +212,7 @@ class Diagram:
             room.append(weights / (weights.max() or 1))
         return room[::-1]
 
-    def _settled(self, states: Words, ahead: Flags) -> tuple[Words, Flags]:
+    def _settled(self, states: BitWords, ahead: Flags) -> tuple[BitWords, Flags]:
         """Charge for the negatives that no layer ahead rejects, and forget what is decided."""
         required = self.required
         doomed = bits.words(required.negative & ~ahead)
@@ -224,7 +226,7 @@ class Diagram:
         return states, alive
 
 
-def _merged(states: Words) -> tuple[Words, NDArray[Any]]:
+def _merged(states: BitWords) -> tuple[BitWords, NDArray[Any]]:
     """Return the distinct states, and where each one went."""
     count = states.shape[1]
     key = np.zeros(count, np.uint64)

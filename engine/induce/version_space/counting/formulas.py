@@ -19,6 +19,7 @@ from induce import limits
 from induce.bits import Flags
 from induce.domains import constraint_chains
 from induce.domains.base import Numbers
+from induce.domains.interval_chains import NEGLIGIBLE
 from induce.errors import LimitError
 from induce.logic.coverage import cover_formula, translate
 from induce.logic.order import Order
@@ -27,7 +28,7 @@ from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
 from induce.progress import progress
 from induce.version_space.counting.counter import layers_of
-from induce.version_space.counting.diagram import Diagram, Requirements
+from induce.version_space.counting.diagram import DecisionDiagram, Requirements
 
 _TOO_MANY = "there are too many hypotheses to count one by one"
 _WORDS = 2**21
@@ -105,6 +106,8 @@ class Formulas:
                 with suppress(LimitError):
                     shares[row] = Formulas(self.order, rows.take([row]))._vote
                 advance(1)
+        if self.order.problem.has_reals:
+            shares[shares < NEGLIGIBLE * 1e6] = 0
         return Votes.exact(shares[kind])
 
     def single(self, rows: Rows) -> Flags:
@@ -127,7 +130,7 @@ class Formulas:
         if language.optional_terms and strict:  # no term may cover a complete negative
             complete = np.bincount(owner, minlength=1)[owner] == 1
             barred[: len(rows)] = complete & ~positive & (owner < len(problem.labels))
-        self._diagram = Diagram(
+        self._diagram = DecisionDiagram(
             layers, Requirements(barred & False, barred, 0, language.max), _WORDS
         )
         self._reach = self._diagram.reach()

@@ -108,7 +108,7 @@ class SatVersionSpace(Space):
     def verdicts(self, rows: Rows) -> Verdicts:
         return verdicts(self.guided, self.member(), rows)
 
-    def boundary(self, end: End, limit: int) -> Listing:
+    def bounds(self, end: End, limit: int) -> Listing:
         if end == "specific" and self._nothing_fits:
             return self._listing([NOTHING], limit)
         if self.single:

@@ -27,7 +27,7 @@ _BATCH = 300  # rows that one encoding is asked about
 _IN_VIEW = 500_000  # rows that each answer is carried over to
 _MANY = 30  # open rows for each column, from which boxes are worth seeking
 
-Box = dict[int, tuple[int, int]]  # by column, the first and the last point; the others are free
+Spans = dict[int, tuple[int, int]]  # by column, the first and the last point; the others are free
 
 
 def verdicts(guided: GuidedSolver, member: Hypothesis, rows: Rows) -> Verdicts:
@@ -108,7 +108,7 @@ class _Search:
         self.doubted |= missed | self.coverage.covered(member, MAY) & ~self.positive
         self.open &= ~self.doubted
 
-    def _widest(self, encoding: Encoding, cells: Sequence[float], positive: bool) -> Box:
+    def _widest(self, encoding: Encoding, cells: Sequence[float], positive: bool) -> Spans:
         """Widen the box of a row whose verdict is proven, for as long as the proof holds."""
         variables = encoding.variables * encoding.problem.language.count
         points = (each.point(cell) for each, cell in zip(variables, cells, strict=True))
@@ -118,7 +118,7 @@ class _Search:
             if point is not None and column % encoding.width in encoding.constrained
         }
 
-        def holds(wider: Box) -> bool:
+        def holds(wider: Spans) -> bool:
             self.credit -= 1
             return not encoding.solver.once(_counterexample(encoding, wider, positive))
 
@@ -139,7 +139,7 @@ class _Search:
             box[column] = low, furthest(column, [point, *(p for p in landmarks if p > point)], low)
         return box
 
-    def _inside(self, encoding: Encoding, box: Box) -> int:
+    def _inside(self, encoding: Encoding, box: Spans) -> int:
         rows = self.coverage.rows
         flags = np.ones(len(rows), np.bool_)
         for column, span in box.items():
@@ -147,7 +147,7 @@ class _Search:
         return bits.pack(flags)
 
 
-def _counterexample(encoding: Encoding, box: Box, positive: bool) -> int:
+def _counterexample(encoding: Encoding, box: Spans, positive: bool) -> int:
     """Return a literal that can hold if a hypothesis gives some of a box the other verdict."""
     solver = encoding.solver
 

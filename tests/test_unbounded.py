@@ -1,0 +1,79 @@
+"""S and G where numbers are missing, have no range, or have nothing between them."""
+
+import math
+from itertools import product
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import induce
+from brute import cases, minimal
+from induce.version_space.sat.space import SatVersionSpace
+from test_scale import problem
+
+WAYS = [
+    ("version-space", "conjunctive"),
+    ("version-space", "conjunctive max=1"),
+    ("candidate-elimination", "conjunctive"),
+]
+
+
+@pytest.mark.parametrize("domain", ["integer", "real"])
+@pytest.mark.parametrize(("learner", "language"), WAYS)
+def test_g_leaves_out_ends_that_could_always_go_further(domain, learner, language):
+    """`x0 <= 5` fits, but so do `x0 <= 6` and `x0 <= 7`."""
+    examples = [([3, "a"], True), ([5, "a"], True), (["?", "b"], False)]
+    space = induce.learn(problem([domain, "a, b"], examples, language), learner)
+    found = space.as_dict()
+    assert (found["G"], found["complete"]) == ([{"x1": "a"}], False)
+    assert space.classify([99, "b"]).verdict == "doubt"
+
+
+def test_s_lists_only_single_values_for_a_missing_integer():
+    found = induce.learn(problem(["integer"], [(["?"], True)])).as_dict()
+    assert all(member["x0"].get("min") == member["x0"].get("max") for member in found["S"])
+    assert found["S"] and not found["complete"]
+
+
+@pytest.mark.parametrize("learner", ["version-space", "candidate-elimination"])
+def test_no_concept_lies_between_adjacent_floats(learner):
+    examples = [([1.0], True), ([math.nextafter(1, 2)], False)]
+    assert induce.learn(problem(["real 1..2"], examples), learner).status == "converged"
+
+
+def test_find_s_gives_a_formula_when_a_positive_has_a_missing_real():
+    examples = [(["?", "a"], True), ([2.5, "b"], True), ([5, "b"], False)]
+    found = induce.learn(problem(["real", "a, b"], examples, "dnf terms=2"), "find-s")
+    assert found.consistent and not found.exact
+    terms = found.hypothesis.as_json()
+    assert sorted(term["x1"] for term in terms) == ["a", "b"]
+    assert all(term["x0"]["min"] == term["x0"]["max"] for term in terms)
+
+
+def test_find_s_gives_objects_when_a_positive_has_a_missing_real():
+    text = "concept c\nattributes {\nx: real\n}\nlanguage objects count=2\nexamples {\n+ (?) (1)\n}"
+    found = induce.learn(induce.parse(text), "find-s")
+    assert found.consistent
+    assert all(term["x"]["min"] == term["x"]["max"] for term in found.hypothesis.as_json())
+
+
+@pytest.mark.parametrize("family", ["dnf", "objects"])
+@settings(max_examples=30)
+@given(data=st.data())
+def test_a_member_of_s_found_without_listing_s_is_one(family, data):
+    case = data.draw(cases(family))
+    if members := case.members():
+        found = SatVersionSpace(induce.parse(case.text())).most_specific()
+        assert case.meaning(found.as_json()) in minimal(members)
+
+
+@settings(max_examples=25)
+@given(st.randoms(use_true_random=False), st.sampled_from(["real", "integer 0..4"]))
+def test_the_shortcuts_for_a_spare_term_change_no_verdict(chance, domain):
+    cells = [*product([*range(5), "?"], [*"ab?"])]
+    examples = [(x, x[0] in (1, 2, 3) and x[1] == "a") for x in chance.sample(cells, 8)]
+    asked = problem([domain, "a, b"], examples, "dnf terms=2")
+    rows = induce.model.instances.encode(asked, cells)
+    lazy = SatVersionSpace(asked, seed=[0])
+    assert lazy.verdicts(rows).tolist() == SatVersionSpace(asked).verdicts(rows).tolist()
