@@ -10,7 +10,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import induce
-from brute import DECLARATIONS, cases
+from brute import DECLARATIONS, Case, cases
 from induce import limits
 from induce.domains import nominal
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE
@@ -90,6 +90,17 @@ def test_a_committee_holds_only_members(family, data):
     space, members = SatVersionSpace(induce.parse(case.text())), set(case.members())
     assert space.consistent() == bool(members)
     assert not members or {case.meaning(h.as_json()) for h in set(space.committee())} <= members
+
+
+@pytest.mark.parametrize("sets", [False, True])
+@pytest.mark.parametrize("tolerate", [0, 1])
+def test_attributes_that_the_positives_leave_free_change_no_answer(sets, tolerate):
+    positives = [((x, y, "a"), True) for x, y in ["aa", "ba", "ab", "bb", "aa"]]
+    examples = [*positives, (("c", "a", "a"), False), (("a", "b", "b"), False)]
+    queries = [*product("abc", "ab", "ab")]
+    case = Case(["a, b, c", "a, b", "a, b"], examples, queries, sets=sets, most=2)
+    case.tolerate = tolerate
+    check(case)
 
 
 def test_exponential_work_stops_with_a_limit_error():

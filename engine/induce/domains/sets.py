@@ -63,6 +63,12 @@ class SetDomain(NominalDomain):
     def sampled(self) -> bool:
         return False
 
+    def is_free(self, positives: Column) -> bool:
+        """A set can hold any values, so it takes them all to rule the smaller sets out."""
+        known = positives[~self.attribute.unknown(positives)]
+        counts = np.bincount(known, minlength=self.attribute.cardinality)
+        return bool(len(counts) > 1 and counts.min() > self.problem.tolerate)
+
     def variables(self, columns: list[Column], between: int) -> Variables:
         return _Variables(self.order, self.position)
 

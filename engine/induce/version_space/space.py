@@ -99,10 +99,8 @@ class Space(ABC):
         and so on for ever, so none of these members is maximal.
         """
         return any(
-            (span.low == self._edges[attribute.name][0]
-            and not span.low_open)
-            or (span.high == self._edges[attribute.name][1]
-            and not span.high_open)
+            (span.low == self._edges[attribute.name][0] and not span.low_open)
+            or (span.high == self._edges[attribute.name][1] and not span.high_open)
             for term in member.terms
             for attribute, span in term.conditions
             if isinstance(span, Range) and attribute.name in self._edges
