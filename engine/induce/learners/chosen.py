@@ -101,7 +101,6 @@ class SingleHypothesis(RowResult):
             "hypothesis": None if self.hypothesis is None else self.hypothesis.as_json(),
             "consistent": self.consistent,
             "errors": self.errors,
-            "misclassified": self.misclassified,
             "exact": self.exact,
         }
         if len(self.hypotheses) != 1:
