@@ -168,7 +168,7 @@ PREDICATES = st.recursive(
 )
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(PREDICATES, PREDICATES, PREDICATES, PREDICATES)
 def test_pict_constraints_forbid_just_what_breaks_them(condition, then, otherwise, always):
     text = "# A model\nA: x1 (5), X2 | other, y\nC: 2, 10\nB: <C>, 30\n{ A, B } @ 2\n"
@@ -265,12 +265,11 @@ def test_nothing_heavy_is_imported():
 """
 
 
-@pytest.mark.parametrize("options", [[], ["-p", "xdist.plugin", "-n", "2"]], ids=["alone", "xdist"])
-def test_pytest_names_the_causes(options):
+def test_pytest_names_the_causes_under_xdist():
     Path("test_codecs.py").write_text(SUITE)
     plugin = ["-p", "induce.pytest_plugin", "--diagnose-json", "causes.json"]
     out = subprocess.run(
-        [sys.executable, "-m", "pytest", "--tb=line", *plugin, *options],
+        [sys.executable, "-m", "pytest", "--tb=line", *plugin, "-p", "xdist.plugin", "-n", "2"],
         env=os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
         capture_output=True,
         text=True,

@@ -85,4 +85,5 @@ def nearest(choices: Numbers, numbers: Numbers) -> Numbers:
     """Return, for each number, the closest of some that are in order."""
     above = np.searchsorted(choices, numbers).clip(max=len(choices) - 1)
     lower, upper = choices[(above - 1).clip(min=0)], choices[above]
-    return np.where(numbers / 2 - lower / 2 < upper / 2 - numbers / 2, lower, upper)
+    closest: Numbers = np.where(numbers / 2 - lower / 2 < upper / 2 - numbers / 2, lower, upper)
+    return closest
