@@ -87,7 +87,7 @@ class OrderEncoding(Variables):
         )
 
     def _end(self, point: int, outward: int, tight: bool) -> tuple[float, bool]:
-        """Return an end at a point; a loose one reaches out over the gap to the next mark."""
+        """Return an end at a point; a loose one reaches out to the next mark."""
         if not 0 <= point + outward < len(self.cells):
             return outward * math.inf, False
         cell, neighbour = self.cells[point], self.cells[point + outward]

@@ -62,11 +62,11 @@ def trace(problem: Problem, positives_only: bool = False) -> Iterator[TraceStep]
     refuse_tolerance(problem)
     rows = [row for row, label in enumerate(problem.positive) if label or not positives_only]
     examples, told = tee(examples_of(problem, rows))
-    before = None
+    before: Boundaries | None = None
     for row, after in zip([-1, *rows], candidate_elimination(examples, H), strict=False):
         S, G = H.concepts("specific", after[0]), H.concepts("general", after[1])
         confirm(problem, [*S, *G])
-        changes = _changes(H, before, next(told), after) if before else []
+        changes = _changes(H, before, next(told), after) if before else iter(())
         moves = dict.fromkeys(_move(end, why, H.language.hypothesis(h)) for end, why, h in changes)
         yield TraceStep(row + 1, S, G, [*moves])
         before = after

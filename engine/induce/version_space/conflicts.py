@@ -59,7 +59,7 @@ class Collapse:
 
     @cached_property
     def _contradictions(self) -> list[int]:
-        """Pairs of examples without gaps that differ only in their label: as many as matter."""
+        """Pairs of complete examples that differ only in their label: as many as matter."""
         problem = self.problem
         kind = identities(problem, problem.examples)
         known = kind >= 0
@@ -97,7 +97,7 @@ class Collapse:
     def tolerate(self) -> int | None:
         """The least `tolerate` that works, if a short search finds it."""
         problem = self.problem
-        if problem.language.family == "custom":
+        if problem.language.method == "subroutines":
             return None
         if self.repairs:
             return problem.tolerate + 1

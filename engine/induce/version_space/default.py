@@ -11,11 +11,11 @@ from induce.version_space.specific import most_specific
 def open_space(problem: Problem, budget: int = limits.SOLVER_STEPS) -> Space:
     """Return a problem's version space. `budget` bounds each question to the SAT solver."""
     language = problem.language
-    if language.family == "unbiased":
+    if language.method == "instances":
         from induce.version_space.unbiased import Unbiased
 
         return Unbiased(problem)
-    if language.family == "custom":
+    if language.method == "subroutines":
         from induce.version_space.candidate_elimination import CandidateElimination
 
         return CandidateElimination(problem, None)

@@ -41,8 +41,8 @@ def layers_of(
     for chain in chains:
         column = rows.columns[chain.position]
         admits = chain.admits(column, MUST)
-        if (gaps := positive & chain.attribute.unknown(column)).any():
-            admits[:, gaps] = chain.admits(column[gaps], MAY)
+        if (missing := positive & chain.attribute.unknown(column)).any():
+            admits[:, missing] = chain.admits(column[missing], MAY)
         constrains = np.array([option is not None for option in chain.options])
         if len(guarded):
             admits = np.hstack([admits, constrains[:, None] | (guarded != chain.position)])
@@ -51,7 +51,7 @@ def layers_of(
 
 
 class ModelCounter:
-    """Counts the settings of `chains` that fit some examples, and the empty concept if it does."""
+    """Counts the conjunctions of `chains` that fit, and the empty concept if it does."""
 
     def __init__(
         self, problem: Problem, chains: list[ConstraintChain], rows: Rows, positive: Flags
@@ -64,7 +64,7 @@ class ModelCounter:
         if layers:
             positive = np.append(positive, np.zeros(layers[0].admits.shape[1] - len(rows), bool))
         self.parts, self.unlinked = [], []  # the latter are chains that reject no example
-        # A negative that no chain rejects belongs to no part, and yet rules all settings out.
+        # A negative that no chain rejects belongs to no part, and yet rules every conjunction out.
         stuck = not np.any([positive, *(layer.touches for layer in layers)], axis=0).all()
         for chosen, examples in _components(layers, bool(tolerate or most or stuck)):
             if len(chosen) == 1 and not examples.any() and not most:

@@ -102,7 +102,7 @@ class Formulas:
             for some in (places[i : i + step] for i in range(0, len(places), step)):
                 shares[some] = self._some_term_covers(rows.take(some))
                 advance(len(some))
-            for row in np.flatnonzero(~single):
+            for row in np.flatnonzero(~single).tolist():
                 with suppress(LimitError):
                     shares[row] = Formulas(self.order, rows.take([row]))._vote
                 advance(1)
@@ -114,7 +114,7 @@ class Formulas:
         """Flag the rows that are one object with no missing value. The others need a count each."""
         problem = self.order.problem
         missing = [a.unknown(c) for a, c in zip(problem.layout, rows.columns, strict=True)]
-        return ~np.any(missing, axis=0) & (problem.language.count == 1)
+        return np.asarray(~np.any(missing, axis=0) & (problem.language.count == 1))
 
     def _classes(self, rows: Rows, positive: Flags, owner: Indices) -> tuple[Flags, NDArray[Any]]:
         """Return which objects of which rows each class of conjunctions covers, and its weight."""
@@ -171,7 +171,7 @@ class Formulas:
         return [_ratios(*pair) for pair in self._choices]
 
     @cached_property
-    def _flows(self) -> list[tuple[Indices, Indices, Indices, Numbers, int]]:
+    def _flows(self) -> list[tuple[Indices, Indices, NDArray[np.int32], Numbers, int]]:
         """For each layer's live edges: option, source, target, share of the target's weight."""
         found = []
         steps = zip(self._chains, self._diagram.edges, pairwise(self._reach), strict=True)
