@@ -12,7 +12,9 @@ from pathlib import Path
 
 import pytest
 
+import induce
 from induce.files import folder, prolog_file
+from induce.model.kinds import KINDS
 from induce.registry import LEARNERS
 from mutation.mutations import MUTATIONS
 from mutation.problems import PROBLEMS
@@ -53,6 +55,11 @@ def test_every_constraint_and_every_formula_is_mutated():
     languages = (folder("prolog") / "languages").glob("*.pl")
     defined = {path.name for path in languages if "\nformula(" in path.read_text()}
     assert defined and defined <= {mutation.file for mutation in MUTATIONS.values()}
+
+
+def test_every_kind_of_attribute_is_mutated():
+    problems = [induce.parse(PROBLEMS[mutation.problem]) for mutation in MUTATIONS.values()]
+    assert {a.kind for problem in problems for a in problem.attributes} == KINDS.keys()
 
 
 def test_every_path_changes_its_answer_or_stops(tmp_path):

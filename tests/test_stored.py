@@ -13,6 +13,7 @@ import pytest
 import induce
 from induce import estimators, registry, stored
 from induce.stored import classes
+from mutation.problems import PROBLEMS
 from released.observations import FRAME, observed
 
 RELEASED = Path(__file__).parent / "released"
@@ -118,6 +119,12 @@ def test_a_users_subclass_and_attributes_come_back():
     for restored in pickle.loads(pickle.dumps(model)), copy.deepcopy(model):
         assert (type(restored), restored.note) == (Subclass, model.note)
         assert (restored.predict(FRAME) == FAILS).all()
+
+
+@pytest.mark.parametrize("name", PROBLEMS)
+def test_every_kind_and_language_comes_back(name):
+    result = induce.learn(induce.parse(PROBLEMS[name]))
+    assert round_trip(result).as_dict() == result.as_dict()
 
 
 def test_classes_share_their_examples_after_loading():

@@ -96,6 +96,8 @@ MUTATIONS = {
         "below(open(High), Number) :- Number > High",
         *(ROTE, "find-s", *ONE_TERM),
     ),
+    "version": coverage("version", *strict("number", "below")),
+    "date": coverage("date", *strict("number", "above")),
     "no-low-end": coverage("one-sided", "above(none, _).", "above(none, _) :- fail.", ROTE),
     "no-high-end": coverage("one-sided", "below(none, _).", "below(none, _) :- fail.", ROTE),
     # Each language.
