@@ -97,7 +97,7 @@ MUTATIONS = {
         *(ROTE, "find-s", *ONE_TERM),
     ),
     "version": coverage("version", *strict("number", "below")),
-    "date": coverage("date", *strict("number", "above")),
+    "date": coverage("date", *strict("number", "below"), "simplest"),
     "no-low-end": coverage("one-sided", "above(none, _).", "above(none, _) :- fail.", ROTE),
     "no-high-end": coverage("one-sided", "below(none, _).", "below(none, _) :- fail.", ROTE),
     # Each language.
