@@ -30,7 +30,7 @@ def test_ids_hashes_and_notes_are_left_out_and_the_label_is_found(runs):
 
 
 def test_a_collapsed_class_points_to_its_diagnosis(cli, runs):
-    assert "--positive FAIL" in cli("learn", runs, *CLEAN[:2], *CLEAN[4:]).out
+    assert "induce diagnose" in cli("learn", runs, *CLEAN[:2], *CLEAN[4:]).out
 
 
 def test_other_labels_are_said_to_count_as_negative(cli, runs):
@@ -48,7 +48,7 @@ def test_a_run_that_alone_needs_a_term_is_pointed_out(cli, runs):
     rows = runs.read_text().splitlines()
     runs.write_text("\n".join([*rows, *rows[13:19], *rows[1:3]]) + "\n")
     out = cli("learn", runs, *CLEAN, "--ignore", "Run ID", "--language", "dnf terms=3").out
-    assert out.split("Worth checking again")[1].split()[7:9] == ["example", str(FLAKY)]
+    assert out.split("Worth checking again")[1].splitlines()[2].split()[0] == str(FLAKY)
 
 
 def test_ask_makes_up_no_hashes(cli, runs):

@@ -3,6 +3,7 @@
 from induce.documents.blocks import BLANK, Document, Heading, Indented, Paragraph, Span
 from induce.documents.collapse import diagnosis
 from induce.documents.report import described
+from induce.documents.words import command
 from induce.learners.classes import OneAgainstRest
 from induce.words import listed, plural
 
@@ -26,3 +27,5 @@ def describe(result: OneAgainstRest, limit: int) -> Document:
     if result.collapse:
         yield BLANK
         yield from diagnosis(result.problem, result.collapse)
+    else:
+        yield Paragraph(f"To see why: {command(result.problem, 'learn')}")

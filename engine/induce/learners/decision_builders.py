@@ -1,7 +1,7 @@
 """The ways in which results turn their answers into a decision list, or refuse to."""
 
 import shlex
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import chain, permutations
 
 import numpy as np
@@ -20,12 +20,15 @@ from induce.learners.decision_list import (
 )
 from induce.learners.result import Result, RowResult
 from induce.logic.coverage import MAY, MUST
+from induce.logic.order import End
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE
 from induce.model.attributes import Attribute
 from induce.model.hypotheses import Condition, Conjunction, Disjunction, Hypothesis, Is, Range
 from induce.model.instances import identities
 from induce.model.problem import Problem
 from induce.model.rows import Rows
+from induce.version_space.hirsh import Hirsh
+from induce.version_space.space import Listing, Space
 
 _ONE_HYPOTHESIS = "`--learner rules` gives a classifier that can always be exported"
 
@@ -37,7 +40,26 @@ def between(specific: Iterable[Hypothesis], general: Iterable[Hypothesis]) -> De
     return DecisionList([(positive, POSITIVE), (negative, NEGATIVE)], DOUBT).jointly()
 
 
-def table_of_verdicts(result: RowResult) -> DecisionList:
+def of_space(
+    result: RowResult, space: Space, members: Callable[[End, int], Listing]
+) -> DecisionList:
+    """Write a version space by S and the negatives, by S and G, or else as a table."""
+    problem, most = result.problem, limits.EXPORT_MEMBERS
+    if isinstance(space, Hirsh) and (clauses := space.clauses(most)) is not None:
+        positive = Covers(space.specific, MUST)
+        negative = Some([Fails(Covers(clause, MAY)) for clause in clauses])
+        return DecisionList([(positive, POSITIVE), (negative, NEGATIVE)], DOUBT).jointly()
+    if problem.language.method == "instances":
+        if (identities(problem, problem.examples) >= 0).all():
+            return _completed_examples(result)
+    elif problem.language.of_conjunctions:
+        specific = members("specific", most)
+        if specific.complete and (general := members("general", most)).complete:
+            return between(specific.members, general.members)
+    return _table_of_verdicts(result)
+
+
+def _table_of_verdicts(result: RowResult) -> DecisionList:
     """List the verdict of every possible instance."""
     grid = _grid(result.problem, "S and G cannot be written as conditions", missing=False)
     verdicts = result.answers(grid.rows(), votes=False).labels
@@ -61,7 +83,7 @@ def sole_claim(claims: list[tuple[Test, int]]) -> DecisionList:
     return DecisionList([(_two_of([test for test, _ in claims]), DOUBT), *claims], DOUBT)
 
 
-def completed_examples(result: RowResult) -> DecisionList:
+def _completed_examples(result: RowResult) -> DecisionList:
     """Only examples have a verdict, and instances all of whose completions are such examples."""
     attributes, cases = result.problem.attributes, []
     for label, rows in _answered(result).items():

@@ -10,16 +10,16 @@ import numpy as np
 from induce import bits, limits
 from induce.errors import InduceError, LimitError
 from induce.learners import decision_builders as build
-from induce.learners.decision_list import Covers, DecisionList, Fails, Some
+from induce.learners.decision_list import DecisionList
 from induce.learners.missing import assumed, needing_unseen, seen_values_only
 from induce.learners.result import SHOWN, Part, RowResult, hypothesis_parts, length_of
 from induce.logic.confirm import confirm, confirm_instances, confirm_order
-from induce.logic.coverage import MAY, MUST, Coverage
+from induce.logic.coverage import Coverage
 from induce.logic.order import End
-from induce.model.answers import DOUBT, NEGATIVE, POSITIVE, Answers, Votes
+from induce.model.answers import DOUBT, Answers, Votes
 from induce.model.explanations import Explanation
 from induce.model.hypotheses import Hypothesis, Json
-from induce.model.instances import fractional, identities, with_reals
+from induce.model.instances import fractional, with_reals
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.version_space.conflicts import Collapse
@@ -180,15 +180,15 @@ class VersionSpace(RowResult):
         confirm(self.problem, listing.members[SHOWN:])
         return listing
 
-    def _bounds(self, limit: int) -> Listing:
-        """Return G, with the other members that are needed to tell what is negative."""
-        general = self.boundary("general", limit)
-        if general.complete or len(general.members) == limit:
-            return general
-        return self._confirmed(self.space.bounds("general", limit))
+    def _bounds(self, end: End, limit: int) -> Listing:
+        """Return S, or G with the other members that are needed to tell what is negative."""
+        listing = self.boundary(end, limit)
+        if end == "specific" or listing.complete or len(listing.members) == limit:
+            return listing
+        return self._confirmed(self.space.bounds(end, limit))
 
     def deciding(self) -> Listing:
-        specific, general = self.boundary("specific"), self._bounds(limits.LISTED)
+        specific, general = (self._bounds(end, limits.LISTED) for end in get_args(End))
         return Listing(specific.members + general.members, specific.complete and general.complete)
 
     def outlines(self, limit: int) -> dict[str, Listing]:
@@ -208,26 +208,11 @@ class VersionSpace(RowResult):
         reals = with_reals(self.problem)
         if self.collapse:
             return DecisionList([], DOUBT)
-        if reals.attributes == self.problem.attributes:
-            return self._decisions()
-        if isinstance(self.space, Hirsh):
-            return self._over_reals._decisions()
-        return self._decisions()._replace(fractions=reals.language.method == "instances")
-
-    def _decisions(self) -> DecisionList:
-        problem, space, most = self.problem, self.space, limits.EXPORT_MEMBERS
-        if isinstance(space, Hirsh) and (clauses := space.clauses(most)) is not None:
-            positive = Covers(space.specific, MUST)
-            negative = Some([Fails(Covers(clause, MAY)) for clause in clauses])
-            return DecisionList([(positive, POSITIVE), (negative, NEGATIVE)], DOUBT).jointly()
-        if problem.language.method == "instances":
-            if (identities(problem, problem.examples) >= 0).all():
-                return build.completed_examples(self)
-        elif problem.language.of_conjunctions:
-            specific = self.boundary("specific", most)
-            if specific.complete and (general := self._bounds(most)).complete:
-                return build.between(specific.members, general.members)
-        return build.table_of_verdicts(self)
+        same = reals.attributes == self.problem.attributes
+        if isinstance(self.space, Hirsh) and not same:
+            return self._over_reals.decisions()
+        found = build.of_space(self, self.space, self._bounds)
+        return found._replace(fractions=same or reals.language.method == "instances")
 
     def _parts(self) -> Iterator[Part]:
         if self.collapse:

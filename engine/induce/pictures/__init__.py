@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from induce.errors import InduceError
 from induce.extras import needing
+from induce.learners.result import Result, on_rows
 from induce.pictures.picture import Picture, need_matplotlib
 
 if TYPE_CHECKING:
-    from induce.learners.result import Result
     from induce.learners.version_space import VersionSpace
     from induce.pictures.report import Page
     from induce.rules.result import RuleList
@@ -23,10 +23,9 @@ def lattice(result: "VersionSpace") -> Picture:
     return lattices.lattice(result).of(result.problem)
 
 
-def plane(result: "Result") -> Picture:
+def plane(result: Result) -> Picture:
     """Draw a problem with two numeric attributes: its examples, and the region of each answer."""
     _expect(result, "", "a plane")
-    from induce.learners.result import on_rows
     from induce.pictures import planes
 
     return planes.plane(on_rows(result)).of(result.problem)
@@ -40,7 +39,7 @@ def coverage(result: "RuleList") -> Picture:
     return bars.coverage(result).of(result.problem)
 
 
-def trace(result: "Result") -> list[Picture]:
+def trace(result: Result) -> list[Picture]:
     """Draw candidate elimination, or Find-S, at the start and after each example.
 
     If a limit cuts the trace short, the last caption says so.
@@ -53,7 +52,7 @@ def trace(result: "Result") -> list[Picture]:
     return [slide.titled.of(result.problem) for slide in found]
 
 
-def page(result: "Result") -> "Page":
+def page(result: Result) -> "Page":
     """Put together the page that `induce report` writes."""
     _expect(result, "", "a page")
     with needing("plot", "the page"):
@@ -63,12 +62,11 @@ def page(result: "Result") -> "Page":
 
 def _expect(result: object, view: str, figure: str) -> None:
     need_matplotlib()
-    found = getattr(result, "view", None)
-    if found is None:
+    if not isinstance(result, Result):
         raise InduceError(f"{figure} is drawn from what `induce.learn` returns")
-    if view and found != view:
+    if view and result.view != view:
         learner = {"space": "version-space", "rules": "rules"}[view]
-        one_class = found == "classes" and view == "space"
+        one_class = result.results and view == "space"
         raise InduceError(
             f"this result does not have {figure}",
             help="take one class from its `results`"
