@@ -98,15 +98,20 @@ class Combinations:
             sides = (admitted.get(at, np.arange(self.sizes[at])) for at in members)
             block.reshape(self.sizes[members])[np.ix_(*sides)] = False
 
+    def combinations(self, places: Indices) -> list[dict[int, int]]:
+        """Return the combinations at some places, as mappings from setting to level."""
+        numbers = self.starts.searchsorted(places, "right") - 1
+        members = self.sets[numbers]
+        digits = (places - self.starts[numbers])[:, None] // self.strides[numbers]
+        levels = np.concatenate(self.levels)[
+            (self.sizes.cumsum() - self.sizes)[members] + digits % self.sizes[members]
+        ]
+        return [*map(dict, map(zip, self.columns[members].tolist(), levels.tolist()))]
+
     def term(self, place: int) -> Term:
         """Return the combination at a place."""
-        number = int(self.starts.searchsorted(place, "right")) - 1
-        members = self.sets[number]
-        digits = (place - self.starts[number]) // self.strides[number] % self.sizes[members]
-        return tuple(
-            self.varied[at].condition(1 << int(self.levels[at][digit]))
-            for at, digit in zip(members.tolist(), digits.tolist(), strict=True)
-        )
+        (levels,) = self.combinations(np.array([place]))
+        return tuple(self.settings[i].condition(1 << level) for i, level in levels.items())
 
     def reachable(self, place: int, possible: Possible, outside: Sequence[Term]) -> bool:
         """Say whether a run can have a combination. If not, close all that fail for that reason."""

@@ -34,7 +34,8 @@ class Candidates:
     def __init__(self, space: Explanations, random: np.random.Generator) -> None:
         self.conditions, shares = _weighted_conditions(space)
         known, settings = len(self.conditions), max(1, len(space.settings.varying))
-        passing = space.table.of(space.passes)[-2_000:]
+        passing = space.table.of(space.table.passed)[-2_000:]
+        miss = _miss_rate(space)
         passes = bits.words(_admitted(self.conditions, passing))
         terms, weights = [], []
         for size, prior in enumerate(_SIZES[: known + 1]):
@@ -46,10 +47,12 @@ class Candidates:
             share = prior / math.comb(max(settings, size), size) * total / len(chosen)
             padded = np.pad(chosen, ((0, 0), (0, len(_SIZES) - 1 - size)), constant_values=known)
             met = np.bitwise_count(np.bitwise_and.reduce(passes[padded], axis=1)).sum(axis=1)
-            terms.append(padded[met <= space.slack])
-            weights.append(share * shares[terms[-1]].prod(axis=1))
-        self.terms, self.weights = np.concatenate(terms), np.concatenate(weights)
-        self.weights /= self.weights.sum() or 1
+            terms.append(padded)
+            weights.append(np.log(share * shares[padded].prod(axis=1)) + met * math.log(miss))
+        logs = np.concatenate(weights)
+        likely = logs > logs.max() - 12
+        self.terms, self.weights = np.concatenate(terms)[likely], np.exp(logs[likely] - logs.max())
+        self.weights /= self.weights.sum()
         if len(self.terms) > _KEPT:
             drawn = random.choice(len(self.terms), _KEPT, p=self.weights)
             kept, counts = np.unique(drawn, return_counts=True)
@@ -74,6 +77,15 @@ class Candidates:
     def _fail(self, levels: Levels) -> NDArray[np.bool_]:
         flags: NDArray[np.bool_] = _admitted(self.conditions, levels)[self.terms].all(axis=1)
         return flags
+
+
+def _miss_rate(space: Explanations) -> float:
+    """Estimate the chance that a run passes although it meets the cause."""
+    table = space.table
+    if not table.outvoted and not space.slack:
+        return 0.001
+    passes = (table.covered(space.cause) & table.passed).bit_count()
+    return (passes + 0.1) / (passes + space.failures.bit_count() + 3)
 
 
 def _weighted_conditions(space: Explanations) -> tuple[list[Condition], NDArray[np.float64]]:

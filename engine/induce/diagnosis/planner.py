@@ -7,10 +7,12 @@ sweep outside all the causes. Skips are explained in the same way.
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
+from induce import bits
 from induce.diagnosis.evidence import Evidence
 from induce.diagnosis.experiments import Candidates, splits, variety
 from induce.diagnosis.possible import Score
@@ -23,7 +25,8 @@ SWEEP = "to look for other causes"
 
 _DOUBT = 0.1  # the least chance of telling two candidates apart that is worth a run
 _SHARE = 0.7  # of that chance, which a run keeps when it is changed to help the sweep too
-_REPEATS = 3  # of one configuration
+_REPEATS = 8  # of one configuration
+_SHORT = 3  # conditions, past which a cause may well be an accident
 _LONE = 10  # earlier failures with no cause, past which they are noise and are not rerun
 _WAYS = (4, 3, 2)  # narrower causes that one of 0, 1 or 2 conditions must be shown not to be
 
@@ -63,10 +66,10 @@ class Planner:
             (Explanations(evidence.skips, term, evidence.invalid), "check the skips of")
             for term in evidence.invalid
         ]
-        yield from self._reruns(self._lone_failures())
+        yield from self._lone_failures()
         for space, verb in spaces + skips:
             if verb == "settle":
-                yield from self._reruns(self._passes_within(space))
+                yield from self._passes_within(space)
             yield from self._narrow(space, verb)
         for space, verb in spaces + skips:
             yield from self._challenge(space, verb)
@@ -74,42 +77,44 @@ class Planner:
         for space, verb in spaces + skips:
             yield from self._settle(space, verb)
         for space, _ in spaces:
-            yield from self._reruns(self._lone_passes(space))
+            yield from self._lone_passes(space)
 
-    def _lone_failures(self) -> Iterator[int]:
-        """Yield the failures that no cause explains, or that alone call for one."""
+    def _lone_failures(self) -> Iterator[Plan]:
+        """Rerun the failures that no cause explains, and those on which a cause mostly rests."""
         table, causes = self.evidence.table, self.evidence.causes
         lone = table.failed & ~table.union(causes)
         if (lone & ~(-1 << self.earlier)).bit_count() > _LONE:
             lone &= -1 << self.earlier
+        yield from self._reruns(lone, 2)
         for cause in causes:
-            own = table.own(cause, causes)
-            lone |= own if own.bit_count() == 1 else 0
-        yield from table.numbers(lone).tolist()
+            own, long = table.own(cause, causes), len(cause) > _SHORT
+            if own.bit_count() <= _REPEATS:
+                count = len(set(table.repeats.first[table.numbers(own)].tolist()))
+                if count <= (3 if long else 2 if table.outvoted else 1):
+                    yield from self._reruns(own, 4 if long and count == 1 else 2)
 
-    def _passes_within(self, space: Explanations) -> Iterator[int]:
-        """Yield a few of the passes that make a cause intermittent."""
-        yield from space.table.numbers(space.table.covered(space.cause) & space.table.passed)[:4]
+    def _passes_within(self, space: Explanations) -> Iterator[Plan]:
+        """Rerun the first few of the passes that make a cause intermittent."""
+        passes = space.table.covered(space.cause) & space.table.passed
+        yield from self._reruns(sum(1 << run for run in islice(bits.members(passes), 4)), 2)
 
-    def _lone_passes(self, space: Explanations) -> Iterator[int]:
-        """Yield each pass without which a condition of a cause would not be needed."""
+    def _lone_passes(self, space: Explanations) -> Iterator[Plan]:
+        """Rerun each pass without which a condition of a cause would not be needed."""
         for condition in space.cause:
             passes = space.table.covered(without(space.cause, condition)) & space.passes
             if passes.bit_count() == 1:
-                yield from space.table.numbers(passes)
+                yield from self._reruns(passes, 2)
 
-    def _reruns(self, runs: Iterator[int]) -> Iterator[Plan]:
-        """Run each of some again, until one outcome leads with at least two."""
+    def _reruns(self, runs: int, lead: int) -> Iterator[Plan]:
+        """Run each of some again, until its outcome has a `lead` or has fallen behind."""
         table = self.evidence.table
-        for run in runs:
-            failures, passes = table.repeats.failures[run], table.repeats.passes[run]
+        for run in table.numbers(runs).tolist():
+            ahead = table.repeats.failures[run] - table.repeats.passes[run]
             levels = table.levels[run]
-            if (failures + passes == 1 or failures == passes == 1) and self._is_free(levels):
-                itself = table.settings.tightest(levels[None])
-                skipped = meets(itself, self.evidence.skipped).any()
-                if levels.min(initial=0) >= 0 and not skipped:
-                    found = self.possible.find(itself, ())
-                    yield from [] if found is None else [Plan(found, RERUN)]
+            if 0 <= (ahead if table.failing[run] else -ahead) < lead and levels.min(initial=0) >= 0:
+                found = self.possible.find(table.settings.tightest(levels[None]), ())
+                if found is not None and self._is_free(found, _REPEATS):
+                    yield Plan(found, RERUN)
 
     def _narrow(self, space: Explanations, verb: str) -> Iterator[Plan]:
         if self._was_done("narrow", space):
@@ -184,13 +189,13 @@ class Planner:
         if self._is_free(run):
             yield Plan(run, f"to {verb} {conjunction(space.cause)}")
 
-    def _is_free(self, run: Levels) -> bool:
+    def _is_free(self, run: Levels, most: int = 3) -> bool:
         """Say whether a configuration is not pending, skipped, or run often enough already."""
         pending, skipped, ran = (
             (levels == run).all(axis=1).sum()
             for levels in (self._pending, self.evidence.skipped, self.evidence.table.levels)
         )
-        return bool(not pending and not skipped and ran < _REPEATS)
+        return bool(not pending and not skipped and ran < most)
 
     def _key(self, test: str, space: Explanations) -> tuple[str, Term, frozenset[Term]]:
         return test, space.cause, frozenset(self._masked(space))

@@ -61,7 +61,7 @@ class Explanations:
     def slack(self) -> int:
         """How many more passes chance may put under a term, if the cause is intermittent."""
         covered = self.table.covered(self.cause)
-        rate = self.table.rate(covered & (self.table.passed | self.failures))
+        rate = self.table.rate(covered & (self.table.passed | self.failures) & ~self.table.outvoted)
         return 0 if rate in (0, 1) else int(math.log(0.1) / math.log(1 - rate))
 
     def fits(self, term: Term) -> bool:

@@ -113,7 +113,7 @@ class Setting:
         named = bits.members(self.every ^ levels if negated else levels)
         names = tuple(self.attribute.values[level] for level in named)
         constraint = OneOf(names) if len(names) > 1 else Is(names[0])
-        cost = math.log(math.comb(self.size, count)) + 2
+        cost = math.log(math.comb(self.size, count)) + (1.5 if count == self.size - 1 else 2)
         return Not(constraint) if negated else constraint, cost
 
     def _asked(self, constraint: Constraint, cost: float) -> Condition:

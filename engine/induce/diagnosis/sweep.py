@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from induce import limits
 from induce.bits import Flags
 from induce.diagnosis.combinations import Combinations, count
+from induce.diagnosis.compaction import compacted
 from induce.diagnosis.possible import Constrained, Possible
 from induce.diagnosis.settings import FEW, Levels, Setting, Settings, Term, avoids
 from induce.model.rows import Indices
@@ -20,6 +21,7 @@ from induce.model.rows import Indices
 _WORK = 200_000  # candidates times sets of settings, for one run
 _CANDIDATES = 24
 _POWER = 2
+_PLANNED = 3_000  # open combinations
 
 
 def swept_levels(setting: Setting) -> Indices:
@@ -39,9 +41,44 @@ class Sweep:
         self.possible, self.random = possible, possible.random
         self.combinations = Combinations(settings, levels if strength else {}, strength)
         self._weights = np.zeros(0, np.float32)
+        self._plan: list[Levels] = []
+        self._planned_for: set[Term] | None = None
+        self._left = 0  # the most open combinations with which the plan still holds
 
     def next(self, outside: Sequence[Term]) -> Levels | None:
-        """Return a run that has some open combination and meets no term, if there is one."""
+        """Return a run that has some open combination and meets no term, if there is one.
+
+        Once a sweep is under way and few combinations are left, all its runs are planned together.
+        """
+        left = np.count_nonzero(self.combinations.open)
+        if self._planned_for != {*outside} or left > self._left:
+            self._plan = []
+        if not self._plan and self._planned_for is not None and left <= _PLANNED:
+            self._plan = self._whole_plan(outside)
+        self._planned_for, self._left = {*outside}, left - 1
+        self._weigh()
+        while self._plan:
+            run = self._plan.pop(int(self.gains(np.array(self._plan)).argmax()))
+            if self.gains(run[None])[0] and self.possible.accepts(run):
+                return run
+        return self._greedy(outside)
+
+    def _whole_plan(self, outside: Sequence[Term]) -> list[Levels]:
+        if not isinstance(self.possible, Constrained):
+            return []
+        table, runs, closed = self.combinations, [], []
+        while (run := self._greedy(outside)) is not None:
+            before = table.open.copy()
+            table.close(run[None])
+            runs.append(run.tolist())
+            closed += np.flatnonzero(before ^ table.open).tolist()
+        table.open[closed] = True
+        if len(runs) > (fewest := int(self._weigh().max(initial=0))):
+            terms = [*self.possible.forbidden, *outside]
+            runs = compacted(runs, table.combinations(np.array(closed)), terms, fewest)
+        return [*np.array(runs, np.int32)]
+
+    def _greedy(self, outside: Sequence[Term]) -> Levels | None:
         table = self.combinations
         while (left := self._weigh()).any():
             fullest = self.random.choice(np.flatnonzero(left == left.max()))

@@ -50,7 +50,7 @@ class Prior(NamedTuple):
         return math.log1p(-self.pure) - _log_beta(self.rule, self.exception)
 
 
-CAUSE = Prior(0.8, 2, 1)  # of failures and passes
+CAUSE = Prior(0.6, 8, 1)  # of failures and passes
 BACKGROUND = Prior(0.5, 3, 0.5)  # of passes and failures
 
 
