@@ -6,6 +6,7 @@ import json
 import re
 import sqlite3
 from contextlib import closing
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -224,3 +225,16 @@ def test_a_step_that_changes_nothing_says_why(cli, tmp_path):
     out = cli("learn", table, "--trace").out
     assert "No change: every member of S and G covers it already" in out
     assert "No change: no member of S or G covers it" in out
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_simplest_has_the_ties_that_a_brute_force_finds(seed):
+    cells = np.random.default_rng(seed).integers(2, size=(7, 8))
+    cells = cells[[True, *(cells[1:] != cells[0]).any(axis=1)]]
+    same = cells[1:] == cells[0]  # the first row is the only positive one
+    sizes = ([*combinations(range(8), size)] for size in range(1, 9))
+    fitting = ([kept for kept in some if not same[:, kept].all(axis=1).any()] for some in sizes)
+    expected = {tuple(f"x{at}" for at in kept) for kept in next(filter(None, fitting))}
+    problem = induce.from_data(np.where(cells, "a", "b"), ["yes", *["no"] * len(same)])
+    result = induce.learn(problem, "simplest")
+    assert result.exact and {*map(tuple, result.hypotheses)} == expected

@@ -16,7 +16,7 @@ def describe(result: SingleHypothesis, limit: int) -> Document:
         yield Paragraph(Span("No hypothesis fits", "negative"), f", {result.assumption}.")
         yield Paragraph(f"To see why: {command(problem, 'learn')}")
         return
-    tie = "at least " * (count >= limits.LISTED) + f"{count:,}"
+    tie = "at least " * (count >= limits.LISTED or not result.exact) + f"{count:,}"
     yield Heading(f"The {result.title}" + f", a tie of {tie}" * (count > 1))
     partial = [Span("(this list is partial)", "faint")] * (count > limit)
     yield Lines([*(part.text for part in result.parts[:limit]), *partial], "rule")

@@ -7,14 +7,11 @@ from induce import limits
 from induce.errors import InduceError
 from induce.learners.chosen import MostSpecific, SingleHypothesis
 from induce.logic.order import Order
-from induce.model.hypotheses import Hypothesis, length
 from induce.model.problem import Problem
 from induce.version_space.default import open_space
 from induce.version_space.find_s import find_s as find_s_loop
 from induce.version_space.find_s import spanning_examples
 from induce.version_space.operators import Operators
-
-_BATCHES = (2, 8, 32, 128, limits.LISTED)  # members listed in turn, until one is longer
 
 
 def find_s(problem: Problem) -> SingleHypothesis:
@@ -46,13 +43,8 @@ def enumeration(problem: Problem) -> SingleHypothesis:
 def simplest(problem: Problem) -> SingleHypothesis:
     """Return the members of the version space that have the fewest conditions."""
     _refuse_opaque(problem, "simplest")
-    space, tied, exact = open_space(problem), list[Hypothesis](), True
-    for limit in _BATCHES if space.consistent() else ():
-        members, exact = space.shortest(limit)
-        fewest = min(map(length, members))
-        tied = [member for member in members if length(member) == fewest]
-        if len(tied) < limit:
-            break
+    space = open_space(problem)
+    tied, exact = space.shortest(limits.LISTED, tied=True) if space.consistent() else ([], True)
     return SingleHypothesis(problem, tuple(tied), "simplest hypothesis that fits", exact)
 
 

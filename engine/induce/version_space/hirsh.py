@@ -111,8 +111,8 @@ class Hirsh(Space):
     def committee(self) -> list[Hypothesis]:
         return self._sat.committee()
 
-    def shortest(self, limit: int) -> Listing:
-        return self._sat.shortest(limit)
+    def shortest(self, limit: int, tied: bool = False) -> Listing:
+        return self._sat.shortest(limit, tied)
 
     def doubtful(self, acceptable: Callable[[Rows], bool]) -> Rows | None:
         return self._sat.doubtful(acceptable)

@@ -19,7 +19,7 @@ from induce.logic.coverage import MAY, MUST, Coverage
 from induce.logic.notation import extent
 from induce.logic.order import End, Order
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE, Votes
-from induce.model.hypotheses import Hypothesis, Json, Range
+from induce.model.hypotheses import Hypothesis, Json, Range, length
 from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
 
@@ -136,9 +136,13 @@ class Space(ABC):
             return share_covering(Coverage(self.problem, rows), members)
         return shares
 
-    def shortest(self, limit: int) -> Listing:
-        """List members with few conditions; `complete` says that none has fewer than the first."""
+    def shortest(self, limit: int, tied: bool = False) -> Listing:
+        """List members with few conditions; `complete` says that none has fewer than the first.
+
+        With `tied`, list only those that have as few as the first.
+        """
         members, complete = self.bounds("general", limits.LISTED)
+        members = [h for h in members if not tied or length(h) == length(members[0])]
         return Listing(members[:limit], complete)
 
     def doubtful(self, acceptable: Callable[[Rows], bool]) -> Rows | None:

@@ -10,11 +10,12 @@ from induce.version_space.sat.guided import GuidedSolver
 from induce.version_space.space import Listing
 
 
-def shortest(guided: GuidedSolver, limit: int) -> Listing:
+def shortest(guided: GuidedSolver, limit: int, tied: bool = False) -> Listing:
     """List members by length, each as general as it can be and none holding an earlier one.
 
     `complete` says that no member is shorter than the first. Past the budget, the first is only
-    the shortest that was found.
+    the shortest that was found. With `tied`, only those as short as the first are listed, and
+    `complete` also says that the budget did not cut that list short.
     """
 
     def start(encoding: Encoding) -> Hypothesis:
@@ -35,7 +36,7 @@ def shortest(guided: GuidedSolver, limit: int) -> Listing:
         solver, conditions = encoding.solver, [*chain(*encoding.conditions)]
         unlisted = solver.variable()
         found.clear()
-        for size in range(length(best), length(best) + 3):
+        for size in range(length(best), length(best) + (1 if tied else 3)):
             bound = solver.bounded(conditions, size)
             while len(found) < limit and solver.solve([unlisted, *bound]):
                 found.append(_polished(guided, encoding, [unlisted]))
@@ -43,9 +44,10 @@ def shortest(guided: GuidedSolver, limit: int) -> Listing:
 
     with suppress(LimitError):
         guided.ask(improve, optional=True)
-        proven = True
+        proven = not tied
         if limit > 1:
             guided.ask(others, optional=True)
+        proven = True
     return Listing(guided.order.ranked(found or [best])[:limit], proven)
 
 

@@ -148,10 +148,10 @@ class SatVersionSpace(Space):
     def most_specific(self) -> Hypothesis:
         return specific_member(self.guided)
 
-    def shortest(self, limit: int) -> Listing:
+    def shortest(self, limit: int, tied: bool = False) -> Listing:
         if self._nothing_fits and self.problem.positive.sum() * 2 <= len(self.problem.labels):
             return Listing([NOTHING], True)
-        return shortest(self.guided, limit)
+        return shortest(self.guided, limit, tied)
 
     def count(self) -> Count:
         if self.problem.language.optional_terms or self.problem.has_reals:
