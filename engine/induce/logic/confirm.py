@@ -20,9 +20,10 @@ from induce.model.instances import identities
 from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
 
-_CELLS = 6_000  # examples times hypotheses times their attributes, past which a sample is taken
+_CELLS = 3_000  # examples times hypotheses times their attributes, past which a sample is taken
 _MOST = 400  # examples in that sample
 _FEWEST = 2
+_EXTRA_NEGATIVES = 16  # beyond one for each positive, so that many small classes cost little
 
 
 def confirm(problem: Problem, hypotheses: Sequence[Hypothesis], errors: int | None = None) -> None:
@@ -113,7 +114,8 @@ def _cost(problem: Problem, hypotheses: Sequence[Hypothesis]) -> int:
 
 def _sample(problem: Problem, size: int) -> Indices:
     """Return all the examples or, of many, about `size` of them: evenly spaced, half positive."""
-    size, count = min(_MOST, max(_FEWEST, size)), len(problem.labels)
+    balanced = 2 * (int(problem.positive.sum()) + _EXTRA_NEGATIVES)
+    size, count = min(_MOST, balanced, max(_FEWEST, size)), len(problem.labels)
     if count <= size:
         return np.arange(count)
     sides = (np.flatnonzero(flags) for flags in (problem.positive, ~problem.positive))
