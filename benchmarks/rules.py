@@ -1,12 +1,12 @@
-"""Compares `rules` with Weka's JRip, PyPI's wittgenstein and scikit-learn's tree.
+"""Compares `rules` with Weka's JRip, LightGBM, PyPI's wittgenstein and scikit-learn's tree.
 
-python benchmarks/rules.py tables FOLDER   five folds of each CSV file in FOLDER, label last
-python benchmarks/rules.py others          small, noisy, numeric and many-class tables
-python benchmarks/rules.py large           1,000,000 rows by 30 columns, beside the tree
-python benchmarks/rules.py shapes          wide, many values, many classes, gaps; and ten times each
+python benchmarks/rules.py tables FOLDER    five folds of each CSV file in FOLDER, label last
+python benchmarks/rules.py others [GROUP]   the same for the groups in `rule_tables.py`
+python benchmarks/rules.py large            1,000,000 rows by 30 columns, beside the tree
+python benchmarks/rules.py shapes           wide, many values, many classes, missing values
 
-JRip needs a JDK and Weka 3.6 (Debian's `weka`). `--wittgenstein ROWS` puts that library in JRip's
-place, on the tables that have two classes and at most ROWS rows; it needs the extra `bench`.
+The first two need the extra `bench`, a JDK, and Debian's `weka` (3.6) and `r-cran-mlbench`.
+`--wittgenstein ROWS` makes that library the peer, on the two-class tables of at most ROWS rows.
 """
 
 import argparse
@@ -22,6 +22,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import harness
 import numpy as np
+import rule_tables
 
 import induce
 from induce.logic import coverage
@@ -29,10 +30,6 @@ from induce.model.kinds import Nominal, Real
 from induce.model.rows import Rows
 
 WEKA = "/usr/share/java/weka.jar"
-WEKA_EXAMPLES = Path("/usr/share/doc/weka/examples")
-# The learner's constants were chosen with the first group in view, and not the second.
-TUNED = "breast-cancer diabetes glass iris soybean vote digits"
-UNSEEN = "credit-g ionosphere labor segment-challenge breast_cancer blobs-12 noisy-3 circles"
 
 
 def folds(problem):
@@ -43,7 +40,7 @@ def folds(problem):
 
 
 def ours(train, test):
-    """Return accuracy, conditions and seconds, as the peers do. No fit reuses another's rulings."""
+    """Return accuracy, conditions and seconds, as the peers do. Each fit asks Prolog afresh."""
     coverage._rulings_on.cache_clear()
     start = time.perf_counter()
     result = induce.learn(train, "rules")
@@ -81,63 +78,65 @@ def arff_lines(problem):
     yield from map(",".join, zip(*columns, strict=True))
 
 
-def wittgenstein(train, test):
+def frame(problem, words):
     import pandas as pd
+
+    pairs = enumerate(zip(problem.attributes, problem.examples.columns, strict=True))
+    return pd.DataFrame({f"a{i}": c if a.numeric else words(a, c) for i, (a, c) in pairs})
+
+
+def lightgbm(train, test):
+    """Its defaults, on one core. Each split of a tree counts as a condition."""
+    import pandas as pd
+    from lightgbm import LGBMClassifier
+
+    def words(attribute, column):
+        return pd.Categorical.from_codes(column, range(attribute.cardinality))
+
+    model, rows = LGBMClassifier(n_jobs=1, verbose=-1), frame(train, words)
+    start = time.perf_counter()
+    model.fit(rows, train.labels)
+    seconds = time.perf_counter() - start
+    splits = model.feature_importances_.sum()
+    return np.mean(model.predict(frame(test, words)) == test.labels), splits, seconds
+
+
+def wittgenstein(train, test):
     from wittgenstein import RIPPER
 
-    def frame(problem):
-        pairs = enumerate(zip(problem.attributes, problem.examples.columns, strict=True))
-        return pd.DataFrame(
-            {f"a{i}": c if a.numeric else c.astype(str).astype(object) for i, (a, c) in pairs}
-        )
+    def words(_, column):
+        return column.astype(str).astype(object)
 
-    rare, model, rows = (
-        int(np.bincount(train.labels).argmin()),
-        RIPPER(random_state=0),
-        frame(train),
-    )
+    rare = int(np.bincount(train.labels).argmin())
+    model, rows = RIPPER(random_state=0), frame(train, words)
     with warnings.catch_warnings(action="ignore"):
         start = time.perf_counter()
         model.fit(rows, (train.labels == rare).astype(int), pos_class=1)
         seconds = time.perf_counter() - start
-        right = np.array(model.predict(frame(test))) == (test.labels == rare)
+        right = np.array(model.predict(frame(test, words))) == (test.labels == rare)
     return right.mean(), model.ruleset_.count_conds(), seconds
 
 
-def compare(problems, name, peer, target):
-    """Print each table's means over its folds, for `rules` and then the peer, and the totals."""
-    print(f"{'':20}{'rules: %, conditions, s':>26}{name:>26}")
+def compare(title, problems, peers):
+    """Print each table's means over its folds, for `rules` and then the peers, and the totals."""
+    print(f"{title:20}{'rules: %, conditions, s':>27}" + "".join(f"{name:>27}" for name in peers))
     table = []
-    for title, problem in problems:
-        table.append(np.mean([(ours(*fold), peer(*fold)) for fold in folds(problem)], axis=0))
-        print(row(title, table[-1]), flush=True)
-    mine, theirs = totals = np.sum(table, axis=0) / [len(table), 1, 1]
+    for name, problem in problems:
+        fits = [[fit(*fold) for fit in (ours, *peers.values())] for fold in folds(problem)]
+        table.append(np.mean(fits, axis=0))
+        print(row(name, table[-1]), flush=True)
+    mine, *others = totals = np.sum(table, axis=0) / [len(table), 1, 1]
     print(row("mean, total, total", totals))
-    print(
-        f"{100 * (mine[0] - theirs[0]):+.1f} points, {mine[1] / theirs[1]:.2f} x the conditions,"
-        f" {mine[2] / theirs[2]:.3f} x the time; target: {target}\n"
-    )
+    for name, theirs in zip(peers, others, strict=True):
+        print(
+            f"beside {name}: {100 * (mine[0] - theirs[0]):+.1f} points,"
+            f" {mine[1] / theirs[1]:.3f} x the conditions, {mine[2] / theirs[2]:.3f} x the time"
+        )
+    print()
 
 
 def row(title, figures):
-    return f"{title:20}" + "".join(f"{100 * a:10.1f}{c:7.0f}{s:9.3f}" for a, c, s in figures)
-
-
-def other(name):
-    from sklearn import datasets
-
-    make = datasets.make_classification
-    made = {
-        "digits": lambda: datasets.load_digits(return_X_y=True),
-        "breast_cancer": lambda: datasets.load_breast_cancer(return_X_y=True),
-        "blobs-12": lambda: datasets.make_blobs(1500, 6, centers=12, cluster_std=4, random_state=7),
-        "noisy-3": lambda: make(800, 15, n_informative=5, n_classes=3, flip_y=0.2, random_state=7),
-        "circles": lambda: datasets.make_circles(400, noise=0.2, factor=0.5, random_state=7),
-    }
-    if name not in made:
-        return induce.load(WEKA_EXAMPLES / f"{name}.arff")
-    points, labels = made[name]()
-    return induce.from_data(points, [f"class {label}" for label in labels])
+    return f"{title:20}" + "".join(f"{100 * a:10.1f}{c:8.0f}{s:9.3f}" for a, c, s in figures)
 
 
 def large_table(kind, noise, rows=1_000_000):
@@ -192,7 +191,7 @@ def shaped_table(shape, scale):
     x = [chance.integers(0, 10_000, rows) / 10_000 for _ in attributes]
     labels = ((x[0] < 0.2) & (x[1] > 0.3) | (x[2] > 0.7) & (x[3] < 0.4)).astype(np.int16)
     classes = {}
-    if shape == "gaps":
+    if shape == "missing":
         x = [np.where(chance.random(rows) < 0.3, np.nan, column) for column in x]
     elif shape == "values":
         attributes[0] = Nominal("code", values=tuple(f"v{i}" for i in range(200 * scale)))
@@ -208,7 +207,7 @@ def shaped_table(shape, scale):
 
 
 def shapes():
-    for shape in ("wide", "values", "classes", "gaps"):
+    for shape in ("wide", "values", "classes", "missing"):
         for scale in (1, 10):
             problem = shaped_table(shape, scale)
             title = f"{shape}, {len(problem.labels):,} x {len(problem.attributes):,}"
@@ -220,7 +219,8 @@ def main():
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("suite", choices=["tables", "others", "large", "shapes"])
-    parser.add_argument("folder", nargs="?", type=Path)
+    parser.add_argument("which", nargs="*", help="a folder, or groups (default: all)")
+    parser.add_argument("--mlbench", type=Path, default=rule_tables.MLBENCH, metavar="FOLDER")
     parser.add_argument("--weka", default=WEKA, metavar="JAR")
     parser.add_argument(
         "--wittgenstein", type=int, metavar="ROWS", help="this peer, up to ROWS rows"
@@ -229,25 +229,29 @@ def main():
     if options.suite in ("large", "shapes"):
         return large() if options.suite == "large" else shapes()
     if options.suite == "others":
-        target = "+1 point, 0.5 x the conditions, 0.5 x the time"
-        groups = [[(name, other(name)) for name in names.split()] for names in (TUNED, UNSEEN)]
-    elif options.folder:
-        target = "93.3%, 0.33 x the conditions, 0.25 x the time"
-        groups = [[(p.stem, induce.load(p)) for p in sorted(options.folder.glob("*.csv"))]]
+        groups = {
+            group: [(n, rule_tables.table(n, options.mlbench)) for n in names.split()]
+            for group, names in rule_tables.GROUPS.items()
+            if group in options.which or not options.which
+        }
+    elif options.which:
+        paths = sorted(Path(options.which[0]).glob("*.csv"))
+        groups = {"tables": [(path.stem, induce.load(path)) for path in paths]}
     else:
         parser.error("`tables` needs a folder")
     with tempfile.TemporaryDirectory() as scratch:
-        peer = wittgenstein if options.wittgenstein else jrip(scratch, options.weka)
-        for fold in folds(other("breast_cancer")) * (1 if options.wittgenstein else 6):
-            ours(*fold), peer(*fold)  # warm both up
-        for group in groups:
-            if options.wittgenstein:
-                small = [(n, p) for n, p in group if len(p.labels) <= options.wittgenstein]
-                compare(
-                    [(n, p) for n, p in small if len(p.classes) == 2], "wittgenstein", peer, "none"
-                )
-            else:
-                compare(group, "JRip", peer, target)
+        if most := options.wittgenstein:
+            peers = {"wittgenstein": wittgenstein}
+        else:
+            peers = {"JRip": jrip(scratch, options.weka), "LightGBM": lightgbm}
+        for fold in folds(rule_tables.table("breast_cancer")) * (1 if most else 6):
+            for fit in (ours, *peers.values()):
+                fit(*fold)  # to warm it up
+        for title, group in groups.items():
+            if most:
+                group = [(n, p) for n, p in group if len(p.labels) <= most and len(p.classes) == 2]
+            if group:
+                compare(title, group, peers)
     return None
 
 
