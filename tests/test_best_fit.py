@@ -1,6 +1,9 @@
 import json
 from dataclasses import replace
+from functools import reduce
 from itertools import combinations, product
+from operator import and_
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,13 +11,16 @@ from hypothesis import given, settings
 
 import induce
 from induce import limits
+from induce.bits import members
 from induce.model.attributes import UNSEEN
-from induce.model.hypotheses import ANYTHING, NOTHING, length
+from induce.model.hypotheses import NOTHING
 from induce.model.kinds import Nominal, Real
 from induce.model.languages import Dnf
 from induce.rules import best_fit as module
 from induce.rules.best_fit import best_fit
 from rule_problems import admits, problem_of, problems, values
+
+FAULTS = Path(__file__).parent / "cases" / "faults"
 
 
 def domain(attribute):
@@ -46,30 +52,53 @@ def effects(problem, attribute):
     for some in concepts(attribute, problem.language.sets):
         free = len(some) == len(domain(attribute))
         kept = [
-            (label or free) if row[attribute] is None else row[attribute] in some
-            for row, label in zip(values(problem), problem.labels, strict=True)
+            free if row[attribute] is None else row[attribute] in some for row in values(problem)
         ]
         found.add((sum(1 << i for i, flag in enumerate(kept) if flag), not free))
     return found
 
 
-def least_cost(problem):
-    positive = sum(int(label) << i for i, label in enumerate(problem.labels))
-    costs = [(positive.bit_count(), 0)]
+def bitset(flags):
+    return sum(1 << i for i, flag in enumerate(flags) if flag)
+
+
+def optimum(problem):
+    """The least cost, and the attributes and examples of each conjunction that has it."""
+    positive, size = bitset(problem.labels), len(problem.labels)
+    weights = [1] * size if problem.weights is None else (10 * problem.weights).round().tolist()
+    found = {((), 0)}
     for choice in product(*(effects(problem, a) for a in problem.attributes)):
-        covered, conditions = -1, sum(used for _, used in choice)
-        for kept, _ in choice:
-            covered &= kept
-        if problem.language.max is None or conditions <= problem.language.max:
-            costs.append(((covered ^ positive).bit_count(), conditions))
-    return min(costs)
+        covered = reduce(and_, (kept for kept, _ in choice))
+        used = tuple(a.name for a, (_, on) in zip(problem.attributes, choice, strict=True) if on)
+        if len(used) <= (problem.language.max or 3):
+            found.add((used, covered))
+    costs = {
+        (used, covered): (sum(weights[i] for i in members(covered ^ positive)), len(used))
+        for used, covered in found
+    }
+    least = min(costs.values())
+    return least, sorted(effect for effect, cost in costs.items() if cost == least)
+
+
+def effect(problem, hypothesis):
+    covered = [
+        any(
+            all(row[a] is not None and admits(a, c, row[a]) for a, c in term.conditions)
+            for term in hypothesis.terms
+        )
+        for row in values(problem)
+    ]
+    return tuple(name for term in hypothesis.terms for name in term), bitset(covered)
 
 
 def check_against_brute_force(problem):
     result = best_fit(problem)
-    assert (result.exact, result.gap) == (True, 0)
-    assert (result.errors, length(result.hypothesis)) == least_cost(problem)
-    for term in result.hypothesis.terms:
+    assert (result.exact, result.gap, result.all_ties) == (True, 0, True)
+    assert sorted(effect(problem, h) for h in result.hypotheses) == optimum(problem)[1]
+    predicted = result.predict(problem)
+    assert bitset(predicted) == effect(problem, result.hypothesis)[1]
+    assert result.errors == (predicted != problem.labels).sum()
+    for term in (term for h in result.hypotheses for term in h.terms):
         for attribute, constraint in term.conditions:
             some = frozenset(v for v in domain(attribute) if admits(attribute, constraint, v))
             assert some in concepts(attribute, problem.language.sets)
@@ -85,14 +114,21 @@ def test_no_conjunction_is_better(problem):
 @given(problems(most_rows=20))
 def test_branch_and_bound_needs_no_good_start(problem):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(module, "greedy_conjunctions", lambda *_: [ANYTHING])
+        patch.setattr(module, "greedy_conjunctions", lambda *_: [])
         check_against_brute_force(problem)
+
+
+@settings(max_examples=60)
+@given(problems())
+def test_weights_count_exactly(problem):
+    weights = np.random.default_rng(0).choice([0.1, 0.2, 0.3, 2], len(problem.labels))
+    check_against_brute_force(replace(problem, weights=weights))
 
 
 @settings(max_examples=100)
 @given(problems(most_rows=30))
 def test_the_gap_holds_the_optimum(problem):
-    least, _ = least_cost(problem)
+    (least, _), _ = optimum(problem)
     for budget in (0, 3e5, 1e6):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(limits, "BEST_FIT_STEPS", budget)
@@ -105,7 +141,7 @@ def test_the_gap_holds_the_optimum(problem):
 @given(problems())
 def test_the_order_of_examples_does_not_matter(problem):
     backwards = problem.take(np.arange(len(problem.labels))[::-1])
-    assert best_fit(backwards).hypothesis == best_fit(problem).hypothesis
+    assert best_fit(backwards).hypotheses == best_fit(problem).hypotheses
 
 
 def noisy_rectangle(size, attributes, flipped):
@@ -149,10 +185,22 @@ def test_the_command_prints_the_errors(cli, tmp_path):
     assert (found["hypothesis"], found["errors"], found["consistent"]) == ({"os": "mac"}, 1, False)
 
 
-def test_the_report_counts_the_examples_that_fit_only_by_their_gaps(cli, tmp_path):
-    (table := tmp_path / "runs.csv").write_text(
-        "os,fails\nmac,yes\nmac,yes\n?,yes\n?,no\nbsd,no\nmac,no\n"
-    )
-    text = cli("learn", table, "--learner", "best-fit").out
-    assert "It gets 1 of 6 examples wrong" in text
-    assert "the benefit of the doubt on 2 with unknown values" in text
+def test_an_empty_column_does_not_win(cli):
+    result = induce.learn(induce.load(FAULTS / "gaps_best_fit.csv"), "best-fit")
+    assert (str(result.hypothesis), result.misclassified) == ("member = gold", [9, 18])
+    assert result.classify({"locker": "L1"}).verdict == "negative"
+    assert "member is unknown" in str(result.explain({"locker": "L1"}))
+
+
+def test_ties_are_shown_and_the_first_predicts(cli):
+    text = cli("learn", FAULTS / "tie.csv", "--learner", "best-fit").out
+    assert "a tie of 2\n  wind = high\n  sky = clear\n" in text
+    assert "The first one predicts" in text
+    result = induce.learn(induce.load(FAULTS / "tie.csv"), "best-fit")
+    assert result.classify({"wind": "high", "sky": "grey"}).verdict == "positive"
+
+
+def test_too_many_ties_are_marked(cli, monkeypatch):
+    monkeypatch.setattr(limits, "BEST_FIT_TIES", 1)
+    result = induce.learn(induce.load(FAULTS / "tie.csv"), "best-fit")
+    assert (len(result.hypotheses), result.exact, result.all_ties) == (1, True, False)

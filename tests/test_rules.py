@@ -82,13 +82,13 @@ def test_the_order_of_examples_does_not_matter(problem, penalty, sample):
     shuffled = problem.take(np.random.default_rng(0).permutation(len(problem.labels)))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(limits, "RULES_SAMPLE", sample)
-        assert rules(shuffled, penalty).as_dict() == rules(problem, penalty).as_dict()
+        assert rules(shuffled, penalty).summary() == rules(problem, penalty).summary()
 
 
 @settings(max_examples=40)
 @given(any_problems, st.integers(0, 2**40))
 def test_counts_by_array_agree_with_the_sets(problem, rows):
-    pool = Candidates(problem, ["nominal", "condition"], Budget())
+    pool = Candidates(problem, lambda _: True, Budget())
     sets = [rows & pool.everything, 0, pool.everything]
     expected = [[(some & admitted).bit_count() for admitted in pool.rows] for some in sets]
     assert pool.counts(sets).tolist() == expected

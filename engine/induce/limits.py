@@ -22,6 +22,8 @@ RULES_SAMPLE = 50_000  # examples that the main search sees; all of them then co
 RULES_LOOKUPS = 2_000  # rules on single values of attributes that have very many
 RULES_STEPS = 10**9  # of local search, once there is a first list
 BEST_FIT_STEPS = 15 * 10**8  # of branch and bound; then the best so far is given, with its gap
+BEST_FIT_TIE_STEPS = 10**8  # of the search for ties, once the best is proved
+BEST_FIT_TIES = 100
 
 # Version spaces. Past these, counts and votes are estimated and lists are partial.
 DIAGRAM_WORDS = 2**27  # memory traffic in building one decision diagram

@@ -144,6 +144,8 @@ class Unconstrained(Variables):
 class Domain(ABC):
     """The constraints on one attribute of a problem."""
 
+    thresholded = False  # a rule's conditions on it are thresholds, which the search itself places
+
     def __init__(self, order: Order, position: int) -> None:
         self.order, self.problem, self.position = order, order.problem, position
         self.attribute = order.attributes[position]
@@ -162,7 +164,11 @@ class Domain(ABC):
 
     @abstractmethod
     def specializations(self) -> Iterator[Sequence[Constraint]]:
-        """Yield runs of ever tighter constraints. Any constraint is the meet of some from them."""
+        """Yield runs of ever tighter constraints.
+
+        Of the constraints that admit just some given positive examples, the tightest is the meet
+        of some from these runs.
+        """
 
     @abstractmethod
     def meet(self, constraints: Sequence[Constraint]) -> Constraint:
@@ -192,6 +198,11 @@ class Domain(ABC):
     @property
     def sampled(self) -> bool:
         """Whether `variables` has only the cells that it is given, and a few for all the others."""
+        return False
+
+    @property
+    def partly_tried(self) -> bool:
+        """Whether `conditions` names only some of its values, since it has very many."""
         return False
 
     def is_free(self, positives: Column) -> bool:

@@ -74,6 +74,8 @@ class OrderedDomain(IntervalDomain):
 
 
 class NumericDomain(IntervalDomain):
+    thresholded = True
+
     @cached_property
     def scale(self) -> Scale:
         return Scale(self.attribute, *extent(self.problem, self.position))
@@ -83,8 +85,7 @@ class NumericDomain(IntervalDomain):
         return True
 
     def conditions(self, negation: bool) -> Iterator[Constraint]:
-        for run in self.specializations():
-            yield from run
+        return iter(())
 
     def specializations(self) -> Iterator[Sequence[Constraint]]:
         """Only the values of positive examples are offered as ends: no other end covers more."""

@@ -11,6 +11,7 @@ from induce.domains.base import ConstraintChain, Domain, Literals, Variables, af
 from induce.logic.coverage import MUST, rulings
 from induce.logic.order import End
 from induce.logic.solver import Solver
+from induce.model.answers import POSITIVE
 from induce.model.attributes import Column
 from induce.model.hypotheses import Constraint, Is, Not, OneOf
 from induce.model.rows import Rows
@@ -46,7 +47,14 @@ class NominalDomain(Domain):
             yield from map(Not, [*map(Is, sorted(common)), *groups])
 
     def specializations(self) -> Iterator[Sequence[Constraint]]:
-        return ([constraint] for constraint in sorted(filter(None, self.constraints), key=repr))
+        every = sorted(filter(None, self.constraints), key=repr)
+        seen = self._class_counts()[:, POSITIVE] > 0
+        each = zip(every, rulings(self.attribute, every), strict=True)
+        return ([constraint] for constraint, admitted in each if seen[admitted.codes].any())
+
+    @property
+    def partly_tried(self) -> bool:
+        return len(self.attribute.values) > TRIED_VALUES
 
     def meet(self, constraints: Sequence[Constraint]) -> Constraint:
         attribute = self.attribute
@@ -105,7 +113,7 @@ class NominalDomain(Domain):
     def _telling(self) -> list[str]:
         """Return the values in order of spelling; of very many, those furthest from chance."""
         problem, attribute = self.problem, self.attribute
-        if len(attribute.values) <= TRIED_VALUES:
+        if not self.partly_tried:
             return sorted(attribute.values)
         column = problem.examples.columns[self.position].astype(np.intp) + 1
         classes = len(problem.classes)

@@ -37,6 +37,7 @@ class SetDomain(NominalDomain):
 
     def specializations(self) -> Iterator[Sequence[Constraint]]:
         drops = self._drops if self.attribute.cardinality > 1 else []
+        rulings(self.attribute, drops)  # all in one call
         return ([drop] for drop in sorted(drops, key=repr))
 
     def weaker(self, constraint: Constraint) -> list[Constraint | None]:

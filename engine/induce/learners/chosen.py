@@ -34,7 +34,7 @@ class SingleHypothesis(RowResult):
         hypotheses: tuple[Hypothesis, ...],
         title: str,
         exact: bool = True,
-        gap: int | None = None,
+        gap: float | None = None,
     ) -> None:
         super().__init__(problem)
         self.hypotheses, self.title, self.exact, self.gap = hypotheses, title, exact, gap

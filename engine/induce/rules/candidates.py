@@ -1,6 +1,6 @@
 """The conditions that a search chooses from, each with the examples that it admits."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 from operator import or_
 from typing import NamedTuple
@@ -14,11 +14,13 @@ from induce.domains import domains_of
 from induce.learners.result import comparisons
 from induce.logic.coverage import MUST, admitted, looked_up
 from induce.logic.order import Order
+from induce.model.attributes import Attribute
 from induce.model.hypotheses import Conjunction
 from induce.model.problem import Problem
 from induce.rules.conditions import Cut, Test, beside, merged, tables, thresholds
 
 Term = tuple[int, ...]  # a conjunction, as the numbers of its candidates
+Negated = Callable[[Attribute], bool]  # whether an attribute gets conditions such as `!=`
 
 _BLOCK = 2**15  # words to work on at a time, so that they stay in the processor's cache
 
@@ -34,14 +36,13 @@ class Candidates:
     """Conditions on a problem's examples, numbered in a way that the rows' order does not affect.
 
     `tests`, `position`, `cost` and `rows` hold each one's condition, column, number of comparisons
-    and examples. Only the kinds of attribute in `negated` get negative conditions. Thresholds are
-    finer among the rows in `focus`.
+    and examples. Thresholds are finer among the rows in `focus`.
     """
 
     def __init__(
         self,
         problem: Problem,
-        negated: Collection[str],
+        negated: Negated,
         budget: Budget,
         focus: bits.Flags | None = None,
     ) -> None:
@@ -156,7 +157,7 @@ class Candidates:
         attribute = self.problem.attributes[position]
         column = self.problem.examples.columns[position]
         found: dict[int, Test] = {}
-        if attribute.numeric:
+        if self.domains[position].thresholded:
             ends, coarse = thresholds(column, self.problem.labels, focus)
             self.coarse |= coarse
             for above in (False, True):
@@ -167,7 +168,7 @@ class Candidates:
                 for at, raw in zip(ends.tolist(), packed, strict=True):
                     found[int.from_bytes(raw, "little")] = Cut(at, above)
         else:
-            constraints = [*self.domains[position].conditions(attribute.domain in self.negated)]
+            constraints = [*self.domains[position].conditions(self.negated(attribute))]
             for constraint, table in zip(constraints, tables(attribute, constraints), strict=True):
                 found.setdefault(bits.pack(looked_up(table, column)), constraint)
         found.pop(0, None)

@@ -31,15 +31,15 @@ Test = Constraint | Cut
 
 
 def beside(column: Column, at: Any, above: bool) -> Flags:
-    """Flag the numbers that a `Cut` admits, by Prolog's ruling. `at` may be a column of numbers."""
-    ruling = end_ruling("low" if above else "high", above)
-    flags: Flags = ruling.admits(column, at)
-    return flags | np.isnan(column) if ruling.must else flags
+    """Flag the numbers that a `Cut` admits, as Prolog decides. `at` may be a column of numbers."""
+    test = end_ruling("low" if above else "high", above)
+    flags: Flags = test.admits(column, at)
+    return flags | np.isnan(column) if test.must else flags
 
 
 def tables(attribute: Attribute, constraints: Sequence[Constraint]) -> list[Flags]:
-    """Flag the codes that each constraint admits, by Prolog's ruling."""
-    return [ruling.table(attribute, MUST) for ruling in rulings(attribute, constraints)]
+    """Flag the codes that each constraint admits, as Prolog decides."""
+    return [each.table(attribute, MUST) for each in rulings(attribute, constraints)]
 
 
 def thresholds(column: Column, labels: Column, focus: Flags | None) -> tuple[Column, bool]:

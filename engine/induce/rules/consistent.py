@@ -8,66 +8,66 @@ from induce.model.hypotheses import Is
 from induce.model.rows import Rows
 from induce.rules.candidates import Candidates, Term
 from induce.rules.conditions import Cut
-from induce.rules.drafts import Draft, Drafts, check_size
+from induce.rules.lists import Editor, Rules, check_size
 
 
-def completed(drafts: Drafts, draft: Draft) -> Draft:
+def completed(editor: Editor, rules: Rules) -> Rules:
     """Put a rule for each misclassified example just before the rule that fails it.
 
-    A new rule can spoil only examples that agree with its own and have fewer gaps, so those with
-    the most gaps go first. Under `max`, a rule has to do more good than harm.
+    A new rule can spoil only examples that agree with its own and have fewer missing values, so
+    those with the most go first. Under `max`, a rule has to do more good than harm.
     """
-    pool, draft = drafts.pool, list(draft)
+    pool, rules = editor.pool, list(rules)
     fired = np.zeros(pool.size, np.int32)
-    for place, rows in enumerate(drafts.reaching(draft)):
+    for place, rows in enumerate(editor.reaching(rules)):
         fired[bits.unpack(rows, pool.size)] = place
-    right, visible = drafts.right(draft)[0], _visible(pool)
-    aims = _attainable(drafts, visible, right)
+    right, visible = editor.right(rules)[0], _visible(pool)
+    aims = _attainable(editor, visible, right)
     check_size((aims & ~right).bit_count(), pool.size)
-    gaps = np.zeros(pool.size, np.intp)
+    missing = np.zeros(pool.size, np.intp)
     for attribute, column in zip(pool.problem.attributes, visible.columns, strict=True):
-        gaps += attribute.unknown(column)
-    limited = any(most is not None and most < len(visible.columns) for most in drafts.most)
-    for level in np.unique(gaps)[::-1]:
-        waiting = aims & bits.pack(gaps == level)
+        missing += attribute.unknown(column)
+    limited = any(most is not None and most < len(visible.columns) for most in editor.most)
+    for level in np.unique(missing)[::-1]:
+        waiting = aims & bits.pack(missing == level)
         while wrong := waiting & ~right:
             seed = bits.lowest(wrong)
             waiting ^= 1 << seed
             label, place = int(pool.problem.labels[seed]), int(fired[seed])
             reaching = bits.pack(fired >= place)
-            wanted, unwanted = drafts.stakes(label, reaching, right)
-            term = _exception(pool, seed, wanted & aims, unwanted & aims, drafts.most[label])
-            entry = drafts.entry(term, label)
-            if not limited or entry.saves(wanted, unwanted) > 0:
-                draft.insert(place, entry)
-                caught = entry.rows & reaching
-                right ^= (right ^ drafts.classes[label]) & caught
+            wanted, unwanted = editor.affected(label, reaching, right)
+            term = _exception(pool, seed, wanted & aims, unwanted & aims, editor.most[label])
+            rule = editor.rule(term, label)
+            if not limited or rule.saves(wanted, unwanted) > 0:
+                rules.insert(place, rule)
+                caught = rule.rows & reaching
+                right ^= (right ^ editor.classes[label]) & caught
                 fired += fired >= place
                 fired[bits.unpack(caught, pool.size)] = place
-    return draft
+    return rules
 
 
 def _visible(pool: Candidates) -> Rows:
-    """Return the examples with a gap for each value that no condition tells from a gap."""
+    """Return the examples without the values that no condition tells from a missing one."""
     columns = []
     for attribute, column in zip(
         pool.problem.attributes, pool.problem.examples.columns, strict=True
     ):
-        if not attribute.given and "condition" not in pool.negated:
+        if not attribute.given and not pool.negated(attribute):
             column = np.where(column == attribute.codes["true"], column, UNKNOWN)
-        elif not attribute.numeric and attribute.cardinality == 1:
+        elif attribute.cardinality == 1:
             column = np.full_like(column, UNKNOWN)
         columns.append(column)
     return Rows(tuple(columns))
 
 
-def _attainable(drafts: Drafts, visible: Rows, right: int) -> int:
+def _attainable(editor: Editor, visible: Rows, right: int) -> int:
     """Return the examples whose label is the commonest among those with the same values."""
-    problem = drafts.pool.problem
+    problem = editor.pool.problem
     first, kinds = visible.distinct()
     is_right = bits.unpack(right, len(kinds))
     best, winners = np.zeros(len(first)), np.zeros(len(first), np.intp)
-    for label in drafts.labels:
+    for label in editor.labels:
         mine = problem.labels == label
         # A tie goes to the label that is predicted already.
         votes = np.bincount(kinds[mine], 1 + is_right[mine] / (len(kinds) + 1), len(first))
@@ -107,13 +107,13 @@ def _separator(
     for position in range(len(problem.attributes)) if free else sorted(used):
         attribute, column = problem.attributes[position], problem.examples.columns[position]
         cell, cells = column.item(seed), column[rivals]
-        value = attribute.decode(cell)
-        if value is None or (cells == cell).all() or attribute.kind in ("ordered", "condition"):
+        domain, value = pool.domains[position], attribute.decode(cell)
+        if value is None or (cells == cell).all():
             continue
-        if not attribute.numeric:
-            if value not in attribute.codes:
-                continue
+        if domain.partly_tried and value in attribute.codes:
             candidate = pool.add(position, Is(str(value)))
+        elif not domain.thresholded:
+            continue
         elif (cells < cell).any():
             candidate = pool.add(position, Cut(float(cells[cells < cell].max()), above=True))
         else:

@@ -10,7 +10,7 @@ from induce.model.answers import NEGATIVE
 from induce.model.problem import Problem
 from induce.rules.candidates import Candidates
 from induce.rules.consistent import completed
-from induce.rules.drafts import Draft, check_size, length
+from induce.rules.lists import Rules, check_size, length
 from induce.rules.lookups import with_lookups
 from induce.rules.result import RuleList
 from induce.rules.sampling import shuffled
@@ -18,7 +18,7 @@ from induce.rules.search import Search
 from induce.rules.thresholds import refined
 
 _ALMOST_FREE = 1e-3  # stands for a penalty of 0: of two lists that fit, the shorter is better
-_SHAKING_STEPS = 600  # for each example and condition
+_PERTURBING_STEPS = 600  # for each example and condition
 _FINISHING_STEPS = 100  # for each cell of the examples
 
 
@@ -31,24 +31,23 @@ def rules(problem: Problem, penalty: float | None = None, negation: bool = True)
     _check(problem, penalty)
     size, exact = len(problem.labels), penalty is not None and penalty < 1
     stride = -(-size // limits.RULES_SAMPLE)
-    negated: list[str] = ["nominal", "condition"] if negation else []
     # Rows of one class then share machine words, which halves the words that a count must read.
     order = shuffled(problem) if exact or stride > 1 else problem.labels.argsort(kind="stable")
     # A list that nearly fits is shorter as a good list with exceptions than if it is built so.
     given = None if exact else penalty
     with Budget().shown("rules") as budget:
-        search = Search(Candidates(problem.take(order[::stride]), negated, budget), 1)
-        draft = _searched(search, given and given / math.sqrt(stride), 90 if stride == 1 else 40)
+        search = Search(Candidates(problem.take(order[::stride]), lambda _: negation, budget), 1)
+        found = _searched(search, given and given / math.sqrt(stride), 90 if stride == 1 else 40)
         budget.allow(_FINISHING_STEPS * size * len(problem.attributes) + 1e7, 95)
-        if stride > 1 or _too_coarse(search, draft):
-            search, draft = _second_look(search, draft, problem.take(order), given)
+        if stride > 1 or _too_coarse(search, found):
+            search, found = _on_all_examples(search, found, problem.take(order), given)
         if penalty is not None and exact:
             search.penalty = max(penalty, _ALMOST_FREE)
-            draft = search.pruned(completed(search, draft))
+            found = search.pruned(completed(search, found))
             budget.allow(limits.RULES_STEPS / 5, 100)
-            draft = search.descend(draft)
-        draft = search.pruned(refined(search, draft, cautious=penalty is None))
-    return _result(problem, search, draft, search.penalty if penalty is None else float(penalty))
+            found = search.descend(found)
+        found = search.pruned(refined(search, found, cautious=penalty is None))
+    return _result(problem, search, found, search.penalty if penalty is None else float(penalty))
 
 
 def _check(problem: Problem, penalty: float | None) -> None:
@@ -62,9 +61,9 @@ def _check(problem: Problem, penalty: float | None) -> None:
         raise InduceError("`rules` needs at least one example")
 
 
-def _result(problem: Problem, search: Search, draft: Draft, penalty: float) -> RuleList:
-    found = [(search.pool.conjunction(entry.term), entry.label) for entry in draft[:-1]]
-    return RuleList(problem, found, draft[-1].label, penalty)
+def _result(problem: Problem, search: Search, found: Rules, penalty: float) -> RuleList:
+    pairs = [(search.pool.conjunction(rule.term), rule.label) for rule in found[:-1]]
+    return RuleList(problem, pairs, found[-1].label, penalty)
 
 
 def _natural_penalty(search: Search, errors: float) -> float:
@@ -81,79 +80,79 @@ def _natural_penalty(search: Search, errors: float) -> float:
     return float(f"{luck * noise**0.38 * (2 / max(2, classes)) ** 0.4:.2g}")
 
 
-def _searched(search: Search, penalty: float | None, until: int) -> Draft:
-    """Cover, descend, and then shake the list for as long as that is worth while."""
+def _searched(search: Search, penalty: float | None, until: int) -> Rules:
+    """Cover, descend, and then perturb the list for as long as that is worth while."""
     pool, budget = search.pool, search.budget
 
     usual = search.commonest(pool.everything)
     plain = usual if pool.problem.multiclass else NEGATIVE
 
-    def rank(draft: Draft) -> tuple[float, bool]:
+    def rank(found: Rules) -> tuple[float, bool]:
         """Of two equal lists, that which leaves the plain class to the default reads better."""
-        return round(search.cost(draft), 6), draft[-1].label != plain
+        return round(search.cost(found), 6), found[-1].label != plain
 
-    def sharpened(draft: Draft) -> Draft:
+    def sharpened(found: Rules) -> Rules:
         """Keep rough thresholds from passing for noise, or for a need of more rules."""
-        draft = search.pruned(draft)
-        return search.pruned(refined(search, draft)) if pool.coarse else draft
+        found = search.pruned(found)
+        return search.pruned(refined(search, found)) if pool.coarse else found
 
-    def settled(draft: Draft) -> Draft:
+    def settled(found: Rules) -> Rules:
         """Bring the penalty and the list's errors into step with each other."""
         for _ in range(0 if penalty else 4):
-            due = _natural_penalty(search, search.errors(draft))
+            due = _natural_penalty(search, search.errors(found))
             if math.isclose(due, search.penalty, rel_tol=0.15):
                 break
             search.penalty = due
-            draft = search.descend(draft)
-        return draft
+            found = search.descend(found)
+        return found
 
     budget.allow(3 * limits.RULES_STEPS, until // 2)
     # Hope for few errors at first: a list that starts too short never shows how good it could be.
-    minority = search.errors([search.entry((), usual)])
+    minority = search.errors([search.rule((), usual)])
     search.penalty = penalty or _natural_penalty(search, minority / 10)
-    draft = _looked_up(search, search.cover(), penalty)
-    drafts = [search.cover(without=plain), draft] if len(search.labels) <= 3 else [draft]
-    draft = settled(search.descend(min(map(sharpened, drafts), key=rank)))
+    found = _looked_up(search, search.cover(), penalty)
+    covers = [search.cover(without=plain), found] if len(search.labels) <= 3 else [found]
+    found = settled(search.descend(min(map(sharpened, covers), key=rank)))
 
     # More search shortens a list, but does little against noise.
-    crispness = 1 - search.errors(draft) / (search.cost(draft) or 1)
-    steps = _SHAKING_STEPS * pool.size * length(draft) * crispness + 1e6
+    crispness = 1 - search.errors(found) / (search.cost(found) or 1)
+    steps = _PERTURBING_STEPS * pool.size * length(found) * crispness + 1e6
     budget.allow(min(steps, limits.RULES_STEPS), until)
     failures = 0
-    while failures < length(draft) and not budget.exhausted:
-        trial = search.descend(sharpened(search.shaken(draft)))
-        old, new = rank(draft), rank(trial)
+    while failures < length(found) and not budget.exhausted:
+        trial = search.descend(sharpened(search.perturbed(found)))
+        old, new = rank(found), rank(trial)
         failures = 0 if new < old else failures + 1
         if new <= old:
-            draft = settled(trial)
-    return draft
+            found = settled(trial)
+    return found
 
 
-def _looked_up(search: Search, draft: Draft, penalty: float | None) -> Draft:
+def _looked_up(search: Search, found: Rules, penalty: float | None) -> Rules:
     """Add rules on single values, and set the penalty by the errors that are then left.
 
     Each such rule saves little, so they are chosen in the hope that together they save nearly all.
     """
-    search.penalty = penalty or _natural_penalty(search, search.errors(draft) / 100)
-    draft = with_lookups(search, draft)
-    search.penalty = penalty or _natural_penalty(search, search.errors(draft))
-    return draft
+    search.penalty = penalty or _natural_penalty(search, search.errors(found) / 100)
+    found = with_lookups(search, found)
+    search.penalty = penalty or _natural_penalty(search, search.errors(found))
+    return found
 
 
-def _too_coarse(search: Search, draft: Draft) -> bool:
+def _too_coarse(search: Search, found: Rules) -> bool:
     """Say whether the errors are few enough to lie between two of the thresholds on offer."""
-    return search.pool.coarse and 2 * search.penalty < search.errors(draft) < search.pool.size / 12
+    return search.pool.coarse and 2 * search.penalty < search.errors(found) < search.pool.size / 12
 
 
-def _second_look(
-    first: Search, draft: Draft, problem: Problem, penalty: float | None
-) -> tuple[Search, Draft]:
+def _on_all_examples(
+    first: Search, found: Rules, problem: Problem, penalty: float | None
+) -> tuple[Search, Rules]:
     """Carry a list over to all the examples, with thresholds where it errs, and add to it."""
-    check_size(len(draft), len(problem.labels))
-    old, draft = first.pool, refined(first, draft)
-    predicted = _result(problem, first, draft, 0).answers(problem.examples, votes=False).labels
+    check_size(len(found), len(problem.labels))
+    old, found = first.pool, refined(first, found)
+    predicted = _result(problem, first, found, 0).answers(problem.examples, votes=False).labels
     pool = Candidates(problem, old.negated, old.budget, focus=predicted != problem.labels)
     search = Search(pool, 1)
-    terms = [tuple(pool.add(old.position[c], old.tests[c]) for c in e.term) for e in draft]
-    draft = refined(search, [search.entry(t, e.label) for t, e in zip(terms, draft, strict=True)])
-    return search, search.descend(_looked_up(search, draft, penalty), old_rules=False)
+    terms = [tuple(pool.add(old.position[c], old.tests[c]) for c in e.term) for e in found]
+    found = refined(search, [search.rule(t, e.label) for t, e in zip(terms, found, strict=True)])
+    return search, search.descend(_looked_up(search, found, penalty), old_rules=False)

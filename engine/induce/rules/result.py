@@ -162,7 +162,9 @@ class RuleList(RowResult):
         source = f"rule {fired + 1}: {rule.conjunction}"
         if rule is self.otherwise:
             source = "the default, since no rule matches"
-        reasons = [self._tested(condition, row)[1] for condition in rule.conjunction.conditions]
+        reasons = [
+            tested(self.problem, condition, row)[1] for condition in rule.conjunction.conditions
+        ]
         record = f"it is right on {rule.covered - rule.errors:,} of its {rule.covered:,} examples"
         steps = [
             Step(
@@ -172,24 +174,25 @@ class RuleList(RowResult):
         ]
         earlier = self._conjunctions[:fired]
         for number, conjunction in enumerate(earlier, 1):
-            tests = (self._tested(condition, row) for condition in conjunction.conditions)
+            tests = (tested(self.problem, condition, row) for condition in conjunction.conditions)
             failed = tuple(step for holds, step in tests if not holds)
             steps.append(Step(f"rule {number} does not match: {conjunction}", failed))
         matching = tuple(self._conjunctions[fired : fired + 1])
         answer = self._answers(row, True)[0]
         return Explanation(answer, tuple(steps), covering=matching, excluding=tuple(earlier))
 
-    def _tested(self, condition: Condition, row: Rows) -> tuple[bool, Step]:
-        """Say whether a condition holds of one row, and why."""
-        attribute, constraint = condition
-        column = row.columns[self.problem.positions[attribute.name]]
-        holds = bool(admitted(attribute, constraint, column, MUST)[0])
-        text = f"{condition_text(*condition)} {'holds' if holds else 'fails'}"
-        value = attribute.decode(column.item(0))
-        if not attribute.given and value is not None:
-            proof = derivation(self.problem, attribute.name, row) if value == "true" else ()
-            return holds, Step(text, proof)
-        if value is not None and constraint == Is(str(value)):
-            return holds, Step(text)
-        shown = "unknown" if value is None else attribute.spell(value)
-        return holds, Step(f"{text}: {quoted(attribute.name)} is {shown}")
+
+def tested(problem: Problem, condition: Condition, row: Rows) -> tuple[bool, Step]:
+    """Say whether a condition holds of one row, and why."""
+    attribute, constraint = condition
+    column = row.columns[problem.positions[attribute.name]]
+    holds = bool(admitted(attribute, constraint, column, MUST)[0])
+    text = f"{condition_text(*condition)} {'holds' if holds else 'fails'}"
+    value = attribute.decode(column.item(0))
+    if not attribute.given and value is not None:
+        proof = derivation(problem, attribute.name, row) if value == "true" else ()
+        return holds, Step(text, proof)
+    if value is not None and constraint == Is(str(value)):
+        return holds, Step(text)
+    shown = "unknown" if value is None else attribute.spell(value)
+    return holds, Step(f"{text}: {quoted(attribute.name)} is {shown}")

@@ -12,10 +12,10 @@ def shuffled(problem: Problem) -> Indices:
     """Return the examples' numbers class by class, and within each by a hash of the row."""
     key = np.zeros(len(problem.labels), np.uint64)
     for attribute, column in zip(problem.attributes, problem.examples.columns, strict=True):
-        if attribute.numeric:
-            key ^= np.where(np.isnan(column), np.inf, column + 0.0).view(np.uint64)
-        else:
+        if attribute.values:  # codes follow the order of the rows, and spellings do not
             key ^= np.append(_ranks(attribute.values), [2**32, 2**33]).astype(np.uint64)[column]
+        else:
+            key ^= np.where(attribute.unknown(column), np.inf, column + 0.0).view(np.uint64)
         key ^= key >> np.uint64(32)
         key *= _MIXER
     order = np.argsort(key)

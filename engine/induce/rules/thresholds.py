@@ -7,33 +7,33 @@ import numpy as np
 from induce import bits
 from induce.model.attributes import Column
 from induce.rules.conditions import Cut, beside
-from induce.rules.drafts import Draft, Drafts
+from induce.rules.lists import Editor, Rules
 
 
-def refined(drafts: Drafts, draft: Draft, cautious: bool = False) -> Draft:
+def refined(editor: Editor, rules: Rules, cautious: bool = False) -> Rules:
     """Put each threshold near the middle of a gap between values where it makes fewest errors.
 
     Where the classes overlap, the very best gap is partly luck. A `cautious` threshold then goes
     to the middle of the stretch that is nearly as good.
     """
-    pool, draft = drafts.pool, list(draft)
-    right, reaching = drafts.right(draft), pool.everything
-    for i, entry in enumerate(draft[:-1]):
-        stakes, term = drafts.stakes(entry.label, reaching, right[i + 1]), list(entry.term)
+    pool, rules = editor.pool, list(rules)
+    right, reaching = editor.right(rules), pool.everything
+    for i, rule in enumerate(rules[:-1]):
+        affected, term = editor.affected(rule.label, reaching, right[i + 1]), list(rule.term)
         for k, candidate in enumerate(term):
             if isinstance(cut := pool.tests[candidate], Cut):
                 position, rest = pool.position[candidate], pool.covered((*term[:k], *term[k + 1 :]))
                 column = pool.problem.examples.columns[position]
-                good, bad = (column[bits.unpack(rows & rest, pool.size)] for rows in stakes)
+                good, bad = (column[bits.unpack(rows & rest, pool.size)] for rows in affected)
                 attribute = pool.problem.attributes[position]
                 low, high = _best_gap(cut, good, bad, column, cautious)
                 at = attribute.cut_below(high) if low < high else None
                 at = between(low, high, column, attribute.whole) if at is None else at
                 pool.budget.spend(60_000 + 10 * pool.size)
                 term[k] = pool.add(position, Cut(at, cut.above))
-        draft[i] = drafts.entry(tuple(term), entry.label)
-        reaching ^= reaching & draft[i].rows
-    return draft
+        rules[i] = editor.rule(tuple(term), rule.label)
+        reaching ^= reaching & rules[i].rows
+    return rules
 
 
 def _best_gap(

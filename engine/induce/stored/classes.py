@@ -25,6 +25,7 @@ MODULES = {
     "learners.classes": "OneAgainstRest",
     "learners.rote": "Rote",
     "rules.result": "RuleList",
+    "rules.best_fit_result": "BestFit",
     "relational.result": "LearnedProgram",
     "diagnosis.result": "Diagnosis Cause Strength Run",
     "estimators.classifiers": """VersionSpaceClassifier FindSClassifier RuleClassifier

@@ -12,7 +12,7 @@ from induce.errors import LimitError
 from induce.rules.candidates import Candidates, Term
 
 
-class Entry:
+class WorkingRule:
     """A rule, with the examples that it matches."""
 
     def __init__(self, pool: Candidates, term: Term, label: int) -> None:
@@ -20,20 +20,21 @@ class Entry:
         self.rows, self.length = pool.covered(term), pool.length(term)
 
     @cached_property
-    def shorter(self) -> list["Entry"]:
+    def shorter(self) -> list["WorkingRule"]:
         """The rule without each of its conditions in turn."""
         terms = (self.term[:i] + self.term[i + 1 :] for i in range(len(self.term)))
-        return [Entry(self.pool, term, self.label) for term in terms]
+        return [WorkingRule(self.pool, term, self.label) for term in terms]
 
     def saves(self, wanted: int, unwanted: int) -> int:
+        """Count the `wanted` rows that it matches, less the `unwanted` ones."""
         return (wanted & self.rows).bit_count() - (unwanted & self.rows).bit_count()
 
 
-Draft = list[Entry]  # the last is the default, and has no conditions
+Rules = list[WorkingRule]  # the last is the default, and has no conditions
 
 
-class Drafts:
-    """Scores and edits drafts. Each move looks only at the rows whose outcome it can change."""
+class Editor:
+    """Scores and edits lists. Each move looks only at the rows whose outcome it can change."""
 
     def __init__(self, pool: Candidates, penalty: float) -> None:
         problem = pool.problem
@@ -42,99 +43,100 @@ class Drafts:
         self.labels = sorted(range(len(self.classes)), key=problem.classes.__getitem__)
         self.most = [problem.class_languages.get(c, problem.language).max for c in problem.classes]
 
-    def entry(self, term: Term, label: int) -> Entry:
-        return Entry(self.pool, tuple(sorted(term)), label)
+    def rule(self, term: Term, label: int) -> WorkingRule:
+        return WorkingRule(self.pool, tuple(sorted(term)), label)
 
     def commonest(self, rows: int) -> int:
         return max(self.labels, key=lambda label: (rows & self.classes[label]).bit_count())
 
-    def reaching(self, draft: Draft) -> list[int]:
+    def reaching(self, rules: Rules) -> list[int]:
         """Return the rows that get as far as each rule."""
         found = [rows := self.pool.everything]
-        for entry in draft[:-1]:
-            found.append(rows := rows ^ (rows & entry.rows))
+        for rule in rules[:-1]:
+            found.append(rows := rows ^ (rows & rule.rows))
         return found
 
-    def before(self, entry: Entry, right: int) -> int:
+    def before(self, rule: WorkingRule, right: int) -> int:
         """Return the rows that are right once a rule stands before rules that get `right`."""
-        return right ^ ((right ^ self.classes[entry.label]) & entry.rows)
+        return right ^ ((right ^ self.classes[rule.label]) & rule.rows)
 
-    def right(self, draft: Draft) -> list[int]:
+    def right(self, rules: Rules) -> list[int]:
         """Return the rows that the rules from each one onwards get right."""
         rows = 0
-        return [rows := self.before(entry, rows) for entry in reversed(draft)][::-1]
+        return [rows := self.before(rule, rows) for rule in reversed(rules)][::-1]
 
-    def stakes(self, label: int, reaching: int, right: int) -> tuple[int, int]:
+    def affected(self, label: int, reaching: int, right: int) -> tuple[int, int]:
         """Return the rows that a rule could put right and wrong, before rules that get `right`."""
         changed = (self.classes[label] ^ right) & reaching
         wanted = changed & self.classes[label]
         return wanted, changed ^ wanted
 
-    def errors(self, draft: Draft) -> int:
-        return self.pool.size - self.right(draft)[0].bit_count()
+    def errors(self, rules: Rules) -> int:
+        return self.pool.size - self.right(rules)[0].bit_count()
 
-    def cost(self, draft: Draft) -> float:
-        return self.errors(draft) + self.penalty * length(draft)
+    def cost(self, rules: Rules) -> float:
+        return self.errors(rules) + self.penalty * length(rules)
 
-    def worth(self, entry: Entry, wanted: int, unwanted: int) -> float:
-        return entry.saves(wanted, unwanted) - self.penalty * entry.length
+    def net_saving(self, rule: WorkingRule, wanted: int, unwanted: int) -> float:
+        """Return what a rule takes off the cost, given the rows that it can put right and wrong."""
+        return rule.saves(wanted, unwanted) - self.penalty * rule.length
 
-    def pruned(self, draft: Draft) -> Draft:
+    def pruned(self, rules: Rules) -> Rules:
         """Drop the rules and conditions that do not pay."""
         while True:
-            reaching = self.reaching(draft)
-            kept = [self.entry((), self.commonest(reaching[-1]))]
+            reaching = self.reaching(rules)
+            kept = [self.rule((), self.commonest(reaching[-1]))]
             right = self.classes[kept[0].label]
-            for entry, rows in zip(draft[-2::-1], reaching[-2::-1], strict=True):
-                stakes = self.stakes(entry.label, rows, right)
-                worth = self.worth(entry, *stakes)
-                for shorter in entry.shorter:
-                    if (other := self.worth(shorter, *stakes)) >= worth:
-                        entry, worth = shorter, other
-                if worth > 0:
-                    kept = [*kept, entry] if entry.term else [entry]
-                    right = self.before(entry, right)
-            self.budget.spend(8 * length(draft) * self.pool.step)
-            if length(kept) == length(draft):
+            for rule, rows in zip(rules[-2::-1], reaching[-2::-1], strict=True):
+                affected = self.affected(rule.label, rows, right)
+                saved = self.net_saving(rule, *affected)
+                for shorter in rule.shorter:
+                    if (other := self.net_saving(shorter, *affected)) >= saved:
+                        rule, saved = shorter, other
+                if saved > 0:
+                    kept = [*kept, rule] if rule.term else [rule]
+                    right = self.before(rule, right)
+            self.budget.spend(8 * length(rules) * self.pool.step)
+            if length(kept) == length(rules):
                 return kept[::-1]
-            draft = kept[::-1]
+            rules = kept[::-1]
 
-    def placed(self, draft: Draft, right: int, entries: Sequence[Entry]) -> Draft:
+    def placed(self, rules: Rules, right: int, new_rules: Sequence[WorkingRule]) -> Rules:
         """Add the best of some rules, if one pays, at the last of the places where it pays most."""
         best, chosen, tried = 0.0, None, 0
-        for entry in entries:
-            wanted, unwanted = self.stakes(entry.label, entry.rows, right)
-            good, bad = wanted.bit_count() - self.penalty * entry.length, unwanted.bit_count()
-            for place, earlier in enumerate(draft):
+        for rule in new_rules:
+            wanted, unwanted = self.affected(rule.label, rule.rows, right)
+            good, bad = wanted.bit_count() - self.penalty * rule.length, unwanted.bit_count()
+            for place, earlier in enumerate(rules):
                 if good < best:
                     break
                 if good - bad >= best:
-                    best, chosen = good - bad, (place, entry)
+                    best, chosen = good - bad, (place, rule)
                 if taken := wanted & earlier.rows:
                     wanted, good = wanted ^ taken, good - taken.bit_count()
                 if taken := unwanted & earlier.rows:
                     unwanted, bad = unwanted ^ taken, bad - taken.bit_count()
                 tried += 2
-        self.budget.spend((tried + 6 * len(entries)) * self.pool.step)
+        self.budget.spend((tried + 6 * len(new_rules)) * self.pool.step)
         if chosen is None or math.isclose(best, 0, abs_tol=1e-9):
-            return draft
-        place, entry = chosen
-        return [*draft[:place], entry, *draft[place:]]
+            return rules
+        place, rule = chosen
+        return [*rules[:place], rule, *rules[place:]]
 
-    def reordered(self, draft: Draft) -> Draft:
+    def reordered(self, rules: Rules) -> Rules:
         """Move each rule to its best place, where it may do without one of its conditions."""
-        for entry in draft[:-1]:
+        for rule in rules[:-1]:
             if self.budget.exhausted:
                 break
-            rest = [other for other in draft if other is not entry]
-            forms = [entry, *(shorter for shorter in entry.shorter if shorter.term)]
-            draft = self.placed(rest, self.right(rest)[0], forms)
+            rest = [other for other in rules if other is not rule]
+            forms = [rule, *(shorter for shorter in rule.shorter if shorter.term)]
+            rules = self.placed(rest, self.right(rest)[0], forms)
             self.budget.spend(2 * len(rest) * self.pool.step)
-        return draft
+        return rules
 
 
-def length(draft: Draft) -> int:
-    return sum(entry.length for entry in draft)
+def length(rules: Rules) -> int:
+    return sum(rule.length for rule in rules)
 
 
 def check_size(rules: int, examples: int) -> None:
