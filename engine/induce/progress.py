@@ -9,19 +9,25 @@ _QUIET_SECONDS = 0.7
 
 
 @contextmanager
-def progress(title: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
-    """Yield a function to call with each amount of work done. Only a terminal shows the bar."""
+def progress(
+    title: str | Callable[[], str], total: int | None = None
+) -> Iterator[Callable[[int], None]]:
+    """Yield a function to call with each amount of work done. Only a terminal shows the bar.
+
+    A title that changes is given as a function.
+    """
     due, done, bar = time.monotonic() + _QUIET_SECONDS, 0, None
 
     def advance(amount: int) -> None:
         nonlocal done, bar
         done += amount
         if bar is not None:
-            bar.update(amount)
+            if bar.update(amount) and callable(title):
+                bar.set_description_str(title())
         elif time.monotonic() > due and sys.stderr.isatty():
             from tqdm import tqdm
 
-            bar = tqdm(desc=title, total=total, initial=done, leave=False, unit="")
+            bar = tqdm(desc=title() if callable(title) else title, total=total, initial=done, leave=False, unit="")
 
     try:
         yield advance

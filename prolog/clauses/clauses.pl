@@ -1,248 +1,198 @@
 :- module(clauses,
           [ read_atoms/4,               % +Module, +Target, +Texts, -Atoms
-            unique/4,                   % +Module, +Key, +Choices, -Keys
-            extensions/6,               % +Module, +Program, +Clause, +Literals, +Atoms, -Found
-            entails/5,                  % +Module, +Program, +Effort, +Atoms, -Answer
-            follows/4,                  % +Module, +Program, +Atom, -Flag
-            clause_texts/4,             % +Module, +Name, +Clauses, -Texts
-            clause_code/4,              % +Module, +Clause, -Head, -Code
-            goals/3                     % +Literals, ?Variables, -Goals
+            proved/6,                   % +Module, +Target, +Clauses, +Tabled, +Batch, -Digits
+            body_lengths/3,             % +Module, +Clauses, -Lengths
+            clause_texts/3,             % +Module, +Clauses, -Texts
+            batch_atoms/3,              % +Target, +Batch, -Goals
+            goals/3,                    % +Literals, ?Variables, -Goals
+            goal_code/3,                % +Module, +Goal, -Code
+            install/5                   % +Module, +Learned, +Variables, +Goals, -Id
           ]).
-:- use_module('../background/background', [bounded/2, runnable/3, within/3, writable/2]).
+:- use_module('../background/background', [bounded/2, runnable/3]).
 :- use_module('../background/background_read', [fault/4, lettered/2, shown/3, text_term/4]).
-:- use_module(library(apply), [maplist/3, maplist/4]).
+:- autoload('../background/background_goals', [check_body/3]).
+:- autoload('../background/background_compile', [compiled/4]).
 :- use_module(library(lists), [member/2, nth0/3]).
 
-/** <module> Which atoms a Horn clause covers
+/** <module> Which atoms a logic program proves
 
-An *atom* is the list of the target's arguments. A *clause* is clause(Head, Body),
-where Head lists arguments and Body lists literals. A *literal* is l(Name, Arguments),
-and an argument is a variable's number, c(Constant), or `?` for a constant to find.
-A name that the background does not define is the target's own.
+A *clause* is a list of literals, the head first. A *literal* is l(Name, Arguments) or
+not(Literal), and an argument is a variable's number or c(Constant).
 
-A *program* is program(Clauses, Facts): what a recursive literal calls. It is kept
-in the background's module as learned/1, and the literal reaches it through target/1.
+A clause runs in the background's module, as candidate(Id, Way, Head, Variables, Calls),
+where Calls lists its calls of learned predicates. Those go through learned(Way, Goal).
+A *Way* is plain(Ids) or tabled(Ids): the clauses of a program, and how they recur.
 */
 
-:- table tabled/2.
+:- public tabled/3.
+:- table tabled/3.
 
-tabled(Module, Atom) :-
-    Module:learned(Atom).
+tabled(Module, Ids, Goal) :-
+    member(Id, Ids),
+    Module:candidate(Id, tabled(Ids), Goal, _, _).
 
 %!  read_atoms(+Module, +Target, +Texts, -Atoms) is det.
 %
-%   Each of Texts is a ground atom of Target, which is Name/Arity.
+%   Each of Texts is a ground atom of Target, which is Name/Arity. Atoms holds their
+%   lists of arguments.
 
-read_atoms(_, Name/Arity, Texts, Atoms) :-
-    findall(Atom,
-            ( member(Text, Texts),
-              text_term(Text, -1000000000, Term, _),
-              (   \+ ( callable(Term), functor(Term, Name, Arity) )
-              ->  fault(none, "expected an atom of `~w/~d`", [Name, Arity],
-                        "the first mode names the predicate to learn")
-              ;   \+ ground(Term)
-              ->  fault(none, "an atom to classify cannot hold a variable", [],
-                        "a name starts with a small letter, or stands in single quotes")
-              ;   Term =.. [_|Atom]
-              ) ),
-            Atoms).
+read_atoms(_, Target, Texts, Atoms) :-
+    findall(Atom, ( member(Text, Texts), text_atom(Target, Text, Goal), Goal =.. [_|Atom] ), Atoms).
 
-%!  unique(+Module, +Key, +Choices, -Keys) is det.
-%
-%   Keys are those lists of positions, among Choices, on which no two facts of the
-%   predicate Key agree. A predicate with rules has none.
+text_atom(Target, Text, Goal) :-
+    text_term(Text, -1000000000, Goal, _),
+    must_be_atom(Target, Goal).
 
-unique(Module, Name/Arity, Choices, Keys) :-
-    Module:defines(Name, Arity, Inner, _),
-    length(Arguments, Arity),
-    Fact =.. [Inner|Arguments],
-    findall(Positions,
-            ( \+ Module:ruled(Inner/Arity),
-              member(Positions, Choices),
-              picked(Positions, Arguments, Values),
-              findall(Values, Module:Fact, All),
-              ground(All),
-              sort(All, Distinct),
-              length(All, Count), length(Distinct, Count) ),
-            Keys).
-
-picked([], _, []).
-picked([Position|Positions], Arguments, [Value|Values]) :-
-    nth0(Position, Arguments, Value),
-    picked(Positions, Arguments, Values).
-
-%!  extensions(+Module, +Program, +Clause, +Literals, +Atoms, -Found) is det.
-%
-%   Found says, for each of Literals, which of Atoms are covered by Clause with that
-%   literal added: as a string of digits or, if the literal has constants to find,
-%   as a list of [Constants, Positions].
-
-extensions(Module, Program, clause(Head, Body), Literals, Atoms, Found) :-
-    install(Module, Program),
-    recur(tabled, Module),
-    arguments(Head, Variables, Atom, [], []),
-    body(Body, Module, Variables, Prefix),
-    maplist(test(Module, Variables), Literals, Tests),
-    bounded(Module, results(Tests, Module:Prefix, Atom, Atoms, Found)).
-
-test(Module, Variables, Literal, Constants-Code) :-
-    literal(Literal, Module, Variables, Code, Constants).
-
-%   The literals share one pass through the clause's solutions (a query pack). Where
-%   those are many, it is quicker for each literal to stop at its first success. The
-%   pass gives up between two solutions, so that it leaves no table half made.
-
-results(Tests, Module:Prefix, Atom, Atoms, Found) :-
-    length(Atoms, Count),
-    length(Tests, Width),
-    format(codes(Zeros), "~*c", [Count, 0'0]),
-    pack(Tests, Zeros, N, Pack, Rows),
-    statistics(inferences, Start),
-    Most is Start + 25 * Count * Width,
-    Spent = ( statistics(inferences, Now), Now > Most ),
-    (   Width > 1, Pack \== fail,
-        call(Module:(\+ ( lists:nth1(N, Atoms, Atom), Prefix, ( Pack ; Spent ) )))
-    ->  Done = Rows
-    ;   length(Done, Width)
-    ),
-    maplist(result(Module:Prefix, Atom, Atoms), Tests, Done, Found).
-
-pack([], _, _, fail, []).
-pack([Constants-Code|Tests], Zeros, N, Pack, [Row|Rows]) :-
-    (   Constants == []
-    ->  Row =.. [row|Zeros],
-        Pack = ( \+ \+ Code, nb_setarg(N, Row, 0'1), fail ; Rest )
-    ;   Pack = Rest
-    ),
-    pack(Tests, Zeros, N, Rest, Rows).
-
-result(Module:Prefix, Atom, Atoms, Constants-Code, Row, Result) :-
-    (   var(Row)
-    ->  extension(Constants, Module:(Prefix, Code), Atom, Atoms, Result)
-    ;   Row =.. [_|Codes], string_codes(Result, Codes)
+must_be_atom(Name/Arity, Goal) :-
+    (   \+ ( callable(Goal), functor(Goal, Name, Arity) )
+    ->  fault(none, "expected an atom of `~w/~d`", [Name, Arity],
+              "the first mode names the predicate to learn")
+    ;   \+ ground(Goal)
+    ->  fault(none, "an atom to classify cannot hold a variable", [],
+              "a name starts with a small letter, or stands in single quotes")
+    ;   true
     ).
 
-extension([], Module:Code, Atom, Atoms, Digits) :-
-    findall(Digit, Module:( lists:member(Atom, Atoms), ( Code -> Digit = 0'1 ; Digit = 0'0 ) ),
-            Codes),
-    string_codes(Digits, Codes).
-extension([C|Cs], Module:Code, Atom, Atoms, Groups) :-
-    findall([C|Cs]-N, Module:( lists:nth0(N, Atoms, Atom), Code, ground([C|Cs]) ), Pairs),
-    sort(Pairs, Sorted),
-    grouped(Sorted, Groups).
-
-grouped([], []).
-grouped([Constants-N|Pairs], [[Constants, [N|Ns]]|Groups]) :-
-    writable(Constants, 100),
-    same(Pairs, Constants, Ns, Rest),
-    grouped(Rest, Groups).
-
-same([Key-N|Pairs], Key, [N|Ns], Rest) :- !, same(Pairs, Key, Ns, Rest).
-same(Rest, _, [], Rest).
-
-%!  entails(+Module, +Program, +Effort, +Atoms, -Answer) is det.
+%!  batch_atoms(+Target, +Batch, -Goals) is det.
 %
-%   Answer is [Digits, Inferences]. Digits says which of the first few Atoms follow
-%   from Program and the background, or is `endless` if one takes more than Effort
-%   inferences. Tables end a cycle at once, but are far slower in a long proof that
-%   has none. So each way is kept for as long as it serves.
+%   Batch is Count-Text, where Text is a list of Count atoms, which is quick to read; or
+%   else it is a list of texts.
 
-entails(Module, Program, Effort, Atoms, [Digits, Inferences]) :-
-    install(Module, Program),
-    statistics(inferences, Start),
-    Most is Start + 1000000,
-    Ways = [(tabled)-20000, plain-Effort, (tabled)-Effort],
-    (   bounded(Module, digits_by(Ways, Atoms, Module, Most, Codes))
-    ->  string_codes(Digits, Codes)
-    ;   Digits = endless
-    ),
-    statistics(inferences, End),
-    Inferences is End - Start.
-
-digits_by([Way-Effort|Ways], Atoms, Module, Most, Codes) :-
-    recur(Way, Module),
-    digits(Atoms, Effort, Ways, Module, Most, Codes).
-
-digits([], _, _, _, _, []).
-digits([Atom|Atoms], Effort, Ways, Module, Most, Codes) :-
-    within(Module:learned(Atom), Effort, Outcome),
-    (   memberchk(Outcome-Code, [true-0'1, false-0'0])
-    ->  statistics(inferences, Now),
-        (   Now > Most
-        ->  Codes = [Code]
-        ;   Codes = [Code|Rest], digits(Atoms, Effort, Ways, Module, Most, Rest)
+batch_atoms(Target, Batch, Goals) :-
+    (   Batch = Count-Text
+    ->  text_term(Text, -1000000000, Goals, _),
+        (   is_list(Goals), length(Goals, Count)
+        ->  forall(member(Goal, Goals), must_be_atom(Target, Goal))
+        ;   fault(none, "expected one atom", [], "")
         )
-    ;   digits_by(Ways, [Atom|Atoms], Module, Most, Codes)
+    ;   findall(Goal, ( member(Text, Batch), text_atom(Target, Text, Goal) ), Goals)
     ).
 
-%!  follows(+Module, +Program, +Atom, -Flag) is det.
+%!  proved(+Module, +Target, +Clauses, +Tabled, +Batch, -Digits) is det.
 %
-%   Flag says whether Atom follows, with all the work that one goal is allowed.
+%   Digits has a 1 for each atom of Batch that follows from the background and Clauses,
+%   which are texts, and a 0 for any other.
 
-follows(Module, Program, Atom, Flag) :-
-    install(Module, Program),
-    recur(tabled, Module),
-    (   bounded(Module, Module:learned(Atom))
-    ->  Flag = true
-    ;   Flag = false
+proved(Module, Target, Texts, Tabled, Batch, Digits) :-
+    batch_atoms(Target, Batch, Atoms),
+    findall(Goals, ( member(Text, Texts), text_goals(Text, Goals) ), Clauses),
+    findall(Name/Arity, ( member([Head|_], Clauses), functor(Head, Name, Arity) ), Learned),
+    ( Tabled == true -> Way = tabled(Ids) ; Way = plain(Ids) ),
+    prepare(Module),
+    setup_call_cleanup(
+        findall(Id, ( member(Goals, Clauses), install(Module, Learned, [], Goals, Id) ), Ids),
+        digits(Atoms, 0, Module, Way, Codes),
+        forall(member(Id, Ids), retractall(Module:candidate(Id, _, _, _, _)))),
+    string_codes(Digits, Codes).
+
+digits([], _, _, _, []).
+digits([Atom|Atoms], N, Module, Way, [Code|Codes]) :-
+    nb_setval(induce_case, N),
+    ( \+ bounded(Module, Module:learned(Way, Atom)) -> Code = 0'0 ; Code = 0'1 ),
+    Next is N + 1,
+    digits(Atoms, Next, Module, Way, Codes).
+
+text_goals(Text, [Head|Goals]) :-
+    text_term(Text, -1000000000, Clause, _),
+    (   Clause = (Head :- Body)
+    ->  conjuncts(Body, Goals)
+    ;   Head = Clause, Goals = []
     ).
 
-install(Module, program(Clauses, Facts)) :-
-    retractall(Module:learned(_)),
-    forall(member(Fact, Facts), assertz(Module:learned(Fact))),
-    forall(( member(Clause, Clauses), clause_code(Module, Clause, Head, _:Code) ),
-           assertz(Module:(learned(Head) :- Code))).
+conjuncts(Body, [Goal|Goals]) :-
+    (   nonvar(Body), Body = (Goal, Rest)
+    ->  conjuncts(Rest, Goals)
+    ;   Goal = Body, Goals = []
+    ).
 
-recur(Way, Module) :-
-    memberchk(Way-Code, [plain-learned(Atom), (tabled)-(clauses:tabled(Module, Atom))]),
-    retractall(Module:target(_)),
-    assertz(Module:(target(Atom) :- Code)).
+%!  body_lengths(+Module, +Clauses, -Lengths) is det.
 
-%!  clause_code(+Module, +Clause, -Head, -Code) is det.
+body_lengths(_, Texts, Lengths) :-
+    findall(N, ( member(Text, Texts), text_goals(Text, [_|Body]), length(Body, N) ), Lengths).
 
-clause_code(Module, clause(Arguments, Body), Head, Module:Code) :-
-    arguments(Arguments, Variables, Head, [], []),
-    body(Body, Module, Variables, Code).
+%!  install(+Module, +Learned, +Variables, +Goals, -Id) is det.
+%
+%   Make a clause runnable. Goals holds its head and its body, and Learned lists the
+%   predicates that the program defines.
 
-body([], _, _, true).
-body([Literal|Literals], Module, Variables, (Code, Codes)) :-
-    literal(Literal, Module, Variables, Code, []),
-    body(Literals, Module, Variables, Codes).
+install(Module, Learned, Variables, [Head|Goals], Id) :-
+    prepare(Module),
+    flag(induce_clauses, Id, Id + 1),
+    body_code(Goals, Module, Learned, Way, Calls, Code),
+    assertz(Module:(candidate(Id, Way, Head, Variables, Calls) :- Code)).
 
-literal(l(Name, Arguments), Module, Variables, Code, Constants) :-
-    arguments(Arguments, Variables, Terms, Constants, []),
-    Goal =.. [Name|Terms],
-    (   runnable(Module, Goal, _:Code)
+prepare(Module) :-
+    (   current_predicate(Module:candidate/5)
     ->  true
-    ;   Code = target(Terms)
+    ;   dynamic(Module:candidate/5),
+        assertz(Module:(learned(plain(Ids), Goal) :-
+                            lists:member(Id, Ids), candidate(Id, plain(Ids), Goal, _, _))),
+        assertz(Module:(learned(tabled(Ids), Goal) :- clauses:tabled(Module, Ids, Goal)))
     ).
 
-arguments([], _, [], Constants, Constants).
-arguments([Argument|Arguments], Variables, [Term|Terms], Constants0, Constants) :-
-    (   integer(Argument)
-    ->  nth0(Argument, Variables, Term), Constants1 = Constants0
-    ;   Argument = c(Term)
-    ->  Constants1 = Constants0
-    ;   Constants0 = [Term|Constants1]
+body_code([], _, _, _, [], true).
+body_code([Goal|Goals], Module, Learned, Way, Calls, (Code, Codes)) :-
+    (   callable(Goal), functor(Goal, Name, Arity), memberchk(Name/Arity, Learned)
+    ->  Code = learned(Way, Goal), Calls = [Goal|Rest]
+    ;   ( goal_code(Module, Goal, Code) -> true ; Code = fail ),
+        Calls = Rest
     ),
-    arguments(Arguments, Variables, Terms, Constants1, Constants).
+    body_code(Goals, Module, Learned, Way, Rest, Codes).
 
-%!  clause_texts(+Module, +Name, +Clauses, -Texts) is det.
+%!  goal_code(+Module, +Goal, -Code) is semidet.
 %
-%   Each text lists the head of a clause of Name, and then its literals.
+%   Code runs Goal in Module, if Goal calls one of the user's predicates or a built-in
+%   that a background may call.
 
-clause_texts(_, Name, Clauses, Texts) :-
+goal_code(Module, Goal, Code) :-
+    callable(Goal),
+    (   Goal = (\+ Negated)
+    ->  goal_code(Module, Negated, Inner), Code = (\+ Inner)
+    ;   runnable(Module, Goal, _:Code)
+    ->  true
+    ;   catch(check_body(Module, Goal, none), fault(_, _, _), fail),
+        compiled(Goal, in(Module, none, []), Goal, Code)
+    ).
+
+%!  clause_texts(+Module, +Clauses, -Texts) is det.
+%
+%   Each text lists the head of a clause, and then its literals.
+
+clause_texts(_, Clauses, Texts) :-
     findall(Parts,
-            ( member(clause(Head, Body), Clauses),
-              goals([l(Name, Head)|Body], _, Goals),
+            ( member(Clause, Clauses),
+              goals(Clause, _, Goals),
               lettered(Goals, Names),
-              findall(Part, ( member(Goal, Goals), shown(Goal, Names, Part) ), Parts) ),
+              findall(Part, ( member(Goal, Goals), goal_text(Goal, Names, Part) ), Parts) ),
             Texts).
+
+goal_text(Goal, Names, Text) :-
+    (   Goal = (\+ Negated)
+    ->  goal_text(Negated, Names, Inner), string_concat("\\+ ", Inner, Text)
+    ;   Goal =.. [Name, A, B], current_op(700, xfx, system:Name),
+        forall(member(X, [A, B]), ( var(X) ; number(X) ))
+    ->  shown(A, Names, Left), shown(B, Names, Right),
+        format(string(Text), "~w ~w ~w", [Left, Name, Right])
+    ;   shown(Goal, Names, Text)
+    ).
 
 %!  goals(+Literals, ?Variables, -Goals) is det.
 
 goals([], _, []).
-goals([l(Name, Arguments)|Literals], Variables, [Goal|Goals]) :-
-    arguments(Arguments, Variables, Terms, [], []),
-    Goal =.. [Name|Terms],
+goals([Literal|Literals], Variables, [Goal|Goals]) :-
+    goal(Literal, Variables, Goal),
     goals(Literals, Variables, Goals).
+
+goal(not(Literal), Variables, \+ Goal) :-
+    goal(Literal, Variables, Goal).
+goal(l(Name, Arguments), Variables, Goal) :-
+    arguments(Arguments, Variables, Terms),
+    Goal =.. [Name|Terms].
+
+arguments([], _, []).
+arguments([Argument|Arguments], Variables, [Term|Terms]) :-
+    (   Argument = c(Term)
+    ->  true
+    ;   nth0(Argument, Variables, Term)
+    ),
+    arguments(Arguments, Variables, Terms).

@@ -5,8 +5,8 @@
             first_covered/4             % +Module, +Clause, +Atoms, -Position
           ]).
 :- use_module('../background/background', [bounded/2, runnable/3, within/3, writable/2]).
-:- use_module(clauses, [clause_code/4, goals/3]).
-:- use_module(library(apply), [foldl/5, foldl/6, maplist/3]).
+:- use_module(clauses, [goal_code/3, goals/3]).
+:- use_module(library(apply), [foldl/4, foldl/5, foldl/6, maplist/3]).
 :- use_module(library(lists), [append/3, member/2, nth0/3, reverse/2]).
 
 /** <module> The generality of clauses, and the most specific one
@@ -20,9 +20,9 @@ argument is Sign-Type and Sign is `+`, `-` or `=`.
 %   Some substitution turns General's head into Specific's, and its body into a
 %   part of Specific's: theta-subsumption (Plotkin 1970).
 
-theta_subsumes(clause(Head1, Body1), clause(Head2, Body2)) :-
-    goals([l(head, Head1)|Body1], _, [Head|Literals]),
-    goals([l(head, Head2)|Body2], _, Specific),
+theta_subsumes(Clause1, Clause2) :-
+    goals(Clause1, _, [Head|Literals]),
+    goals(Clause2, _, Specific),
     numbervars(Specific, 0, _, [functor_name('$induce')]),
     Specific = [Head|Among],
     once(all_among(Literals, Among)).
@@ -49,12 +49,11 @@ distinct_clauses(_, Clauses, Positions) :-
 %   Modes can say of it, with a variable for each term. Every clause that covers
 %   Atom subsumes it. Bottom is `large` if it has more than Most literals.
 
-bottom(Module, mode(_, Places), Modes, Most, Atom, Bottom) :-
+bottom(Module, mode(Name, Places), Modes, Most, Atom, Bottom) :-
     findall(Term-Type, ( nth0(N, Places, (+)-Type), nth0(N, Atom, Term) ), Known),
     (   bounded(Module, saturated(Module, Modes, Most, Known, [], Reversed))
     ->  reverse(Reversed, Facts),
-        foldl(lifted, [fact(_, Places, Atom)|Facts], [l(_, Head)|Body], [], _),
-        Bottom = clause(Head, Body)
+        foldl(lifted, [fact(Name, Places, Atom)|Facts], Bottom, [], _)
     ;   Bottom = large
     ).
 
@@ -106,9 +105,14 @@ lifted_term(Sign-Type, Term, Argument, Seen0, Seen) :-
 %   Position is that of an atom which a long Clause is quickly seen to cover, or `none`.
 
 first_covered(Module, Clause, Atoms, Position) :-
-    clause_code(Module, Clause, Head, Code),
+    goals(Clause, _, [Goal|Body]),
+    Goal =.. [_|Head],
+    foldl(conjoined(Module), Body, true, Code),
     (   nth0(Position, Atoms, Head),
-        bounded(Module, within(Code, 5000, true))
+        bounded(Module, within(Module:Code, 5000, true))
     ->  true
     ;   Position = none
     ).
+
+conjoined(Module, Goal, Before, (Before, Code)) :-
+    goal_code(Module, Goal, Code).

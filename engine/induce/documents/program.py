@@ -2,11 +2,11 @@
 
 from induce.documents.blocks import BLANK, Document, Heading, Lines, Paragraph, Span, Table, Text
 from induce.relational.result import LearnedProgram
-from induce.relational.tester import longest_body
 from induce.words import plural
 
 
 def describe(result: LearnedProgram, limit: int) -> Document:
+    yield from (Paragraph(f"Note: {note}", role="faint") for note in result.learned.notes)
     yield from _program(result)
     yield from _alternatives(result, limit)
     if result.errors and (result.fits or not result.interrupted):
@@ -17,15 +17,19 @@ def describe(result: LearnedProgram, limit: int) -> Document:
 
 def _program(result: LearnedProgram) -> Document:
     counts = (plural(len(result.clauses), "clause"), plural(result.literals, "body literal"))
-    title = "Program" if result.fits else "No program fits. The nearest"
+    weighed = result.problem.tolerate is None
+    title = "Program" if result.fits or weighed else "No program found that fits. The nearest"
     if result.interrupted:
         title = f"Stopped by {result.stopped_by}. The best program so far"
     errors = plural(len(result.misclassified), "error")
     yield Paragraph(Span(title, "title"), f": {', '.join(counts)}, {errors}")
-    yield Lines(result.declarations + result.clauses, "rule")
+    yield Lines(result.directives + result.clauses, "rule")
     if result.fits and not result.interrupted:
         note = "No shorter program fits." if result.shortest else "It is the shortest one found."
         yield Paragraph(note, role="faint")
+    elif weighed and not result.interrupted:
+        note = "Nothing short was found that explains the rest, so they are taken as noise. "
+        yield Paragraph(note, Span("tolerate 0", "code"), " asks for an exact fit.", role="faint")
 
 
 def _alternatives(result: LearnedProgram, limit: int) -> Document:
@@ -55,7 +59,7 @@ def _errors(result: LearnedProgram, limit: int) -> Document:
 
 
 def _advice(result: LearnedProgram) -> Document:
-    longer = Span(f"language clauses max={longest_body(result.problem) + 1}", "code")
+    longer = Span(f"language clauses max={result.problem.max_body + 1}", "code")
     ways: list[Text] = [
         ("allow longer clauses: ", longer),
         "add modes for more of the background's predicates",

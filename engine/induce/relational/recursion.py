@@ -1,100 +1,227 @@
-"""Simple recursion: start from a base case, and add the clause that gains most per literal.
+"""Recursive programs: skeletons that prove the positive examples, smallest first, then guards."""
 
-While clauses are sought, a recursive literal stands for the program so far and the positive
-examples. That only proposes clauses: what each gains is found by running the whole program.
-"""
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from heapq import heappop, heappush
+from itertools import combinations, count, islice, product
+from itertools import combinations_with_replacement as with_repeats
 
-from collections.abc import Iterator
-from functools import cache
-from itertools import islice
-from math import inf
+from induce.logic.terms import Encoded, Term
+from induce.relational.effort import INFERENCES_A_STEP
+from induce.relational.guards import Guards
+from induce.relational.program import Clause, size
+from induce.relational.relations import integers
+from induce.relational.score import Best
+from induce.relational.skeletons import Skeleton, Skeletons, directions
+from induce.relational.tables import Examples
 
-from induce.relational.cover import Best, Fit, Frontier, fair_try
-from induce.relational.space import Space
-from induce.relational.tester import Clause, Program, Tester, size
+# How late a skeleton with so many body literals is tried. The long ones are very many.
+_BASES = {0: 1, 1: 2, 2: 3, 3: 5}
+_STEPS = {1: 2, 2: 3, 3: 4, 4: 5, 5: 7, 6: 10}
+_LAST_STAGE = 15
+_LONGEST_FEATURE = 4
+_BATCH = 400
 
-_BASE_CASES = 6
-_PROPOSALS = 60
-_SAMPLE = 500  # of the positives that are wanted, to propose clauses from
+
+class Trials:
+    """Runs candidate programs on the examples. `close` removes their clauses from Prolog."""
+
+    def __init__(self, examples: Examples) -> None:
+        self.language, self.effort = examples.language, examples.effort
+        self.atoms: list[list[int]] = examples.atoms.tolist()
+        self._ids: dict[Clause, int] = {}
+
+    def close(self) -> None:
+        self._run("forget", list(self._ids.values()))
+
+    def ways(self, programs: Sequence[tuple[Sequence[Clause], bool]]) -> list[Encoded]:
+        """Return the way to run each program, with tables or without."""
+        ids = self._ids
+        if new := list({x: 0 for program, _ in programs for x in program if x not in ids}):
+            ids |= zip(
+                new, self._run("install_all", list(map(self.language.term, new))), strict=True
+            )
+            self.effort.spend(250 + 12 * size(new))
+        return [
+            Encoded(f"{'tabled' if tabled else 'plain'}({[ids[clause] for clause in program]})")
+            for program, tabled in programs
+        ]
+
+    def ask(self, predicate: str, atoms: list[list[int]], trials: Term) -> Term:
+        name = self.language.bias.head.name
+        return self.counted(predicate, name, Encoded(str(atoms)), trials)
+
+    def counted(self, predicate: str, *arguments: Term) -> Term:
+        results, inferences = self.language.relations.ask(
+            "clauses_recursion", predicate, *arguments
+        )
+        self.effort.spend(inferences // INFERENCES_A_STEP)
+        return results
+
+    def _run(self, predicate: str, argument: Term) -> Term:
+        return self.language.relations.prover.background.run(
+            "clauses_recursion", predicate, argument
+        )
 
 
 class Recursion:
-    """Offers `best` recursive programs that start from the shortest base cases in `plain`."""
+    """Offers recursive programs to `best`."""
 
-    def __init__(self, plain: Space, best: Best) -> None:
-        self.plain, self.best, self.tester = plain, best, plain.tester
-        self._addition = cache(self._best_addition)
-        self._until = inf
+    def __init__(self, trials: Trials, best: Best) -> None:
+        self.trials, self.best, self.language = trials, best, trials.language
+        self._positives = trials.atoms[: best.score.positives]
+        self._waiting: list[tuple[int, int, int, _Survivor]] = []
+        self._numbers = count()
+        self._descents: dict[tuple[Skeletons, Clause], str] = {}
+        self._usable: dict[tuple[Skeletons, int], dict[Skeleton, str]] = {}
+        self._complete: set[tuple[Skeleton, ...]] = set()  # pairs that prove every positive
 
-    def search(self, longest: int) -> None:
-        tester, best = self.tester, self.best
-        self._until = tester.work + fair_try(tester) / 4 if best.fits else inf
-        for base in islice(self._base_cases(longest), _BASE_CASES):
-            fit = run(tester, (base,))
-            while fit and fit.wrong.bit_count() > best.tolerate and tester.work < self._until:
-                if fit := self._extended(fit, longest):
-                    best.offer(_trimmed(tester, fit))
+    def steps(self) -> Iterator[None]:
+        """Search, with a pause after each batch of work, until there is nothing more to try."""
+        families = [Skeletons(self.language, *way) for way in directions(self.language)]
+        for stage in range(3, _LAST_STAGE + _LONGEST_FEATURE):
+            for family in families if stage <= _LAST_STAGE else ():
+                for shape in self._shapes(stage):
+                    programs = self._programs(family, shape)
+                    while batch := list(islice(programs, _BATCH)):
+                        self._try(family, batch, stage)
+                        yield
+                        yield from self._guard(stage)
+            yield from self._guard(stage + 1)
 
-    def _base_cases(self, longest: int) -> Iterator[Clause]:
-        seen = set()
-        for length in range(longest + 1):
-            if length + 1 + 2 > self.best.budget:  # no room for a recursive clause
-                return
-            for node in Frontier(self.plain, length, self.best.tolerate).all(self.tester.positives):
-                if node.covered not in seen:
-                    seen.add(node.covered)
-                    yield self.plain.clause(node)
+    def _shapes(self, stage: int) -> Iterator[tuple[tuple[int, ...], tuple[int, ...]]]:
+        """Yield the lengths of the bases and of the recursive clauses that are due at a stage."""
+        for bases, steps, delay in ((1, 1, 0), (1, 2, 0), (2, 1, 1)):
+            choices = product(with_repeats(_BASES, bases), with_repeats(_STEPS, steps))
+            for shape in choices if bases + steps <= self.language.max_clauses else ():
+                due = sum(_BASES[n] for n in shape[0]) + sum(_STEPS[n] for n in shape[1]) + delay
+                if due == stage:
+                    yield shape
 
-    def _extended(self, fit: Fit, longest: int) -> Fit | None:
-        """Return the program with the best clause added, or None if none helps in the budget."""
-        errors, chosen, worth = fit.wrong.bit_count(), None, 0.0
-        for length in range(1, int(min(longest, self.best.budget - size(fit.program) - 1)) + 1):
-            if worth >= errors / (length + 1):
-                break
-            longer = self._addition(fit, length)
-            if (gain := (errors - longer.wrong.bit_count()) / (length + 1)) > worth:
-                chosen, worth = longer, gain
-        return chosen
+    def _programs(
+        self, family: Skeletons, shape: tuple[tuple[int, ...], tuple[int, ...]]
+    ) -> Iterator[tuple[tuple[Skeleton, ...], bool]]:
+        """Yield the programs of a shape that end, each with whether it takes tables to."""
+        literals = sum(shape[0]) + sum(shape[1]) + len(shape[0]) + len(shape[1])
+        if literals > self.best.longest:
+            return
+        kinds = {s: kind for n in shape[1] for s, kind in self._ending(family, n).items()}
+        bases = list(_choices([family.of(n, False) for n in shape[0]])) if kinds else []
+        for steps in _choices([self._ending(family, n) for n in shape[1]]):
+            found = {kinds[step] for step in steps}
+            for base in bases if literals <= self.best.longest else ():
+                program = base + steps
+                if "facts" in found and not all(map(self._only_facts, program)):
+                    continue
+                if len(program) < 3 or self._complete.isdisjoint(combinations(program, 2)):
+                    yield program, found != {"chain"}
 
-    def _best_addition(self, fit: Fit, length: int) -> Fit:
-        tester, chosen = self.tester, fit
-        wanted = fit.wrong & tester.positives
-        for clause in proposals(tester, fit.program, length, wanted, self._until):
-            longer = run(tester, (*fit.program, clause))
-            if longer and (longer.wrong & tester.negatives).bit_count() <= self.best.tolerate:
-                chosen = min(chosen, longer, key=lambda found: found.wrong.bit_count())
-            if not chosen.wrong:
-                break
-        return chosen
+    def _ending(self, family: Skeletons, length: int) -> dict[Skeleton, str]:
+        """Return the recursive skeletons that can end, each with how it does.
+
+        That is `chain` or `finite`, as for its descents, or `facts` if it ends only beside
+        clauses that make no new terms.
+        """
+        if (family, length) not in self._usable:
+            steps = {skeleton: family.steps(skeleton) for skeleton in family.of(length, True)}
+            self.trials.effort.spend(30 * len(steps))
+            self._descend(family, (step for some in steps.values() for step in some))
+            usable = self._usable[family, length] = {}
+            for skeleton, some in steps.items():
+                kinds = {self._descents[family, step] for step in some}
+                if kinds <= {"chain", "finite"}:
+                    usable[skeleton] = (
+                        "chain" if kinds == {"chain"} and len(some) == 1 else "finite"
+                    )
+                elif "useless" not in kinds and self._only_facts(skeleton):
+                    usable[skeleton] = "facts"
+        return self._usable[family, length]
+
+    def _descend(self, family: Skeletons, steps: Iterable[Clause]) -> None:
+        """Find out where some steps lead, from the inputs of a few positive examples."""
+        asked = []
+        for step in {step: 0 for step in steps if (family, step) not in self._descents}:
+            to, *body = step.body
+            read = {a for x in step.body for a in x.arguments}
+            if to == step.head or any(x.mode in self.language.recursive for x in body):
+                self._descents[family, step] = "facts"
+            elif read.isdisjoint(step.head.arguments):
+                self._descents[family, step] = "useless"
+            else:
+                asked.append(step)
+        few = self._positives[:: max(1, len(self._positives) // 6)]
+        starts = Encoded(str([[atom[i] for i in family.inputs] for atom in few]))
+        for start in range(0, len(asked), _BATCH):
+            batch = asked[start : start + _BATCH]
+            kinds = self.trials.counted("descents", list(map(self.language.term, batch)), starts)
+            self._descents |= {(family, x): kind for x, kind in zip(batch, kinds, strict=True)}
+
+    def _only_facts(self, skeleton: Skeleton) -> bool:
+        return all(x.mode in self._finite for x in skeleton.clause.body)
+
+    @cached_property
+    def _finite(self) -> set[int]:
+        """The modes that make no new terms."""
+        language = self.language
+        facts = language.relations.facts
+        found = {i for i in language.called if facts(language.modes[i].predicate) is not None}
+        return found.union(language.recursive)
+
+    def _try(
+        self, family: Skeletons, batch: list[tuple[tuple[Skeleton, ...], bool]], stage: int
+    ) -> None:
+        """Keep, for their guards, the programs that prove about all the positive examples."""
+        ways = self.trials.ways([([s.clause for s in some], tabled) for some, tabled in batch])
+        tolerate = self.best.score.tolerate
+        slack = tolerate if tolerate is not None else 0 if self.best.fits else "some"
+        self.trials.effort.spend(8 * len(batch))
+        for n, missed in self.trials.ask("misses", self._positives, ("trials", slack, ways)):
+            if not missed:
+                self._complete.add(batch[n][0])
+            survivor = _Survivor(self, family, batch[n][0], ways[n], missed)
+            heappush(self._waiting, (stage + 2 * bool(missed), next(self._numbers), 1, survivor))
+
+    def _guard(self, stage: int) -> Iterator[None]:
+        """Seek guards for the programs that are due, and put off longer guards by one stage."""
+        while self._waiting and self._waiting[0][0] <= stage:
+            due, _, longest, survivor = heappop(self._waiting)
+            if survivor.search(longest) and longest < _LONGEST_FEATURE:
+                heappush(self._waiting, (due + 1, next(self._numbers), longest + 1, survivor))
+            yield
 
 
-def proposals(
-    tester: Tester, base: Program, length: int, wanted: int, until: float = inf
-) -> list[Clause]:
-    """List clauses of one length that may prove some of `wanted`, the left-recursive ones last."""
-    places = tester.positions(wanted).tolist()
-    sample = sum(1 << place for place in places[:: len(places) // _SAMPLE + 1])
-    space = Space(tester, base, ignored=tester.positives & ~sample)
-    frontier = Frontier(space, length, tester.problem.tolerate or 0)
-    frontier.until = until
-    nodes = (node for node in frontier.all(sample) if node.length == length)
-    found = map(space.clause, islice(nodes, _PROPOSALS))
-    return sorted(found, key=lambda clause: [x.mode in tester.recursive for x in clause.body])
+class _Survivor:
+    """Skeletons that prove the positive examples, but for `missed` of them."""
+
+    def __init__(
+        self,
+        recursion: Recursion,
+        family: Skeletons,
+        skeletons: tuple[Skeleton, ...],
+        way: Encoded,
+        missed: int,
+    ) -> None:
+        self.trials, self.best, self.outputs = recursion.trials, recursion.best, family.outputs
+        self.skeletons, self.way, self.missed = skeletons, way, missed
+
+    def search(self, longest: int) -> bool:
+        least = size(skeleton.clause for skeleton in self.skeletons) + longest - (longest == 1)
+        if self.best.score.cost(least, self.missed, 0) >= self.best.fit.cost:
+            return False
+        return self._guards is not None and self._guards.search(longest)
+
+    @cached_property
+    def _guards(self) -> Guards | None:
+        found = self.trials.ask("instances", self.trials.atoms, self.way)
+        if found == "endless":
+            return None
+        instances = integers(found[1]).tolist()
+        return Guards(
+            self.trials.language, self.skeletons, self.outputs, found[0], instances, self.best
+        )
 
 
-def run(tester: Tester, program: Program, until: float = inf) -> Fit | None:
-    """Return how a program fits, or None if it does not end before the work reaches `until`."""
-    covered = tester.entailed(program, until)
-    return None if covered is None else Fit(program, covered ^ tester.positives)
-
-
-def _trimmed(tester: Tester, fit: Fit) -> Fit:
-    """Drop the clauses that later ones have made needless."""
-    for clause in fit.program[:-1]:
-        rest = tuple(c for c in fit.program if c is not clause)
-        if all(tester.recurs((c,)) for c in rest):  # it would have no base case
-            continue
-        shorter = run(tester, rest)
-        if shorter and shorter.wrong.bit_count() <= fit.wrong.bit_count():
-            fit = shorter
-    return fit
+def _choices(groups: Sequence[Iterable[Skeleton]]) -> Iterable[tuple[Skeleton, ...]]:
+    """Choose one from each group. From the same group twice, choose two different ones."""
+    same = len(groups) == 2 and groups[0] is groups[1]
+    return combinations(groups[0], 2) if same else product(*groups)

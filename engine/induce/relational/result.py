@@ -1,6 +1,7 @@
 """A learned program, and its predictions."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -20,8 +21,8 @@ from induce.model.problem import Problem, Snippet
 from induce.model.relational import RelationalProblem
 from induce.model.rows import Indices
 from induce.relational.bottom import bottom
-from induce.relational.cover import Fit
-from induce.relational.tester import Clause, Program, Tester
+from induce.relational.program import Learned
+from induce.relational.prover import Prover
 
 _TAKEN = (("classify", 2),)
 _CLASSIFY = """\
@@ -44,35 +45,39 @@ class LearnedProgram(Result):
     view = "program"
     problem: RelationalProblem
 
-    def __init__(self, tester: Tester) -> None:
-        super().__init__(tester.problem)
-        self._tester = tester
-        self.stopped_by = ""  # what ended the search early
-        self.shortest = False  # no program of the language is known to have fewer literals
-        self.rivals: list[list[Clause]] = []
-        self.twins: dict[int, int] = {}  # examples, each with one that no clause tells from it
+    def __init__(self, problem: RelationalProblem, learned: Learned) -> None:
+        super().__init__(problem)
+        self.learned = learned
+        self.clauses, self.directives = list(learned.clauses), list(learned.directives)
+        self.shortest = learned.shortest  # it is proven that no program with fewer literals fits
+        self.stopped_by, self.interrupted = learned.stopped_by, learned.interrupted
+        self.twins = dict(learned.twins)  # examples, each with one that no clause tells from it
+        self.alternatives = list(map(list, learned.alternatives))
+        self.alternatives += [[] for _ in self.clauses[len(self.alternatives) :]]
+        self.recursive = any(text.startswith(":- table") for text in self.directives)
+        if learned.misclassified is not None:
+            self.misclassified = list(learned.misclassified)
 
-    def settle(self, fit: Fit, queries: list[Term]) -> None:
-        """Take the program that the search ended with."""
-        tester = self._tester
-        self._program: Program = fit.program
-        self._queries = queries
-        self.clauses: list[str] = self._written(fit.program)
-        self.alternatives = [self._written(tuple(found)) for found in self.rivals]
-        self.alternatives += [[] for _ in fit.program[len(self.rivals) :]]
-        self.misclassified = tester.numbers(fit.wrong)
-        self.fits = len(self.misclassified) <= (self.problem.tolerate or 0)
-        self.literals = sum(len(clause.body) for clause in fit.program)
-        self.recursive = tester.recurs(fit.program)
-        name, arity = self._text([]), tester.target[1]
-        self.declarations = [f":- table {name}/{arity}."] if self.recursive else []
+    @property
+    def fits(self) -> bool:
+        """Whether the errors are within the tolerance, which is none unless one is given."""
+        return len(self.misclassified) <= (self.problem.tolerate or 0)
+
+    @cached_property
+    def literals(self) -> int:
+        """The number of literals in the clauses' bodies."""
+        return sum(self._prover.body_lengths(self.clauses))
+
+    @cached_property
+    def _prover(self) -> Prover:
+        return Prover(self.problem)
 
     def classify(self, instance: Instance) -> Answer:
-        return self._answer(self._atom(instance), str(instance))
+        return self._answers([_snippet(instance)])[0]
 
     def explain(self, instance: Instance) -> Explanation:
-        atom, name = self._atom(instance), self._tester.target[0]
-        answer, text = self._answer(atom, str(instance)), self._text(atom)
+        atom, name = self._atom(instance), self.problem.target[0]
+        answer, text = self.classify(instance), self._text(atom)
         if answer.verdict == "positive":
             proof = background_of(self._whole).proof((name, *atom) if atom else name)
             reason = Step(
@@ -87,23 +92,22 @@ class LearnedProgram(Result):
 
     def bottom_clause(self, instance: str) -> str:
         """Return the most specific clause, within the modes, that covers an atom."""
-        clause = bottom(self._tester, self._atom(instance))
+        clause = bottom(self._prover, self._atom(instance))
         if clause is None:
             raise LimitError(f"the bottom clause of `{instance}` is too long to list")
-        return self._tester.written([clause])[0]
+        return self._prover.written([clause])[0]
 
     @cached_property
     def predictions(self) -> list[tuple[str, Answer]]:
         """The file's queries, each with its answer."""
-        texts = [snippet.text.strip() for snippet in self.problem.query_atoms]
-        pairs = zip(texts, self._queries, strict=True)
-        return [(text, self._answer(atom, text)) for text, atom in pairs]
+        atoms = self.problem.query_atoms
+        return list(zip((x.text.strip() for x in atoms), self._answers(atoms), strict=True))
 
     def standalone(self) -> str:
         """Return the background and the clauses as one Prolog text that defines `classify/2`."""
         from induce.logic.standalone import standalone, standalone_name
 
-        name, arity = self._tester.target
+        name, arity = self.problem.target
         outer = encode(standalone_name(self._whole, (name, arity), _TAKEN))
         classify = _CLASSIFY.format(name=encode(name), outer=outer, arity=arity)
         return f"{standalone(self._whole, _TAKEN)}\n{classify}"
@@ -111,6 +115,7 @@ class LearnedProgram(Result):
     def summary(self, limit: int = limits.LISTED) -> dict[str, Json]:
         return {
             "clauses": self.clauses,
+            "directives": self.directives,
             "errors": self.errors,
             "misclassified": self.misclassified,
             "alternatives": [found[:limit] for found in self.alternatives],
@@ -123,8 +128,7 @@ class LearnedProgram(Result):
 
     def predict(self, problem: Problem) -> Indices:
         assert isinstance(problem, RelationalProblem)
-        proved = [self.classify(atom.text).verdict == "positive" for atom in problem.atoms]
-        return np.array(proved, np.intp)
+        return self._prover.proves(self.clauses, self.recursive, problem.atoms).astype(np.intp)
 
     @property
     def length(self) -> int:
@@ -132,42 +136,37 @@ class LearnedProgram(Result):
 
     def _parts(self) -> Iterator[Part]:
         """A clause covers the examples that it proves, beside the clauses that it calls."""
-        tester, problem = self._tester, self.problem
-        examples = [*zip(tester.read(problem.atoms), problem.atoms, strict=True)]
-        for clause, text in zip(self._program, self.clauses, strict=True):
-            program = self._program if tester.recurs((clause,)) else (clause,)
-            proved = np.array([tester.follows(program, a, x.text) for a, x in examples], np.bool_)
+        problem, head = self.problem, self._text([])
+        helpers = [text for text in self.clauses if not re.match(rf"{re.escape(head)}\W", text)]
+        for text in (text for text in self.clauses if text not in helpers):
+            recursive = self.recursive and f" {head}(" in text
+            program = self.clauses if recursive else [text, *helpers]
+            proved = self._prover.proves(program, recursive, problem.atoms)
             yield Part("clause", text, numbers(proved), numbers(proved & ~problem.positive))
 
     def headline(self) -> str:
         return " ".join(self.clauses) or "no clause"
 
-    def _answer(self, atom: Term, text: str) -> Answer:
-        follows = self._tester.follows(self._program, atom, text)
-        return Answer("positive" if follows else "negative")
+    def _answers(self, atoms: Sequence[Snippet]) -> list[Answer]:
+        proved = self._prover.proves(self.clauses, self.recursive, atoms)
+        return [Answer("positive" if flag else "negative") for flag in proved]
 
     def _atom(self, instance: Instance) -> Term:
-        if not isinstance(instance, str):
-            raise InduceError("an instance of `language clauses` is the text of an atom")
-        place = Place("<atom>", 1, source=instance.partition("\n")[0])
-        return self._tester.read([Snippet(instance, place)])[0]
+        return self._prover.read([_snippet(instance)])[0]
 
     def _text(self, atom: Term) -> str:
-        return self._tester.written([("clause", [("c", a) for a in atom], [])])[0][:-1]
-
-    def _written(self, program: Program) -> list[str]:
-        return self._tester.written(list(map(self._tester.term, program)))
+        literal = ("l", self.problem.target[0], [("c", argument) for argument in atom])
+        return self._prover.written([[literal]])[0][:-1]
 
     @cached_property
     def _whole(self) -> Problem:
         """The problem with the learned clauses added to its background."""
-        declaration = f":- dynamic({encode(('/', *self._tester.target))})."
+        declaration = f":- dynamic({encode(('/', *self.problem.target))})."
         text = Snippet("\n".join([declaration, *self.clauses]), Place("<learned>", 1))
         return replace(self.problem, background=(*self.problem.background, text))
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {k: v for k, v in vars(self).items() if k != "_tester"}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        problem: RelationalProblem = state["problem"]
-        vars(self).update(state, _tester=Tester(problem))
+def _snippet(instance: Instance) -> Snippet:
+    if not isinstance(instance, str):
+        raise InduceError("an instance of `language clauses` is the text of an atom")
+    return Snippet(instance, Place("<atom>", 1, source=instance.partition("\n")[0]))

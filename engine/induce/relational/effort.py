@@ -1,0 +1,35 @@
+"""The work of a search for clauses. A step is about a microsecond, on every machine the same."""
+
+import math
+import time
+from collections.abc import Callable
+
+from induce import limits
+
+INFERENCES_A_STEP = 8
+STEPS_A_QUERY = 250
+
+
+class Stopped(Exception):
+    """The search is out of time, or past the limit on work."""
+
+
+class Effort:
+    """Counts steps, and stops the search at the limit on work or on time."""
+
+    def __init__(self) -> None:
+        self.spent = 0
+        self.advance: Callable[[int], None] = lambda _: None
+        self._deadline = math.inf
+
+    def allow(self, time_limit: float | None) -> None:
+        """Stop the search so many seconds from now."""
+        self._deadline = math.inf if time_limit is None else time.monotonic() + time_limit
+
+    def spend(self, steps: int) -> None:
+        self.spent += steps
+        self.advance(steps)
+        if self.spent > limits.CLAUSE_WORK:
+            raise Stopped("the limit on work")
+        if time.monotonic() > self._deadline:
+            raise Stopped("the time limit")

@@ -1,0 +1,122 @@
+"""Runs every small recursive program, which is the proof that none of them fits."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import combinations, islice
+
+from induce.relational.exhaustive import TooLong
+from induce.relational.language import Types, fits
+from induce.relational.program import EQUAL, Clause, Literal, Program
+from induce.relational.recursion import Trials
+from induce.relational.score import Best
+
+_BATCH = 200
+
+
+class Enumeration:
+    """Searches the recursive programs by size, until the work spent reaches `until`."""
+
+    def __init__(self, trials: Trials, best: Best, until: float) -> None:
+        self.trials, self.best, self.language, self._until = trials, best, trials.language, until
+        self._slack, self._complete = best.score.tolerate or 0, True
+        self._clauses = cache(self._clauses_of)
+
+    def run(self) -> bool:
+        """Offer each better program that fits, and return whether all have been seen."""
+        if any("=" in self.language.signs(mode) for mode in range(len(self.language.modes))):
+            return False
+        total = 3
+        try:
+            while total <= self.best.longest:
+                programs = self._programs(total, (), (0, 0, 0))
+                while batch := list(islice(programs, _BATCH)):
+                    self._try(batch)
+                total += 1
+                self._spend(1_000)
+        except TooLong:
+            return False
+        return self._complete
+
+    def _programs(
+        self, left: int, start: Program, after: tuple[int, int, int]
+    ) -> Iterator[Program]:
+        """Yield the ways to add so many literals, with the recursive clauses last."""
+        if not left:
+            yield from [start] * after[0]
+        elif len(start) < self.language.max_clauses:
+            for recursive in (0, 1) if start else (0,):
+                for length in range(min(left - 2 * (1 - recursive), self.language.max_body + 1)):
+                    if (recursive, length) >= after[:2] and left - length - 1 != 1:
+                        first = after[2] if (recursive, length) == after[:2] else 0
+                        for n, clause in enumerate(self._clauses(length, recursive)[first:], first):
+                            self._spend(3)
+                            more = (*start, clause), (recursive, length, n + 1)
+                            yield from self._programs(left - length - 1, *more)
+
+    def _clauses_of(self, length: int, recursive: int) -> list[Clause]:
+        """List the clauses of a length, but for bases that prove too many negative examples."""
+        language, found = self.language, {}
+        types = language.head_types
+        if len(language.patterns(types, bool(recursive))) ** length * 60 > self._left:
+            raise TooLong
+        pairs = [x for x in combinations(range(len(types)), 2) if fits(types[x[0]], types[x[1]])]
+        merges = [some for n in range(len(types) or 1) for some in combinations(pairs, n)]
+        for body in self._bodies(length, types, bool(recursive)):
+            if language.recurs([Clause(language.head, body)]) == recursive:
+                for merged in merges:
+                    self._spend(20 + 15 * length)
+                    clause = language.clause(
+                        language.head, (*(Literal(EQUAL, x) for x in merged), *body)
+                    )
+                    if clause and len(clause.body) == length:
+                        found[clause.head, frozenset(clause.body)] = clause
+        clauses = list(found.values())
+        if recursive:
+            return clauses
+        negatives = self.trials.atoms[self.best.score.positives :]
+        results = self._outcomes([(c,) for c in clauses], negatives, ["false"] * len(negatives))
+        return [
+            clause for clause, result in zip(clauses, results, strict=True) if result != "wrong"
+        ]
+
+    def _bodies(self, length: int, types: Types, recursive: bool) -> Iterator[tuple[Literal, ...]]:
+        if not length:
+            yield ()
+            return
+        for literal, new in self.language.patterns(types, recursive):
+            self._spend(3)
+            unusable = (None,) * len(new) if self.language.modes[literal.mode].negated else new
+            for rest in self._bodies(length - 1, (*types, *unusable), recursive):
+                yield (literal, *rest)
+
+    def _try(self, programs: list[Program]) -> None:
+        score = self.best.score
+        labels = ["true"] * score.positives + ["false"] * score.negatives
+        for program, result in zip(
+            programs, self._outcomes(programs, self.trials.atoms, labels), strict=True
+        ):
+            if isinstance(result, list):
+                self.best.offer(program, result.count("true"), result.count("false"))
+            self._complete &= result != "endless"
+        self._spend(20 * len(programs))
+
+    def _outcomes(
+        self, programs: list[Program], atoms: list[list[int]], labels: list[str]
+    ) -> list[str | list[str]]:
+        ways = self.trials.ways([(x, self.language.recurs(x)) for x in programs])
+        until = int(max(0, self._left))
+        found: list[str | list[str]] = self.trials.ask(
+            "outcomes", atoms, ("trials", labels, self._slack, until * 8, ways)
+        )
+        if len(found) < len(programs):
+            raise TooLong
+        return found
+
+    @property
+    def _left(self) -> float:
+        return self._until - self.trials.effort.spent
+
+    def _spend(self, steps: int) -> None:
+        self.trials.effort.spend(steps)
+        if self._left < 0:
+            raise TooLong

@@ -1,0 +1,74 @@
+"""Runs a program, as it is printed, on atoms. Every count of errors comes from here."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from induce.bits import Flags
+from induce.errors import InduceError
+from induce.logic.background import background_of, readable
+from induce.logic.terms import Term
+from induce.model.problem import Snippet
+from induce.model.relational import RelationalProblem
+
+_BATCH = 5_000
+
+
+class Prover:
+    """Prolog, with a problem's background."""
+
+    def __init__(self, problem: RelationalProblem) -> None:
+        self.problem, self.background = problem, background_of(problem)
+        self._target = ("/", *problem.target)
+
+    def read(self, atoms: Sequence[Snippet]) -> list[Term]:
+        """Return the arguments of each ground atom of the target."""
+        try:
+            texts = list(map(readable, atoms))
+            found: list[Term] = self.background.run("clauses", "read_atoms", self._target, texts)
+        except InduceError as error:
+            if len(atoms) == 1:
+                raise error.at(atoms[0].place) from None
+            return self.read(atoms[: len(atoms) // 2]) + self.read(atoms[len(atoms) // 2 :])
+        return found
+
+    def proves(self, clauses: Sequence[str], tabled: bool, atoms: Sequence[Snippet]) -> Flags:
+        """Flag the atoms that follow from the background and some clauses."""
+        program = [readable(Snippet(text, self.problem.bias.head.place)) for text in clauses]
+        way = "true" if tabled else "false"
+        digits = "".join(self.batches("clauses", "proved", atoms, (), (program, way)))
+        flags: Flags = np.frombuffer(digits.encode(), np.uint8) == ord("1")
+        return flags
+
+    def batches(
+        self,
+        file: str,
+        predicate: str,
+        atoms: Sequence[Snippet],
+        before: tuple[Term, ...],
+        after: tuple[Term, ...] = (),
+    ) -> Iterator[Term]:
+        """Call a predicate on the target and each batch of atoms, and yield its answers."""
+        for start in range(0, len(atoms), _BATCH):
+            batch = atoms[start : start + _BATCH]
+            asked = (file, predicate, *before, self._target, *after)
+            joined = Snippet("[(" + "\n),(".join([x.text for x in batch]) + "\n)]", batch[0].place)
+            try:
+                answer = self.background.run(*asked, ("-", len(batch), readable(joined)))
+            except InduceError:  # one by one, they may hold full stops, and a mistake has a place
+                self.read(batch)
+                names = [f"`{x.text.strip()}`" for x in batch]
+                answer = self.background.run(
+                    *asked, list(map(readable, batch)), about=names.__getitem__
+                )
+            yield answer
+
+    def body_lengths(self, clauses: Sequence[str]) -> list[int]:
+        texts = [readable(Snippet(text, self.problem.bias.head.place)) for text in clauses]
+        found: list[int] = self.background.run("clauses", "body_lengths", texts)
+        return found
+
+    def written(self, clauses: list[Term]) -> list[str]:
+        """Write clauses, given as `clauses.pl` holds them, as Prolog text."""
+        found = self.background.run("clauses", "clause_texts", clauses)
+        return [f"{head} :- {', '.join(body)}." if body else f"{head}." for head, *body in found]

@@ -1,0 +1,109 @@
+"""One search on one set of examples: the parts take turns, until they stop finding better."""
+
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from itertools import islice
+
+from induce.relational.covering import Covering
+from induce.relational.enumeration import Enumeration
+from induce.relational.exhaustive import Exhaustive, TooLong
+from induce.relational.invention import Invention
+from induce.relational.language import ClauseLanguage
+from induce.relational.program import Clause, size
+from induce.relational.recursion import Recursion, Trials
+from induce.relational.relations import Ids
+from induce.relational.score import Best, PositiveScore
+from induce.relational.tables import Examples
+
+_PROOF = 60_000  # steps of an attempt to prove that no shorter program fits
+_RIVALS = 50  # looked at for each clause
+_LONGEST = 15_000_000  # steps, after which no search goes on
+_RECURSION_SHARE = 5  # steps on recursive programs, for each on the others
+
+
+class Search:
+    """Offers programs to `best`. `atoms` holds the positive examples and then the negative ones."""
+
+    def __init__(
+        self, language: ClauseLanguage, invention: Invention | None, atoms: Ids, best: Best
+    ) -> None:
+        self.language, self.invention, self.best = language, invention, best
+        self.effort = language.relations.effort
+        self._atoms, self._start = atoms, self.effort.spent
+        self.examples = self._examples(language)
+        self.shortest = False
+
+    def _examples(self, language: ClauseLanguage) -> Examples:
+        owed = (i for i, sign in enumerate(language.signs(0)) if sign != "+")
+        return Examples(language, self._atoms, self.best.score.positives, language.head_types, owed)
+
+    def run(self) -> None:
+        best, invention = self.best, self.invention
+        with closing(Trials(self.examples)) as trials:
+            # Each part, with the share of the work that it is due.
+            parts = {Covering(self.examples, best).rounds(): 1}
+            if self.language.recursive:
+                parts[Recursion(trials, best).steps()] = _RECURSION_SHARE
+            if invention:
+                parts[
+                    Covering(self._examples(invention.language), best, invention.defined).rounds()
+                ] = 1
+            self._take_turns(parts)
+            self.shortest = self._prove(trials)
+        if invention:
+            best.offer(invention.folded(best.fit.program), best.fit.missed, best.fit.false)
+
+    def _take_turns(self, parts: dict[Iterator[None], int]) -> None:
+        spent = dict.fromkeys(parts, 0.0)
+        while spent and self.effort.spent - self._start < self._patience():
+            part, before = min(spent, key=spent.__getitem__), self.effort.spent
+            try:
+                next(part)
+                spent[part] += (self.effort.spent - before) / parts[part]
+            except StopIteration:
+                del spent[part]
+
+    def _patience(self) -> float:
+        """Return the work at which to give up: the more, the less the best program explains."""
+        best, found = self.best, self.best.found_at - self._start
+        if best.fits:
+            least = 60_000 if best.compression < 0.5 else 1_000_000
+        elif self.language.recursive:
+            least = 2_000_000 if best.compression < 0.7 else _LONGEST
+        else:
+            least = 700_000 if best.compression < 0.9 else 4_000_000
+        return min(_LONGEST, least + 2 * found)
+
+    def _prove(self, trials: Trials) -> bool:
+        """Try every shorter program, and return whether the best is then known to be shortest."""
+        if isinstance(self.best.score, PositiveScore):
+            return False
+        allowance = _PROOF * (1 if self.best.fits else 3)
+        complete = Exhaustive(self.examples, self.best, self.effort.spent + allowance).run()
+        if self.language.recursive and (complete or not self.best.fits):
+            complete &= Enumeration(trials, self.best, self.effort.spent + 3 * allowance).run()
+        return complete and self.best.fits and not self.invention
+
+    def rivals(self) -> list[list[Clause]]:
+        """For each clause, list others of its length that would do as well in its place."""
+        program, examples = self.best.fit.program, self.examples
+        found: list[list[Clause]] = [[] for _ in program]
+        if self.shortest and all(clause in examples.known for clause in program):
+            search = Exhaustive(examples, self.best, self.effort.spent + _PROOF)
+            errors = self.best.fit.missed + self.best.fit.false
+            with suppress(TooLong):
+                for i, clause in enumerate(program):
+                    others = self._covered(program[:i] + program[i + 1 :])
+                    least = max(1, (examples.positives & ~others).bit_count() - errors)
+                    clauses = search.clauses(others, least / size([clause]), len(clause.body), True)
+                    for rival, covered in islice(clauses, _RIVALS):
+                        wrong = ((others | covered) ^ examples.positives).bit_count()
+                        if wrong <= errors and len(rival.body) == len(clause.body):
+                            found[i].append(rival)
+        return found
+
+    def _covered(self, clauses: tuple[Clause, ...]) -> int:
+        covered = 0
+        for clause in clauses:
+            covered |= self.examples.known[clause]
+        return covered
