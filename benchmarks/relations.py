@@ -19,21 +19,37 @@ from harness import INDUCE
 
 # The CPU seconds of the faster of Popper 5.0.0 and Aleph, among those that solve the problem.
 PEER_SECONDS = {
-    **{"trains2": 0.4, "trains3": 1.4, "zendo1": 1.5, "zendo2": 1.5, "imdb3": 4.1, "krk": 0.8},
-    **{"iggp-rps-next-score": 1.1, "iggp-buttons-next": 2.8, "iggp-coins-next-cell": 1.9},
-    **{"iggp-minimal-decay-next-value": 0.2, "list-length": 1.4, "list-total": 4.2},
-    **{"list-last": 1.1, "list-reverse": 31, "list-drop_k": 1.0, "list-drop_last": 11},
-    **{"list-duplicate": 43, "noisy-zendo2-10": 2.1, "noisy-alzheimer_amine": 6.8},
-    **{"noisy-alzheimer_toxic": 7.2, "mutagenesis": 2.2},
+    "trains2": 0.4,
+    "trains3": 1.4,
+    "zendo1": 1.5,
+    "zendo2": 1.5,
+    "imdb3": 4.1,
+    "krk": 0.8,
+    "iggp-rps-next-score": 1.1,
+    "iggp-buttons-next": 2.8,
+    "iggp-coins-next-cell": 1.9,
+    "iggp-minimal-decay-next-value": 0.2,
+    "list-length": 1.4,
+    "list-total": 4.2,
+    "list-last": 1.1,
+    "list-reverse": 31,
+    "list-drop_k": 1.0,
+    "list-drop_last": 11,
+    "list-duplicate": 43,
+    "noisy-zendo2-10": 2.1,
+    "noisy-alzheimer_amine": 6.8,
+    "noisy-alzheimer_toxic": 7.2,
+    "mutagenesis": 2.2,
 }
 NOISY = {"noisy-zendo2-10", "noisy-alzheimer_amine", "noisy-alzheimer_toxic", "mutagenesis"}
 SCORE = """
 holds(Atom) :- catch(call_with_inference_limit(Atom, 1000000, R), _, fail), !,
                R \\== inference_limit_exceeded.
+right(pos(Atom)) :- holds(Atom).
+right(neg(Atom)) :- \\+ holds(Atom).
 score(File) :-
     read_file_to_terms(File, Examples, []),
-    aggregate_all(count, ( member(E, Examples), ( E = pos(A), holds(A) ; E = neg(A), \\+ holds(A) ) ),
-                  Right),
+    aggregate_all(count, ( member(Example, Examples), right(Example) ), Right),
     length(Examples, All),
     Share is 100 * Right / All,
     print(Share).

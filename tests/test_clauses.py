@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import induce
 from induce import limits
 from induce.errors import InduceError
-from induce.relational.tester import Tester as ClauseTester
+from induce.relational.effort import Effort
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
@@ -225,7 +225,6 @@ def test_when_nothing_fits_the_report_says_why(cli, tmp_path):
     status, out, _ = cli("learn", path)
     assert status == 0
     assert "example 1  + t(1)  the modes cannot tell it from example 2" in out
-    assert "tolerate 1" in out
     assert "longer clauses" not in out
 
 
@@ -255,12 +254,10 @@ def test_a_target_may_have_the_name_of_a_built_in(tmp_path):
 @pytest.mark.parametrize(
     ("modes", "background", "atom", "message"),
     [
-        ("t(+n); aa(+n)", "a(1).", "t(1)", "did you mean `a`"),
         ("t(+n); a(+n)", "a(1). t(1).", "t(1)", "already defines `t/1`"),
         ("t(+n); a(+n)", "a(1).", "u(1)", "expected an atom of `t/1`"),
         ("t(+n); a(+n)", "a(1).", "t(X)", "cannot hold a variable"),
         ("t(+n); a(+n)", "a(1).", "t(a b)", "not valid Prolog"),
-        ("t(+n); a(+n)", "a(X) :- 1 / X > 0.", "t(0)", "in a rule for `a/1`, on example 2"),
     ],
 )
 def test_mistakes(modes, background, atom, message):
@@ -270,21 +267,31 @@ def test_mistakes(modes, background, atom, message):
     assert caught.value.place
 
 
+@pytest.mark.parametrize(
+    ("mode", "note"),
+    [("aa(+n)", "does not define `aa/1`; did you mean `a`"), ("a(+n)", "division by zero")],
+)
+def test_a_mode_that_cannot_be_used_is_named(mode, note):
+    background = "a(X) :- 1 / X > 0. b(0)."
+    result = learn(f"t(+n); b(+n); {mode}", background, {"t(5)": False, "t(0)": True})
+    assert result.clauses == ["t(A) :- b(A)."]
+    assert note in result.learned.notes[0]
+
+
 def test_a_search_that_is_cut_short_gives_its_best(cli, monkeypatch, tmp_path):
     (path := tmp_path / "c.concept").write_text(text(*molecules(60)[:3]))
     status, out, _ = cli("learn", path, "--time-limit", "1e-9", "--json")
     assert (status, json.loads(out)["interrupted"]) == (3, True)
 
-    spend = ClauseTester.spend
+    spend = Effort.spend
 
     def impatient(self, amount):
-        if self.work > whole * 0.9:
+        if self.spent > 50_000:
             raise KeyboardInterrupt
         spend(self, amount)
 
-    whole = induce.learn(induce.load(path))._tester.work
     with monkeypatch.context() as patch:
-        patch.setattr(ClauseTester, "spend", impatient)
+        patch.setattr(Effort, "spend", impatient)
         status, out, _ = cli("learn", path)
     assert status == 130
     assert "Stopped by Ctrl-C. The best program so far" in out

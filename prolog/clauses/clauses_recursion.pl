@@ -39,7 +39,7 @@ forget(Module, Ids, true) :-
 %   outcome(:Goal, +Inferences, -Outcome): `true`, `false`, or `endless` for any trouble.
 
 outcome(Goal, Inferences, Outcome) :-
-    Deadline is cputime + 2,
+    Deadline is cputime + 0.02 + Inferences / 1000000,
     nb_setval(induce_deadline, Deadline),
     catch(within(Goal, Inferences, Outcome), Ball,
           ( trouble(Ball) -> Outcome = endless ; throw(Ball) )).
@@ -61,19 +61,20 @@ atom_goals(Store, Name, Atoms, Goals) :-
 
 %!  descents(+Module, +Store, +Steps, +Starts, -Answer) is det.
 %
-%   A step is [l(from, Inputs), l(to, Inputs)|Body]: how a clause gets from its own inputs
-%   to those of a recursive call. Taken again and again from Starts it is a `chain`, which
-%   never branches and ends; or `finite`; or `useless`, if it leads nowhere new or on and on.
+%   A step is [Head, Call|Body], with only the inputs in Head and Call: how a clause gets
+%   to a recursive call. Taken again and again from Starts it is a `chain`, which
+%   never branches and ends; a `cycle`, which never branches and comes round; `finite`, if it
+%   branches; or `useless`, if it leads nowhere or on and on.
 
 descents(Module, Store, Steps, Starts, Answer) :-
-    atom_goals(Store, from, Starts, Froms),
+    atom_goals(Store, inputs, Starts, Froms),
     counted(findall(Kind, ( member(Step, Steps), descent(Module, Step, Froms, Kind) ), Kinds),
             Kinds, Answer).
 
 descent(Module, Step, Starts, Kind) :-
-    goals(Step, _, [From, To0|Body]),
-    To0 =.. [_|Inputs],
-    To =.. [from|Inputs],
+    goals(Step, _, [Head, Call|Body]),
+    Head =.. [_|Before], From =.. [inputs|Before],
+    Call =.. [_|After], To =.. [inputs|After],
     conjunction(Body, Module, Code),
     Seen = seen(useless),
     outcome(forall(member(Start, Starts), explored(Start, step(From, To, Module:Code), Seen)),
@@ -101,17 +102,18 @@ explored([State|States], Step, Trie, Most, Seen) :-
     findall(To, ( From = State, Code ), Nexts),
     ground(Nexts),
     findall(Next, ( member(Next, Nexts), trie_insert(Trie, Next) ), New),
-    (   New = [_|_], arg(1, Seen, useless)
-    ->  nb_setarg(1, Seen, chain)
-    ;   true
-    ),
-    (   ( Nexts = [_, _|_] ; Nexts \== New ), arg(1, Seen, chain)
-    ->  nb_setarg(1, Seen, finite)
-    ;   true
-    ),
+    arg(1, Seen, Before),
+    once(kind(Nexts, New, Before, After)),
+    nb_setarg(1, Seen, After),
     ( forall(arg(_, State, X), atom(X)) -> Left = Most ; succ(Left, Most) ),
     lists:append(New, States, Waiting),
     explored(Waiting, Step, Trie, Left, Seen).
+
+kind(_, _, finite, finite).
+kind([_, _|_], _, _, finite).
+kind([_], [], _, cycle).
+kind([_], [_], useless, chain).
+kind(_, _, Kind, Kind).
 
 %!  misses(+Module, +Store, +Name, +Atoms, +Trials, -Answer) is det.
 %

@@ -168,7 +168,7 @@ class Conjunctions:
     def _value(
         self, weight: float, good: np.ndarray, bad: np.ndarray, length: np.ndarray | int
     ) -> np.ndarray:
-        """Rate clauses. Those that must cover no negative are rated by positives for each literal."""
+        """Rate clauses: if they must cover no negative, by their positives for each literal."""
         if weight < math.inf:
             return good - weight * bad - length - 1
         if self.language.bias.max_clauses:

@@ -45,7 +45,7 @@ class Choice(NamedTuple):
 
 
 class Constants:
-    """Chooses constants. `complete` stays true while no choice has been left out or inferred."""
+    """Chooses constants. `complete` is cleared whenever a choice is left out or inferred."""
 
     def __init__(self, relations: Relations) -> None:
         self.relations, self.complete = relations, True

@@ -64,7 +64,7 @@ class Covering:
         """Return what is left to cover after each of the first clauses, and after all."""
         wanted, unwanted = self.examples.positives, self.examples.negatives
         goals = [Goal(wanted, unwanted)]
-        for candidate in self._current if len(self._current) > 1 else self._exact:
+        for candidate in self._current or self._exact:
             wanted &= ~candidate.covered
             goals.append(Goal(wanted, unwanted))
         goals = [goal for goal in goals if goal.wanted]

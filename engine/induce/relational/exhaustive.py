@@ -21,7 +21,7 @@ class Exhaustive:
 
     def __init__(self, examples: Examples, best: Best, until: float) -> None:
         self.examples, self.best, self._until = examples, best, until
-        self._tolerate = best.score.tolerate or 0
+        self._tolerate, self._complete = best.score.tolerate or 0, True
         self._tried: dict[tuple[int, int], int] = {}
 
     def run(self) -> bool:
@@ -30,10 +30,10 @@ class Exhaustive:
             self._extend((), 0)
         except TooLong:
             return False
-        examples, bias = self.examples, self.examples.language.bias
+        bias = self.examples.language.bias
         # A literal that the tables merge with another may be the one that keeps to these bounds.
         bounded = bias.max_depth is not None or any(mode.recall for mode in bias.body)
-        return examples.complete and examples.constants.complete and not bounded
+        return self._complete and not bounded
 
     def _extend(self, program: Program, covered: int) -> None:
         examples, language = self.examples, self.examples.language
@@ -88,6 +88,7 @@ class Exhaustive:
                 tables += table.children
                 if 150 * (len(tables) - done) > self._until - examples.effort.spent:
                     raise TooLong
+            self._complete &= table.complete
 
     def _conjunctions(
         self,

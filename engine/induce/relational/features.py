@@ -1,4 +1,4 @@
-"""Features: conjunctions of literals that share only the head's variables with the rest of a clause.
+"""Features: conjunctions that share only the head's variables with the rest of a clause.
 
 A clause covers an example if each of its features does, so features are found once, in the
 tables, and then combined as sets of examples.
@@ -32,7 +32,7 @@ class Feature(NamedTuple):
 
 
 class Goal(NamedTuple):
-    """The positive examples that a clause should cover, and the negative ones that it should not."""
+    """The positive examples that a clause should cover, and the negative ones it should not."""
 
     wanted: int
     unwanted: int

@@ -5,6 +5,7 @@ removes instances, and what is still proved follows from the rest without runnin
 is worked out for all the guards of a clause at once, with one bit for each.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -98,6 +99,7 @@ class Guards:
             return False
         self._choices = [self._guards(features, longest) for features in self._features]
         beam, seen = [root], {tuple(x.passed for x in clauses)}
+        records = math.inf, math.inf
         for _ in range(_STEPS):
             found = [child for state in beam for child in self._children(state, root)]
             complete = sorted(
@@ -112,6 +114,11 @@ class Guards:
                         seen.add(key)
                         beam.append(state)
                         self._offer(state)
+            fewest = min((x.false for x in complete), default=math.inf)
+            cheapest = min(map(self._cost, beam), default=math.inf)
+            if fewest >= records[0] and cheapest >= records[1]:
+                break
+            records = min(fewest, records[0]), min(cheapest, records[1])
         return True
 
     def _guards(self, features: Features, longest: int) -> tuple[list[Feature], list[int]]:

@@ -160,7 +160,7 @@ class _Learner:
         search, errors = self._search, int(run.wrong.sum())
         assert search is not None
         if errors > (self.problem.tolerate or 0):
-            traced = self.problem.tolerate is not None or len(run.wrong) <= _FEW and errors <= 3
+            traced = self.problem.tolerate is not None or (len(run.wrong) <= _FEW and errors <= 3)
             return Learned((), twins=twins(self.language, run.wrong) if traced else ())
         if not (search.shortest and run.program == search.best.fit.program):
             return Learned((), shortest=not run.program)

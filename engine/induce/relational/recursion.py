@@ -1,6 +1,7 @@
 """Recursive programs: skeletons that prove the positive examples, smallest first, then guards."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import math
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from functools import cached_property
 from heapq import heappop, heappush
 from itertools import combinations, count, islice, product
@@ -21,6 +22,8 @@ _STEPS = {1: 2, 2: 3, 3: 4, 4: 5, 5: 7, 6: 10}
 _LAST_STAGE = 15
 _LONGEST_FEATURE = 4
 _BATCH = 400
+_LEAD = 60_000  # steps that may go on guards before the skeletons have had any
+_NEGATIVES = 40  # on which skeletons are ranked
 
 
 class Trials:
@@ -70,7 +73,7 @@ class Recursion:
     def __init__(self, trials: Trials, best: Best) -> None:
         self.trials, self.best, self.language = trials, best, trials.language
         self._positives = trials.atoms[: best.score.positives]
-        self._waiting: list[tuple[int, int, int, _Survivor]] = []
+        self._waiting: list[tuple[int, int, int, int, _Survivor]] = []
         self._numbers = count()
         self._descents: dict[tuple[Skeletons, Clause], str] = {}
         self._usable: dict[tuple[Skeletons, int], dict[Skeleton, str]] = {}
@@ -78,16 +81,20 @@ class Recursion:
 
     def steps(self) -> Iterator[None]:
         """Search, with a pause after each batch of work, until there is nothing more to try."""
+        effort, lead = self.trials.effort, _LEAD
         families = [Skeletons(self.language, *way) for way in directions(self.language)]
-        for stage in range(3, _LAST_STAGE + _LONGEST_FEATURE):
-            for family in families if stage <= _LAST_STAGE else ():
-                for shape in self._shapes(stage):
-                    programs = self._programs(family, shape)
+        for stage in range(3, _LAST_STAGE + 1):
+            for n, family in enumerate(families):
+                for shape in self._shapes(stage - n):
+                    before, programs = effort.spent, self._programs(family, shape)
                     while batch := list(islice(programs, _BATCH)):
                         self._try(family, batch, stage)
+                        lead += effort.spent - before
                         yield
-                        yield from self._guard(stage)
-            yield from self._guard(stage + 1)
+                        lead = yield from self._guard(stage, lead)
+                        before = effort.spent
+            lead = yield from self._guard(stage + 1, lead)
+        yield from self._guard(math.inf, math.inf)
 
     def _shapes(self, stage: int) -> Iterator[tuple[tuple[int, ...], tuple[int, ...]]]:
         """Yield the lengths of the bases and of the recursive clauses that are due at a stage."""
@@ -127,7 +134,7 @@ class Recursion:
             self.trials.effort.spend(30 * len(steps))
             self._descend(family, (step for some in steps.values() for step in some))
             usable = self._usable[family, length] = {}
-            for skeleton, some in steps.items():
+            for skeleton, some in sorted(steps.items(), key=lambda x: x[1][0].head in x[1][0].body):
                 kinds = {self._descents[family, step] for step in some}
                 if kinds <= {"chain", "finite"}:
                     usable[skeleton] = (
@@ -144,7 +151,7 @@ class Recursion:
             to, *body = step.body
             read = {a for x in step.body for a in x.arguments}
             if to == step.head or any(x.mode in self.language.recursive for x in body):
-                self._descents[family, step] = "facts"
+                self._descents[family, step] = "cycle"
             elif read.isdisjoint(step.head.arguments):
                 self._descents[family, step] = "useless"
             else:
@@ -175,19 +182,41 @@ class Recursion:
         tolerate = self.best.score.tolerate
         slack = tolerate if tolerate is not None else 0 if self.best.fits else "some"
         self.trials.effort.spend(8 * len(batch))
-        for n, missed in self.trials.ask("misses", self._positives, ("trials", slack, ways)):
+        found = self.trials.ask("misses", self._positives, ("trials", slack, ways))
+        negatives = self.trials.atoms[len(self._positives) :][:_NEGATIVES]
+        survivors = [ways[n] for n, _ in found]
+        spared = dict(self.trials.ask("misses", negatives, ("trials", _NEGATIVES, survivors)))
+        for i, (n, missed) in enumerate(found):
             if not missed:
                 self._complete.add(batch[n][0])
+            # One that proves no negative example may need no guard at all.
+            false = len(negatives) - spared.get(i, 0)
+            due = stage + 2 * bool(missed) + sum(map(self._oddity, batch[n][0])) if false else 0
             survivor = _Survivor(self, family, batch[n][0], ways[n], missed)
-            heappush(self._waiting, (stage + 2 * bool(missed), next(self._numbers), 1, survivor))
+            heappush(self._waiting, (due, false, next(self._numbers), 1, survivor))
 
-    def _guard(self, stage: int) -> Iterator[None]:
-        """Seek guards for the programs that are due, and put off longer guards by one stage."""
-        while self._waiting and self._waiting[0][0] <= stage:
-            due, _, longest, survivor = heappop(self._waiting)
+    def _oddity(self, skeleton: Skeleton) -> int:
+        """Count what is seldom right: an input unused, a variable passed twice, a second call."""
+        head, body = skeleton.clause
+        calls = [x.arguments for x in body if x.mode in self.language.recursive]
+        unused = set(head.arguments).difference(*(x.arguments for x in body))
+        repeats = sum(len(call) - len(set(call)) for call in calls)
+        return 2 * (len(unused) + repeats) + len(calls) - 1 if calls else 0
+
+    def _guard(self, stage: float, lead: float) -> Generator[None, None, float]:
+        """Seek guards for the programs that are due, and put off longer guards by one stage.
+
+        Guards get no more work than skeletons have had, and what is left of that lead is returned.
+        """
+        waiting, effort = self._waiting, self.trials.effort
+        while waiting and waiting[0][0] <= stage and (lead > 0 or not waiting[0][0]):
+            (due, false, _, longest, survivor), before = heappop(waiting), effort.spent
             if survivor.search(longest) and longest < _LONGEST_FEATURE:
-                heappush(self._waiting, (due + 1, next(self._numbers), longest + 1, survivor))
+                due = (due or int(min(stage, _LAST_STAGE))) + 1
+                heappush(waiting, (due, false, next(self._numbers), longest + 1, survivor))
+            lead -= effort.spent - before
             yield
+        return lead
 
 
 class _Survivor:

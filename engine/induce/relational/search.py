@@ -48,12 +48,17 @@ class Search:
                 parts[
                     Covering(self._examples(invention.language), best, invention.defined).rounds()
                 ] = 1
-            self._take_turns(parts)
-            self.shortest = self._prove(trials)
+            turns = self._turns(parts)
+            for _ in islice(turns, len(parts)):
+                pass
+            if not self._prove(trials, _PROOF // 4):
+                for _ in turns:
+                    pass
+                self._prove(trials, _PROOF * (1 if best.fits else 3))
         if invention:
             best.offer(invention.folded(best.fit.program), best.fit.missed, best.fit.false)
 
-    def _take_turns(self, parts: dict[Iterator[None], int]) -> None:
+    def _turns(self, parts: dict[Iterator[None], int]) -> Iterator[None]:
         spent = dict.fromkeys(parts, 0.0)
         while spent and self.effort.spent - self._start < self._patience():
             part, before = min(spent, key=spent.__getitem__), self.effort.spent
@@ -62,27 +67,29 @@ class Search:
                 spent[part] += (self.effort.spent - before) / parts[part]
             except StopIteration:
                 del spent[part]
+            yield
 
     def _patience(self) -> float:
         """Return the work at which to give up: the more, the less the best program explains."""
         best, found = self.best, self.best.found_at - self._start
-        if best.fits:
+        recursion_unused = self.language.recursive and not self.language.recurs(best.fit.program)
+        if best.fits and not recursion_unused:
             least = 60_000 if best.compression < 0.5 else 1_000_000
         elif self.language.recursive:
-            least = 2_000_000 if best.compression < 0.7 else _LONGEST
+            least = 3_000_000 if best.compression < 0.7 else _LONGEST
         else:
             least = 700_000 if best.compression < 0.9 else 4_000_000
         return min(_LONGEST, least + 2 * found)
 
-    def _prove(self, trials: Trials) -> bool:
+    def _prove(self, trials: Trials, allowance: int) -> bool:
         """Try every shorter program, and return whether the best is then known to be shortest."""
         if isinstance(self.best.score, PositiveScore):
             return False
-        allowance = _PROOF * (1 if self.best.fits else 3)
         complete = Exhaustive(self.examples, self.best, self.effort.spent + allowance).run()
-        if self.language.recursive and (complete or not self.best.fits):
+        if self.language.recursive and (complete or allowance > _PROOF):
             complete &= Enumeration(trials, self.best, self.effort.spent + 3 * allowance).run()
-        return complete and self.best.fits and not self.invention
+        self.shortest = complete and self.best.fits and not self.invention
+        return self.shortest
 
     def rivals(self) -> list[list[Clause]]:
         """For each clause, list others of its length that would do as well in its place."""

@@ -44,7 +44,7 @@ def directions(language: ClauseLanguage) -> list[tuple[int, tuple[int, ...]]]:
         signs = language.signs(mode)
         free = tuple(i for i, sign in enumerate(signs) if sign == "-")
         if "=" not in signs and not language.modes[mode].negated:
-            choices = [free] if "+" in signs else [free[-1:]] if len(free) > 1 else []
+            choices = [free] if free and "+" in signs else [(len(signs) - 1,)] * (len(signs) > 1)
             found += [(mode, outputs) for outputs in choices + [()] * (not language.outputs)]
     return list({outputs: (mode, outputs) for mode, outputs in found}.values())
 
@@ -55,6 +55,7 @@ class Skeletons:
     def __init__(self, language: ClauseLanguage, recursive: int, outputs: tuple[int, ...]) -> None:
         self.language, self.outputs = language, outputs
         self.inputs = tuple(i for i in language.head.arguments if i not in outputs)
+        self._signs = language.signs(recursive)
         self._call = _Flow(recursive, language.head.arguments, self.inputs, outputs)
         self._flows = [flow for mode in language.called for flow in self._flows_of(mode)]
         self.of = cache(self._of)
@@ -103,7 +104,9 @@ class Skeletons:
                 head = Literal(HEAD, tuple(places[i] for i in language.head.arguments))
                 if all(x.arguments != head.arguments or x.mode != self._call.mode for x in body):
                     found[head, frozenset(body)] = Skeleton(Clause(head, body), types)
-        return list(found.values())
+        owed = language.outputs.union(self.outputs) if "-" in self._signs else ()
+        language.relations.effort.spend(15 * length * len(found))
+        return [x for x in found.values() if None in x.types or language.clause(*x.clause, owed)]
 
     def _values(
         self, kinds: list[str | None], draft: _Draft, longest: int, flows: list[_Flow]

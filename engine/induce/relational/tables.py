@@ -40,8 +40,7 @@ class Test(NamedTuple):
 class Examples:
     """What all the tables for one set of examples share. The positive examples come first.
 
-    `complete` stays true while no literal has been left out. `owed` are the variables that a
-    clause must bind.
+    `owed` are the variables that a clause must bind.
     """
 
     def __init__(
@@ -57,7 +56,7 @@ class Examples:
         self.positives = bits.full(positives)
         self.negatives = bits.full(self.count) ^ self.positives
         self.owed = sum(1 << variable for variable in owed)
-        self.constants, self.complete = Constants(language.relations), True
+        self.constants = Constants(language.relations)
         self.known: dict[Clause, int] = {}  # the examples that some clauses cover
         self.seen: set[frozenset[object]] = set()
         self.root = Table(self, types)
@@ -79,6 +78,7 @@ class Table:
         self.examples, self.types, self._origin = examples, types, origin
         self.generators: tuple[Literal, ...] = ()
         self.binds, self.size = 0, examples.count
+        self.complete = True  # no test has been left out, and no child
         self.groups: list[
             frozenset[int]
         ] = []  # of the variables, beyond the head's, that are linked
@@ -172,13 +172,14 @@ class Table:
         useful = self.packed(positive)
         equalities = [] if self._origin else list(self._equalities(positive))
         spare = language.max_vars - len(self.types) + self._mergeable(equalities)
-        found = equalities
+        found, examples.constants.complete = equalities, True
         for pattern in language.patterns(self.types):
             if len(pattern.new) <= spare:
                 found += [
                     self.test(choice, pattern.new) for choice in self._choices(pattern, positive)
                 ]
         examples.effort.spend(len(found) * (22 + len(positive) // 25))
+        self.complete &= examples.constants.complete
         return [test for test in found if test.rows & useful]
 
     def test(self, choice: Choice, new: tuple[str, ...] = ()) -> Test:
@@ -214,13 +215,13 @@ class Table:
         matches = self._matches(literal, constants=False)
         fresh = [a for a in literal.arguments if a >= known]
         if matches is None:
-            self.examples.complete = False
+            self.complete = False
             return ()
         answers = int(matches.counts.sum()) if fresh or TO_FIND in literal.arguments else 0
         if TO_FIND not in literal.arguments and len(fresh) == len(pattern.new):
             return [Choice(literal, matches.counts > 0, answers)]
         if answers > 10 * self._most_rows:
-            self.examples.complete = False
+            self.complete = False
             return ()
         rows, outputs = self._answers(literal, matches, constants=False)
         self.examples.effort.spend(100 + answers // 8)
@@ -273,7 +274,7 @@ class Table:
                     examples.seen.add(child.key)
                     found.append(child)
         examples.effort.spend(15 * len(found))
-        examples.complete &= all(child.size <= self._most_rows for child in found)
+        self.complete &= all(child.size <= self._most_rows for child in found)
         return [child for child in found if child.size <= self._most_rows]
 
     def literals(self, tests: Sequence[Test], first: int) -> tuple[list[Literal], int]:
@@ -284,7 +285,7 @@ class Table:
         width, known = self.examples.width, len(self.types)
         names = {v: first + v - width for v in range(width, known)}
         found, first = [x.renamed(names) for x in self.generators], first + known - width
-        for test in tests:
+        for test in sorted(tests, key=lambda test: test.literal):
             own = {known + i: first + i for i in range(len(test.new))}
             found.append(test.literal.renamed(names | own))
             first += len(own)
