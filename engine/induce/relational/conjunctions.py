@@ -1,7 +1,6 @@
 """Finds good clauses for a goal, by a beam search over conjunctions of features."""
 
 import math
-from collections.abc import Sequence
 from heapq import nlargest
 from operator import itemgetter
 from typing import NamedTuple
@@ -10,6 +9,7 @@ import numpy as np
 
 from induce.relational.features import Feature, Features, Goal, literals_of, matrix
 from induce.relational.program import Clause
+from induce.relational.score import Score
 
 _SWEEPS = 3
 
@@ -42,8 +42,9 @@ class _Node(NamedTuple):
 class Conjunctions:
     """Answers a goal with one clause for each of the `weights` of a covered negative example."""
 
-    def __init__(self, features: Features, weights: Sequence[float]) -> None:
-        self.features, self.examples, self.weights = features, features.examples, weights
+    def __init__(self, features: Features, score: Score) -> None:
+        self.features, self.examples, self.weights = features, features.examples, score.weights
+        self._price = score.price
         self.language = features.language
         self._known: dict[Goal, list[Candidate | None]] = {}
         self._seen, self.width = -1, 1
@@ -170,7 +171,7 @@ class Conjunctions:
     ) -> np.ndarray:
         """Rate clauses: if they must cover no negative, by their positives for each literal."""
         if weight < math.inf:
-            return good - weight * bad - length - 1
+            return good - weight * bad - self._price * (length + 1)
         if self.language.bias.max_clauses:
             return np.where(bad, -math.inf, good - length / 100)
         return np.where(bad, -math.inf, good / (length + 1) + good / 1e6)

@@ -25,7 +25,7 @@ class Covering:
     ) -> None:
         self.examples, self.best, self._finish = examples, best, finish
         self.features = Features(examples)
-        self._conjunctions = Conjunctions(self.features, best.score.weights)
+        self._conjunctions = Conjunctions(self.features, best.score)
         self._current: Clauses = ()
         self._exact: Clauses = ()  # the last attempt to cover no negative example
 
@@ -97,7 +97,7 @@ class Covering:
                 least = size(c.clause for c in clauses) + length * goal.wanted.bit_count() / good
                 hopeful = least <= 1.5 * self.best.longest + 5
             else:
-                hopeful = good - weight * bad > length
+                hopeful = good - weight * bad > self.best.score.price * length
             if not (hopeful or self._cost(longer) < self._cost(clauses)):
                 break
             clauses = longer

@@ -23,8 +23,6 @@ class Enumeration:
 
     def run(self) -> bool:
         """Offer each better program that fits, and return whether all have been seen."""
-        if any("=" in self.language.signs(mode) for mode in range(len(self.language.modes))):
-            return False
         total = 3
         try:
             while total <= self.best.longest:
@@ -57,6 +55,8 @@ class Enumeration:
         """List the clauses of a length, but for bases that prove too many negative examples."""
         language, found = self.language, {}
         types = language.head_types
+        if any("=" in language.signs(mode) for mode in range(len(language.modes))):
+            raise TooLong  # any constant might do
         if len(language.patterns(types, bool(recursive))) ** length * 60 > self._left:
             raise TooLong
         pairs = [x for x in combinations(range(len(types)), 2) if fits(types[x[0]], types[x[1]])]
@@ -89,16 +89,28 @@ class Enumeration:
             for rest in self._bodies(length - 1, (*types, *unusable), recursive):
                 yield (literal, *rest)
 
-    def _try(self, programs: list[Program]) -> None:
-        score = self.best.score
-        labels = ["true"] * score.positives + ["false"] * score.negatives
-        for program, result in zip(
-            programs, self._outcomes(programs, self.trials.atoms, labels), strict=True
+    def rivals(self, clause: Clause, others: Program) -> Iterator[Clause]:
+        """Yield the clauses that do as well as one of the best program's, beside its others."""
+        errors = self.best.fit.missed + self.best.fit.false
+        for recursive in (
+            (0, 1) if self.language.recurs(others) else (self.language.recurs([clause]),)
         ):
+            clauses = self._clauses(len(clause.body), recursive)
+            results = self._on_all([(*others, rival) for rival in clauses])
+            for rival, result in zip(clauses, results, strict=True):
+                if isinstance(result, list) and len(result) <= errors:
+                    yield rival
+
+    def _try(self, programs: list[Program]) -> None:
+        for program, result in zip(programs, self._on_all(programs), strict=True):
             if isinstance(result, list):
                 self.best.offer(program, result.count("true"), result.count("false"))
             self._complete &= result != "endless"
         self._spend(20 * len(programs))
+
+    def _on_all(self, programs: list[Program]) -> list[str | list[str]]:
+        labels = ["true"] * self.best.score.positives + ["false"] * self.best.score.negatives
+        return self._outcomes(programs, self.trials.atoms, labels)
 
     def _outcomes(
         self, programs: list[Program], atoms: list[list[int]], labels: list[str]

@@ -50,14 +50,26 @@ class Exhaustive:
         if left < 1:
             return
         found: dict[int, Clause] = {}
-        for clause, more in self.clauses(covered, needed / left, int(left) - 1):
+        for clause, more in self._clauses(covered, needed / left, int(left) - 1):
             if more not in found or len(clause.body) < len(found[more].body):
                 found[more] = clause
         for more in sorted(found, key=lambda x: size([found[x]]) / (x & wanted).bit_count()):
             if size((*program, found[more])) <= self.best.longest:
                 self._extend((*program, found[more]), covered | more)
 
-    def clauses(
+    def rivals(self, clause: Clause, others: Program) -> Iterator[Clause]:
+        """Yield the clauses that do as well as one of the best program's, beside its others."""
+        examples, covered = self.examples, 0
+        for other in others:
+            covered |= examples.known[other]
+        errors = self.best.fit.missed + self.best.fit.false
+        least = max(1, (examples.positives & ~covered).bit_count() - errors) / size([clause])
+        for rival, more in self._clauses(covered, least, len(clause.body), rivals=True):
+            wrong = ((covered | more) ^ examples.positives).bit_count()
+            if wrong <= errors and len(rival.body) == len(clause.body):
+                yield rival
+
+    def _clauses(
         self, covered: int, least: float, longest: int, rivals: bool = False
     ) -> Iterator[tuple[Clause, int]]:
         """Yield clauses, with their examples, that add `least` positives for each literal.

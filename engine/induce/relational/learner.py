@@ -165,7 +165,7 @@ class _Learner:
         if not (search.shortest and run.program == search.best.fit.program):
             return Learned((), shortest=not run.program)
         alternatives = []
-        for i, rivals in enumerate(search.rivals() if self.sample.chosen.all() else ()):
+        for i, rivals in enumerate(search.rivals if self.sample.chosen.all() else ()):
             terms = list(map(self.language.term, [run.program[i], *rivals]))
             kept = (
                 self.prover.background.run("clauses_order", "distinct_clauses", terms)

@@ -11,6 +11,7 @@ from induce.relational.effort import Effort
 from induce.relational.program import Program, size
 
 LITERAL_BITS = 3.0
+_FEW = 80  # bits, shared among the examples, that each error costs besides
 _UNFIT = 1e9  # added where there are more errors than `tolerate` allows
 
 
@@ -21,6 +22,8 @@ class Score:
         self.positives, self.negatives, self.tolerate = positives, negatives, tolerate
         # What covering a negative example may be worth in positive ones. The search tries each.
         self.weights = (math.inf, 3.0, 1.0)
+        # About how many examples a literal must put right, to pay for itself.
+        self.price = LITERAL_BITS / (LITERAL_BITS + _FEW / max(1, positives + negatives))
 
     def cost(self, literals: int, missed: int, false: int) -> float:
         if self.tolerate is None:
@@ -48,7 +51,9 @@ class Score:
         examples cannot show that a label is noise.
         """
         count = self.positives + self.negatives
-        return errors and 9 + 400 / count + errors * math.log2(math.e * count / errors)
+        if not errors:
+            return 0
+        return 9 + errors * math.log2(math.e * count / errors) + (200 + _FEW * errors) / count
 
 
 class PositiveScore(Score):

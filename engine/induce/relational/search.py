@@ -9,7 +9,7 @@ from induce.relational.enumeration import Enumeration
 from induce.relational.exhaustive import Exhaustive, TooLong
 from induce.relational.invention import Invention
 from induce.relational.language import ClauseLanguage
-from induce.relational.program import Clause, size
+from induce.relational.program import Clause
 from induce.relational.recursion import Recursion, Trials
 from induce.relational.relations import Ids
 from induce.relational.score import Best, PositiveScore
@@ -31,7 +31,8 @@ class Search:
         self.effort = language.relations.effort
         self._atoms, self._start = atoms, self.effort.spent
         self.examples = self._examples(language)
-        self.shortest = False
+        self.shortest = False  # it is proven that no shorter program fits
+        self.rivals: list[list[Clause]] = []
 
     def _examples(self, language: ClauseLanguage) -> Examples:
         owed = (i for i, sign in enumerate(language.signs(0)) if sign != "+")
@@ -55,6 +56,8 @@ class Search:
                 for _ in turns:
                     pass
                 self._prove(trials, _PROOF * (1 if best.fits else 3))
+            if self.shortest:
+                self._find_rivals(trials)
         if invention:
             best.offer(invention.folded(best.fit.program), best.fit.missed, best.fit.false)
 
@@ -91,26 +94,14 @@ class Search:
         self.shortest = complete and self.best.fits and not self.invention
         return self.shortest
 
-    def rivals(self) -> list[list[Clause]]:
+    def _find_rivals(self, trials: Trials) -> None:
         """For each clause, list others of its length that would do as well in its place."""
-        program, examples = self.best.fit.program, self.examples
-        found: list[list[Clause]] = [[] for _ in program]
-        if self.shortest and all(clause in examples.known for clause in program):
-            search = Exhaustive(examples, self.best, self.effort.spent + _PROOF)
-            errors = self.best.fit.missed + self.best.fit.false
-            with suppress(TooLong):
-                for i, clause in enumerate(program):
-                    others = self._covered(program[:i] + program[i + 1 :])
-                    least = max(1, (examples.positives & ~others).bit_count() - errors)
-                    clauses = search.clauses(others, least / size([clause]), len(clause.body), True)
-                    for rival, covered in islice(clauses, _RIVALS):
-                        wrong = ((others | covered) ^ examples.positives).bit_count()
-                        if wrong <= errors and len(rival.body) == len(clause.body):
-                            found[i].append(rival)
-        return found
-
-    def _covered(self, clauses: tuple[Clause, ...]) -> int:
-        covered = 0
-        for clause in clauses:
-            covered |= self.examples.known[clause]
-        return covered
+        program, until = self.best.fit.program, self.effort.spent + _PROOF
+        search: Enumeration | Exhaustive = Exhaustive(self.examples, self.best, until)
+        if not all(clause in self.examples.known for clause in program):
+            search = Enumeration(trials, self.best, until + _PROOF)
+        with suppress(TooLong):
+            for i, clause in enumerate(program):
+                self.rivals.append([])
+                for rival in islice(search.rivals(clause, program[:i] + program[i + 1 :]), _RIVALS):
+                    self.rivals[-1].append(rival)
