@@ -24,7 +24,7 @@ def test_a_popper_folder_gives_modes_bounds_and_constants(tmp_path):
     written(tmp_path, bk_pl=FAMILY + "ada(a).", exs_pl=examples, bias_pl=bias)
     problem = induce.load(tmp_path)
     assert [mode[:2] for mode in problem.bias.body] == [
-        ("parent", (("+", "any"), ("-", "any"))),
+        ("parent", (("+", "_"), ("-", "_"))),
         ("ada", (("-", "who"),)),
         ("f", (("-", "who"), ("-", "who"))),
     ]

@@ -13,7 +13,7 @@ from induce.model.attributes import Attribute
 from induce.model.problem import Problem, Snippet
 from induce.model.rows import Rows
 
-ANY_TYPE = "any"  # an argument of this type takes a variable of every type
+ANY_TYPE = "_"  # an argument of this type takes a variable of every type
 
 
 class Mode(NamedTuple):

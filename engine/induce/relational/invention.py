@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations, count, islice
 
-from induce.model.relational import Mode
+from induce.model.relational import ANY_TYPE, Mode
 from induce.relational.language import ClauseLanguage
 from induce.relational.program import Clause, Literal, Program, size
 
@@ -77,7 +77,7 @@ class Invention:
 
     def _new_mode(self, arity: int) -> int:
         modes, name = self.language.modes, self._fresh("inv", numbered=True)
-        modes.append(Mode(name, (("-", "any"),) * arity, self.language.bias.head.place))
+        modes.append(Mode(name, (("-", ANY_TYPE),) * arity, self.language.bias.head.place))
         return len(modes) - 1
 
     def _fresh(self, stem: str, numbered: bool = False) -> str:
