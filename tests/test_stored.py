@@ -18,7 +18,7 @@ from released.observations import FRAME, observed
 
 RELEASED = Path(__file__).parent / "released"
 ANSWERS = json.loads((RELEASED / "answers.json").read_text())
-PICKLES = [name for name in ANSWERS if name.endswith(".pickle") and "clauses" not in ANSWERS[name]]
+PICKLES = [name for name in ANSWERS if name.endswith(".pickle")]
 FAILS = (FRAME.os == "mac") & (FRAME.cores > 1)
 
 
@@ -95,6 +95,7 @@ def test_every_learners_result_comes_back(learner, name):
     ("name", "learner", "search"),
     [
         ("prices.csv", "rules", "induce.rules.learner.rules"),
+        ("family.concept", registry.DEFAULT, "induce.relational.learner.clauses"),
     ],
 )
 def test_what_a_search_found_is_restored_without_searching(name, learner, search, monkeypatch):

@@ -48,7 +48,7 @@ class Part(NamedTuple):
         }
 
 
-class Result(ABC):
+class Result(Stored, ABC):
     """Something learned from a problem, which answers for instances."""
 
     view: ClassVar[str]  # the module of `induce.documents` that describes this kind of result
@@ -140,7 +140,7 @@ class Result(ABC):
         """Return the version space of each class, or one with no name. None has collapsed."""
         return {}
 
-    def confirm(self) -> None:  # noqa: B027, since a program is run by Prolog in the first place
+    def confirm(self) -> None:
         """Have Prolog check what a fast path has proposed. `learn` calls this on every result."""
 
     def standalone(self) -> str:
@@ -161,7 +161,7 @@ class Result(ABC):
         return printable(f"<{type(self).__name__} of {self.problem.name}: {self.headline()}>")
 
 
-class RowResult(Stored, Result):
+class RowResult(Result):
     """A result whose instances are rows of values, so that it can answer for a whole table."""
 
     threshold = 0.0  # of several classes, one with a lower vote than this does not win

@@ -26,6 +26,7 @@ MODULES = {
     "learners.rote": "Rote",
     "rules.result": "RuleList",
     "rules.best_fit_result": "BestFit",
+    "relational.program": "Learned",
     "relational.result": "LearnedProgram",
     "diagnosis.result": "Diagnosis Cause Strength Run",
     "estimators.classifiers": """VersionSpaceClassifier FindSClassifier RuleClassifier
