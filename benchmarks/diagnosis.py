@@ -11,6 +11,7 @@ import itertools
 import math
 import random
 import time
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from statistics import mean
@@ -21,6 +22,7 @@ from harness import side_by_side
 import induce
 from induce.diagnosis.investigation import Investigation
 from induce.logic.coverage import MUST, Coverage
+from induce.model.rows import Rows
 
 # The number of values of each setting. A term is a mapping from a setting's number to its values.
 MODELS = [
@@ -168,6 +170,42 @@ def planted_causes(options):
         )
 
 
+def random_table(sizes, causes, rates, background, count, seed):
+    """Random runs, which fail at the highest rate among the causes that they meet."""
+    draw = np.random.default_rng(seed)
+    rows = draw.integers(sizes, size=(count, len(sizes)), dtype=np.int8)
+    met = [np.all([np.isin(rows[:, i], [*v]) for i, v in c.items()], axis=0) for c in causes]
+    rate = np.max(np.array(met) * np.array(rates)[:, None], axis=0, initial=background)
+    labels = (draw.random(count) < rate).astype(np.int8)
+    return replace(model(sizes), examples=Rows(tuple(rows.T.copy())), labels=labels, lines=None)
+
+
+def planted_tables(options):
+    """Four causes of two to four settings, one of them intermittent, and 0 or 2% stray failures."""
+    sizes = MODELS[2]
+    for count, background in itertools.product((200, 1_000, 10_000), (0, 0.02)):
+        scores = []
+        for seed in range(options.cases):
+            draw = random.Random(seed)
+            causes = [planted(sizes, draw, length) for length in (2, 3, 4, 3)]
+            rates = [1, 1, 1, draw.uniform(0.3, 0.9)]
+            problem = random_table(sizes, causes, rates, background, count, seed)
+            found = terms_of(induce.diagnose(problem, next=0), sizes)
+            scores.append((sum(c in causes for c in found), sum(c not in causes for c in found)))
+        title = f"{count:,} random runs, {background:.0%} stray failures"
+        print("{}: {:.2f} of 4 exactly, {:.2f} others".format(title, *np.mean(scores, 0)))
+
+
+def million(_):
+    sizes, draw = MODELS[3], random.Random(0)
+    causes = [planted(sizes, draw, length) for length in (2, 3, 4, 5, 6, 7)]
+    problem = random_table(sizes, causes, [1, 0.3, 1, 0.6, 1, 1], 0.02, 10**6, 0)
+    start = time.process_time()
+    found = terms_of(induce.diagnose(problem), sizes)
+    exact, seconds = sum(c in causes for c in found), time.process_time() - start
+    print(f"a million runs: {exact} of 6 exactly, {len(found) - exact} others, in {seconds:.1f} s")
+
+
 def first_shown(options):
     """From one known failure: the runs until its cause is the one shown, less log2(candidates)."""
     for sizes in MODELS:
@@ -270,7 +308,17 @@ def speed(options):
         side_by_side(name, ours, partial(search.execute, task), "2 x the speed", repeats=3)
 
 
-PARTS = (tables, chosen, planted_causes, first_shown, sweeps, choosing, speed)
+PARTS = (
+    tables,
+    chosen,
+    planted_tables,
+    million,
+    planted_causes,
+    first_shown,
+    sweeps,
+    choosing,
+    speed,
+)
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

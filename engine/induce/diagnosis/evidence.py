@@ -4,21 +4,25 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 
 from induce import limits
-from induce.diagnosis.kinds import split_by_kind
+from induce.diagnosis.kinds import by_kind
 from induce.diagnosis.possible import Constrained, Listed, Possible
 from induce.diagnosis.rivals import Explanations
 from induce.diagnosis.search import Causes, causes_of, exact_causes
-from induce.diagnosis.settings import Levels, Settings, Term, avoids, level_set
+from induce.diagnosis.settings import FEW, Levels, Settings, Term, avoids, level_set
 from induce.diagnosis.table import Table
 from induce.errors import InduceError, did_you_mean
 from induce.logic.conditions import derive, possible
 from induce.model.outcomes import as_runs
 from induce.model.problem import Problem
 from induce.model.rows import Rows
+
+_PAIRED = 300  # values, among whose pairs the avoided ones are sought
+_EXPECTED = 5  # runs that chance would have given a pair, for its absence to count
 
 
 class Evidence:
@@ -71,7 +75,7 @@ class Evidence:
 
     def _causes(self, earlier: Causes) -> Causes:
         causes, messages = causes_of(self.table, earlier), self.problem.messages
-        return causes if messages is None else split_by_kind(self.table, causes, messages)
+        return causes if messages is None else by_kind(self.table, causes, messages)
 
     def _invalid(self, earlier: Causes) -> Causes:
         """Return terms that cover the skipped runs, and none that ran."""
@@ -79,6 +83,25 @@ class Evidence:
 
     def explanations(self, cause: Term) -> Explanations:
         return Explanations(self.table, cause, self.causes)
+
+    def familiar(self) -> Possible | None:
+        """Return the possible runs without the pairs of values that the table seems to avoid, if
+        there are such. Those are likely to be invalid, so they are the last to be proposed."""
+        table, random = self.table, self.possible.random
+        few = [setting for setting in self.settings.varying if setting.size <= FEW]
+        if not isinstance(self.possible, Constrained) or sum(s.size for s in few) > _PAIRED:
+            return None
+        values = [setting.condition(1 << level) for setting in few for level in range(setting.size)]
+        counts = {value: table.admitted(value).bit_count() for value in values}
+        avoided = [
+            (one, other)
+            for one, other in combinations(values, 2)
+            if one.setting is not other.setting
+            and counts[one] * counts[other] > _EXPECTED * table.size
+            and not table.covered((one, other))
+        ]
+        forbidden = [*self.possible.forbidden, *avoided]
+        return Constrained(self.settings, random, forbidden) if avoided else None
 
     def _levels(self, rows: Rows) -> Levels:
         derived = any(not setting.attribute.given for setting in self.settings)

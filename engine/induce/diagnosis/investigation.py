@@ -1,5 +1,6 @@
 """A diagnosis in progress: it asks for runs, and is told their outcomes."""
 
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -38,7 +39,8 @@ class Investigation:
         if strength > limits.STRENGTH:
             raise LimitError(f"`strength` is at most {limits.STRENGTH}, not {strength}")
         self._evidence = Evidence(problem, candidates, skipped)
-        self._planner = Planner(self._evidence, strength)
+        choices = self._evidence.familiar(), self._evidence.possible
+        self._planners = [Planner(self._evidence, p, strength) for p in choices if p is not None]
         self._pending: dict[int, tuple[Run, Levels]] = {}
         self.ran = 0
 
@@ -72,7 +74,7 @@ class Investigation:
             conjunction(term)
             for term in evidence.causes
             if evidence.table.own(term, evidence.causes).bit_count() > 1
-            and self._planner.narrowed(term)
+            and self._planners[-1].narrowed(term)
         ]
 
     def diagnosis(self, next: int = 0) -> Diagnosis:
@@ -83,7 +85,9 @@ class Investigation:
         causes = sorted(map(self._cause, evidence.causes), key=lambda c: (-c.failures, c.runs))
         outside = [*evidence.causes, *evidence.invalid]
         strength, untried = reached(evidence.table, evidence.possible, outside, self.strength)
-        some = tuple(map(conjunction, untried[:COUNTED]))
+        likely = self._planners[0].possible  # the example that is shown had best be a valid one
+        first = [*islice((t for t in untried[:COUNTED] if likely.find(t, outside) is not None), 1)]
+        some = tuple(map(conjunction, dict.fromkeys(first + untried[:COUNTED])))
         return Diagnosis(
             evidence.problem,
             causes,
@@ -96,8 +100,9 @@ class Investigation:
     def _proposed(self, count: int) -> list[tuple[Run, Levels]]:
         found: list[tuple[Run, Levels]] = []
         while len(found) < count:
-            plan = self._planner.next([levels for _, levels in (*self._pending.values(), *found)])
-            if plan is None:
+            pending = [levels for _, levels in (*self._pending.values(), *found)]
+            plans = (planner.next(pending) for planner in self._planners)
+            if (plan := next(filter(None, plans), None)) is None:
                 break
             row = self._evidence.settings.rows(plan.levels[None])
             instance = instance_json(self._evidence.problem, row, 0)

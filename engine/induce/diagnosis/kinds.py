@@ -42,7 +42,23 @@ def kinds_among(failures: int, table: Table, messages: NDArray[np.object_]) -> d
     return {names[number]: bits.pack(column == number) for number in commonest}
 
 
-def split_by_kind(table: Table, causes: Causes, messages: NDArray[np.object_]) -> Causes:
+def by_kind(table: Table, causes: Causes, messages: NDArray[np.object_]) -> Causes:
+    """Add the causes that only a kind of failure brings out, and split those that mix kinds."""
+    left = table.everything ^ table.union(causes)
+    kinds = kinds_among(left & table.failed, table, messages) if left & table.failed else {}
+    for failures in kinds.values() if len(kinds) > 1 else ():
+        if failures.bit_count() > 1:
+            causes += tuple(filter(None, _causes_among(table, failures, left & table.passed)))
+    return _split(table, tuple(dict.fromkeys(causes)), messages)
+
+
+def _causes_among(table: Table, failures: int, others: int) -> Causes:
+    runs = table.numbers(failures | others)
+    failing = bits.unpack(failures, table.size)[runs]
+    return causes_of(Table(table.settings, table.levels[runs], failing))
+
+
+def _split(table: Table, causes: Causes, messages: NDArray[np.object_]) -> Causes:
     """Replace each cause whose own failures are of several kinds, if settings tell those apart."""
     found = []
     for term in causes:
@@ -51,9 +67,7 @@ def split_by_kind(table: Table, causes: Causes, messages: NDArray[np.object_]) -
         narrower = []
         for failures in kinds if len(kinds) > 1 else ():
             others = sum(kinds) ^ failures
-            runs = table.numbers(failures | others | table.passed & ~table.covered(term))
-            failing = bits.unpack(failures, table.size)[runs]
-            terms = causes_of(Table(table.settings, table.levels[runs], failing))
+            terms = _causes_among(table, failures, others | table.passed & ~table.covered(term))
             covered = table.union(terms)
             if len(terms) > 2 or failures & ~covered or others & covered:
                 narrower = []

@@ -15,9 +15,9 @@ import numpy as np
 from induce import bits
 from induce.diagnosis.evidence import Evidence
 from induce.diagnosis.experiments import Candidates, splits, variety
-from induce.diagnosis.possible import Score
+from induce.diagnosis.possible import Possible, Score
 from induce.diagnosis.rivals import Explanations
-from induce.diagnosis.settings import Levels, Term, conjunction, meets, without
+from induce.diagnosis.settings import FEW, Levels, Term, conjunction, meets, without
 from induce.diagnosis.sweep import Sweep
 
 RERUN = "to see whether the result repeats"
@@ -37,9 +37,9 @@ class Plan(NamedTuple):
 
 
 class Planner:
-    def __init__(self, evidence: Evidence, strength: int) -> None:
-        self.evidence, self.strength = evidence, strength
-        self.possible, self.earlier = evidence.possible, evidence.table.size
+    def __init__(self, evidence: Evidence, possible: Possible, strength: int) -> None:
+        self.evidence, self.possible, self.strength = evidence, possible, strength
+        self.earlier = evidence.table.size
         self._done: set[tuple[str, Term, frozenset[Term]]] = set()  # tests with nothing to ask
         self._swept: tuple[object, int] = (None, 0)
 
@@ -77,7 +77,7 @@ class Planner:
         for space, verb in spaces + skips:
             yield from self._settle(space, verb)
         for space, _ in spaces:
-            yield from self._lone_passes(space)
+            yield from self._lone_results(space)
 
     def _lone_failures(self) -> Iterator[Plan]:
         """Rerun the failures that no cause explains, and those on which a cause mostly rests."""
@@ -96,14 +96,21 @@ class Planner:
     def _passes_within(self, space: Explanations) -> Iterator[Plan]:
         """Rerun the first few of the passes that make a cause intermittent."""
         passes = space.table.covered(space.cause) & space.table.passed
+        passes *= passes.bit_count() <= 3 * _REPEATS  # many bear each other out
         yield from self._reruns(sum(1 << run for run in islice(bits.members(passes), 4)), 2)
 
-    def _lone_passes(self, space: Explanations) -> Iterator[Plan]:
-        """Rerun each pass without which a condition of a cause would not be needed."""
+    def _lone_results(self, space: Explanations) -> Iterator[Plan]:
+        """Rerun each pass that alone calls for a condition, and each failure that alone calls for
+        one of its values."""
+        table = space.table
         for condition in space.cause:
-            passes = space.table.covered(without(space.cause, condition)) & space.passes
-            if passes.bit_count() == 1:
-                yield from self._reruns(passes, 2)
+            setting, levels = condition.setting, condition.levels
+            support = [table.covered(without(space.cause, condition)) & space.passes]
+            if levels.bit_count() > 1 and (table.outvoted or not setting.ordered):
+                edge = levels & ~(levels << 1 & levels >> 1) if setting.ordered else levels
+                values = (setting.condition(1 << x) for x in islice(bits.members(edge), FEW))
+                support += [table.admitted(value) & space.failures for value in values]
+            yield from self._reruns(sum({runs for runs in support if runs.bit_count() == 1}), 2)
 
     def _reruns(self, runs: int, lead: int) -> Iterator[Plan]:
         """Run each of some again, until its outcome has a `lead` or has fallen behind."""

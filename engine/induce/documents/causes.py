@@ -3,10 +3,10 @@
 from induce.diagnosis.result import Cause, Diagnosis
 from induce.documents.blocks import BLANK, Document, Heading, Lines, Paragraph, Span, Table, Text
 from induce.documents.words import percent
-from induce.model.hypotheses import Conjunction, condition_text, quoted
+from induce.model.hypotheses import Conjunction, quoted
 from induce.words import numbered, plural
 
-_RIVALS = 3  # lines of them under one cause
+_WIDTH = 90
 _COUNTS = ("no", "one", "two", "three", "four", "five", "six")
 
 
@@ -19,6 +19,8 @@ def describe(result: Diagnosis, limit: int) -> Document:
     yield BLANK
     if result.unexplained:
         yield Paragraph(f"Unexplained: {_examples(result)}", role="doubt")
+    if not all(cause.settled for cause in result.causes):
+        yield Paragraph(_unsettled(result))
     if result.invalid:
         yield Paragraph("Taken to be invalid, since every such run was skipped:")
         yield Lines(map(str, result.invalid), "rule")
@@ -37,17 +39,22 @@ def describe(result: Diagnosis, limit: int) -> Document:
 def cause_table(result: Diagnosis) -> Document:
     rows: list[list[Text]] = []
     for number, cause in enumerate(result.causes, 1):
-        when = [Span(str(cause.conjunction), "rule")]
+        notes = [f"or: {rival}" for rival in _alternatives(cause)]
         if cause.failures < cause.runs:
-            when.append(Span(f"   intermittent: {percent(cause.failures / cause.runs)}", "doubt"))
+            notes.insert(0, f"intermittent: {percent(cause.failures / cause.runs)}")
+        when = [Span(str(cause.conjunction), "rule"), *(Span(f"   {n}", "doubt") for n in notes)]
         rows.append([Span(str(number), "faint"), f"{cause.failures:,}", f"{cause.runs:,}", when])
-        rows += [["", "", "", Span(f"  {note}", "faint")] for note in _notes(cause)]
+        if cause.kind:
+            kind = cause.kind if len(cause.kind) <= _WIDTH else f"{cause.kind[:_WIDTH]}..."
+            rows.append(["", "", "", Span(f"  fails with: {kind}", "faint")])
     yield Table(rows, ("", "fail", "of runs", "when"), right=(1, 2))
 
 
 def ruled_out(result: Diagnosis) -> str:
     """Say what the strength rules out, and what it does not."""
     reached, wanted, untried, more, is_listed = result.coverage
+    if result.causes and not result.causes[0].conjunction:
+        return "As far as these runs show, the failures do not depend on any setting."
     other = "other " * bool(result.causes)
     among = " among the listed runs" * is_listed
     first = ""
@@ -65,31 +72,26 @@ def ruled_out(result: Diagnosis) -> str:
         rest = "No run has passed."
     else:
         count = f"{'Over ' * more}{plural(len(untried), *nouns)}"
-        example = f"has not been in a passing run: {untried[0]}"
+        rivals = {rival for cause in result.causes for rival in cause.rivals}
+        shown = next((each for each in untried if each not in rivals), untried[0])
+        example = f"has not been in a passing run: {shown}"
         if len(untried) > 1:
-            example = f"have not been in a passing run, such as {untried[0]}"
+            example = f"have not been in a passing run, such as {shown}"
         rest = f"{count} {example}."
     return f"{first}. {rest}" if first else rest
 
 
-def _notes(cause: Cause) -> list[str]:
-    """Return a cause's kind of failure and its rivals. Those that only add to it share a line."""
-    own = set(cause.conjunction.conditions)
-    narrower = [r for r in cause.rivals if len(r) == len(own) + 1 and own <= set(r.conditions)]
-    others = [f"or: {rival}" for rival in cause.rivals if rival not in narrower]
-    if len(others) > _RIVALS:
-        others[_RIVALS - 1 :] = ["or others"]
-    notes = [f"fails with: {cause.kind}"] * bool(cause.kind) + others
-    if narrower:
-        added = [_added(rival, cause.conjunction) for rival in narrower]
-        notes.append(
-            f"may also need: {'; '.join(added[:_RIVALS])}{'; ...' * (len(added) > _RIVALS)}"
-        )
-    return notes
+def _alternatives(cause: Cause) -> list[Conjunction]:
+    """Return a rival or two that blame other settings, and no more of them."""
+    own = cause.conjunction
+    rivals = [r for r in cause.rivals if len(r) <= len(own) and not {*r} <= {*own}]
+    return rivals[: 2 if len(f"{own}{rivals[:2]}") <= _WIDTH else 1]
 
 
-def _added(rival: Conjunction, cause: Conjunction) -> str:
-    return next(condition_text(*c) for c in rival.conditions if c not in cause.conditions)
+def _unsettled(result: Diagnosis) -> str:
+    numbers = [n for n, cause in enumerate(result.causes, 1) if not cause.settled]
+    which = numbered(numbers, "cause") if len(result.causes) > 1 else "the cause"
+    return f"Not settled: {which}. A narrower, wider or other cause fits the runs as well."
 
 
 def _examples(result: Diagnosis) -> str:
