@@ -41,6 +41,7 @@ def generated(chance, kind, language):
     declaration, values, width = KINDS[kind]
     spelling, tolerate = LANGUAGES[language]
     width = width * 2 // 3 if tolerate or language == "sets" else width
+    width -= kind == "real" and tolerate > 0
     centre = [chance.choice(values) for _ in range(width)]
 
     def near(share):

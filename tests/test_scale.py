@@ -16,7 +16,7 @@ from induce.domains import nominal
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE
 from induce.model.instances import encode
 from induce.version_space import candidate_elimination as textbook
-from induce.version_space import hirsh, specific
+from induce.version_space import clauses, specific
 from induce.version_space.sat import guided, verdicts
 from induce.version_space.sat.space import SatVersionSpace
 from test_spaces import check
@@ -117,7 +117,8 @@ def test_exponential_work_stops_with_a_limit_error():
 @given(data=st.data())
 def test_the_shortcuts_for_large_tables_change_no_answer(family, data):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(hirsh, "_CLAUSE_BITS", data.draw(st.sampled_from([0, 150_000])))
+        patch.setattr(clauses, "_CLAUSE_BITS", data.draw(st.sampled_from([0, 150_000])))
+        patch.setattr(clauses, "_FEW_ROWS", data.draw(st.sampled_from([0, 100])))
         patch.setattr(specific, "_FIRST_POSITIVES", 1)
         patch.setattr(guided, "_FIRST_CELLS", 0)
         patch.setattr(guided, "_FEWEST", 1)

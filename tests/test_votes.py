@@ -9,6 +9,7 @@ import pytest
 import induce
 from induce import limits
 from induce.model.instances import encode
+from induce.version_space.counting import thinning
 from induce.version_space.counting.formulas import Formulas
 from induce.version_space.sat.space import SatVersionSpace
 from test_scale import problem
@@ -61,10 +62,12 @@ def test_an_estimate_depends_on_no_other_query_and_no_order(values, width, optio
     assert [other.classify(query) for query in queries] == batch
 
 
-def test_intervals_hold_the_exact_size_and_votes(monkeypatch):
+@pytest.mark.parametrize(("values", "width"), [("ab", 18), (range(200), 5)])
+def test_intervals_hold_the_exact_size_and_votes(values, width, monkeypatch):
+    monkeypatch.setattr(thinning, "OPTIONS", 2)  # so that the longer chains are sampled too
     sizes, votes = [], []
     for seed in range(15):
-        rows, labels, queries = table(random.Random(seed), "ab", 18, 25)
+        rows, labels, queries = table(random.Random(seed), values, width, 25)
         asked = induce.from_data(rows, labels)
         queries, exact = encode(asked, queries), induce.learn(asked)
         size, truth = exact.count.log2, exact.answers(queries).votes.share
@@ -72,10 +75,10 @@ def test_intervals_hold_the_exact_size_and_votes(monkeypatch):
             for name in ("DIAGRAM_WORDS", "VOTE_WORDS", "SIZE_WORDS"):
                 patch.setattr(limits, name, 1)
             rough = induce.learn(asked)
-            (low, high), found = rough.count.log2_interval, rough.answers(queries).votes
-        sizes.append(low <= size <= high)
+            interval, found = rough.count.log2_interval, rough.answers(queries).votes
+        sizes += [interval[0] <= size <= interval[1]] if interval else []
         votes += [*((found.low <= truth) & (truth <= found.high))[~np.isnan(found.low)]]
-    assert np.mean(sizes) >= 0.93
+    assert len(sizes) > 5 and np.mean(sizes) >= 0.93
     assert len(votes) > 50 and np.mean(votes) >= 0.93
 
 

@@ -48,11 +48,11 @@ class _Ends:
             weights[int(scale.endless)] = weights[int(scale.endless)] or NEGLIGIBLE
         return cls(sign, outer, inner, weights, unit)
 
-    def bound(self, scale: Scale, choice: int | np.intp) -> tuple[float, bool]:
+    def bound(self, scale: Scale, choice: int) -> tuple[float, bool]:
         """Return the loosest end of a choice, and whether it is open."""
         if choice == 1 and scale.endless:
-            return self.sign * self.inner[1], False
-        return self.sign * self.outer[choice], bool(choice)
+            return self.sign * self.inner.item(1), False
+        return self.sign * self.outer.item(choice), bool(choice)
 
     def measure(self, numbers: Numbers, whole: bool) -> Numbers:
         places = np.floor(self.sign * numbers) if whole else self.sign * numbers
@@ -124,7 +124,10 @@ def interval_chains(
         around = lows.measure(x, whole)[i] * highs.measure(x, whole)[j]
         return np.concatenate([around, below / lows.unit * (above / lows.unit)])
 
-    bounds = ((lows.bound(scale, a), highs.bound(scale, b)) for a, b in zip(i, j, strict=True))
+    bounds = (
+        (lows.bound(scale, a), highs.bound(scale, b))
+        for a, b in zip(i.tolist(), j.tolist(), strict=True)
+    )
     options = [scale.interval(a, b, a_open, b_open) for (a, a_open), (b, b_open) in bounds]
     options += [scale.interval(a, b, True, True) for a, b in zip(starts, stops, strict=True)]
     yield chain(options, weights, measure)

@@ -1,11 +1,9 @@
 """Conjunctions at any scale: keep S and the negatives, and never wait for G (Hirsh 1992).
 
-Every member is at least as general as S. A negative is a *clause*: the loosest conditions above
-S that reject it, one of which every member implies. An instance is negative when all the
-conditions of some clause reject it too. G is the clauses' minimal hitting sets.
+Every member is at least as general as S, and meets the clause of each negative (`clauses.py`).
+G is the clauses' minimal hitting sets.
 """
 
-import random
 from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -13,25 +11,22 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from induce import bits
-from induce.domains import Specific, constraint_chains, domain_of
+from induce.domains import Specific, constraint_chains
 from induce.domains.base import ConstraintChain
 from induce.errors import LimitError
-from induce.logic.coverage import MAY, MUST, Coverage, Missing
+from induce.logic.coverage import MAY, MUST, Coverage
 from induce.logic.order import End, Order
 from induce.model.answers import Votes
 from induce.model.hypotheses import Conjunction, Constraint, Disjunction, Hypothesis
 from induce.model.rows import Indices, Rows
 from induce.progress import progress
+from induce.version_space.clauses import Clauses, Conditions
 from induce.version_space.counting.counter import ModelCounter
 from induce.version_space.hitting import Vertex, shortest_first
 from induce.version_space.space import Count, Listing, Space, Verdicts, verdicts_from
 
 if TYPE_CHECKING:
     from induce.version_space.sat.space import SatVersionSpace
-
-Conditions = list[tuple[int, Constraint]]
-
-_CLAUSE_BITS = 2**31  # rows times clauses, spent on dropping the negatives that others imply
 
 
 class Hirsh(Space):
@@ -41,20 +36,19 @@ class Hirsh(Space):
         self.problem, self.order, self.constraints = order.problem, order, constraints
         self.specific = order.conjunction(constraints)
         self._narrow = {at: least for at, least in constraints.items() if least}
-        self._domains = {at: domain_of(order, at) for at in self._narrow}
         self._coverage = Coverage(self.problem, self.problem.examples)
         self._negatives = bits.pack(~self.problem.positive)
-        self._specializations: dict[tuple[int, float | None], list[Constraint]] = {}
 
     def consistent(self) -> bool:
         return not self._coverage.covered(self.specific, MUST) & self._negatives
 
     def converged(self) -> bool:
-        if self._unreduced:
+        if self._clauses.unreduced:
             return self._sat.converged()
         # Only a negative that one condition alone rejects can hold an end of S in place.
         held: dict[int, list[Constraint]] = {}
-        for clause in self._clauses.values():
+        near = (row for row in self._clauses.kept if self._clauses.distance[row] == 1)
+        for clause in map(self._clauses.conditions, near):
             if len(clause) == 1:
                 held.setdefault(clause[0][0], []).append(clause[0][1])
         if held.keys() != self._narrow.keys():
@@ -66,9 +60,9 @@ class Hirsh(Space):
         coverage = Coverage(self.problem, rows)
         positive = coverage.covered(self.specific, MUST)
         possible = coverage.everything
-        for clause in self._clauses.values():
-            possible &= ~_rejected(coverage, clause, MAY)
-        if self._unreduced:
+        for rejected in self._clauses.rejected(self._clauses.kept, coverage, MAY):
+            possible &= ~rejected
+        if self._clauses.unreduced:
             possible &= ~self._ruled_out(rows, possible & ~positive)
         return verdicts_from(positive, possible, len(rows))
 
@@ -124,14 +118,17 @@ class Hirsh(Space):
     def clauses(self, limit: int) -> list[Disjunction] | None:
         """Return the clauses, if not too many. A negative instance meets no term of some clause."""
         count, attributes = len(self.problem.labels), self.problem.attributes
-        rows = [*self._clauses, *np.flatnonzero(bits.unpack(self._unreduced, count)).tolist()]
+        rows = [
+            *self._clauses.kept,
+            *np.flatnonzero(bits.unpack(self._clauses.unreduced, count)).tolist(),
+        ]
         if len(rows) > limit:
             return None
         found = {
             Disjunction(
                 tuple(Conjunction(((attributes[at], condition),)) for at, condition in clause)
             )
-            for clause in map(self._clause, rows)
+            for clause in map(self._clauses.conditions, rows)
         }
         return sorted(found, key=lambda clause: (len(clause.terms), str(clause)))
 
@@ -154,52 +151,12 @@ class Hirsh(Space):
         from induce.version_space.sat.space import SatVersionSpace
 
         return SatVersionSpace(
-            self.problem, np.union1d(self._extreme_positives(), [*self._clauses]).astype(int)
+            self.problem, np.union1d(self._extreme_positives(), self._clauses.kept).astype(int)
         )
 
     @cached_property
-    def _reduction(self) -> tuple[dict[int, Conditions], int]:
-        """Return the clauses that imply the others, by example, and negatives not gone through."""
-        count, alive = len(self.problem.labels), self._negatives
-        distance = np.zeros(count, np.int16)
-        for at, least in self._narrow.items():
-            distance += ~bits.unpack(self._coverage.admitted(at, least, MUST), count)
-        clauses: dict[int, Conditions] = {}
-        kept, chance = 0, random.Random(0)
-        budget = _CLAUSE_BITS // (count + 100_000)
-        for near in range(1, len(self._narrow) + 1):  # the nearest misses imply the most
-            group = alive and bits.pack(distance == near)
-            while group := group & alive:
-                if len(clauses) >= budget:
-                    return {row: clauses[row] for row in bits.members(kept)}, alive
-                start = chance.randrange(group.bit_length())  # sorted input is no worst case
-                row = start + bits.lowest(group >> start)
-                clauses[row] = self._clause(row)
-                implied = _rejected(self._coverage, clauses[row], MUST) | 1 << row
-                alive, kept = alive & ~implied, kept & ~implied | 1 << row
-        return {row: clauses[row] for row in bits.members(kept)}, 0
-
-    @property
-    def _clauses(self) -> dict[int, Conditions]:
-        return self._reduction[0]
-
-    @property
-    def _unreduced(self) -> int:
-        return self._reduction[1]
-
-    def _clause(self, row: int) -> Conditions:
-        columns, known = self.problem.examples.columns, self._specializations
-        cells = {at: columns[at].item(row) for at in self._narrow}
-        keys = [(at, cell if cell == cell else None) for at, cell in cells.items()]
-        for at, key in keys:
-            if (at, key) not in known:
-                found = self._domains[at].against(self._narrow[at], cells[at])
-                if found is not None:
-                    known[at, key] = found
-        if new := [key for key in keys if key not in known]:
-            cases = [(at, self._narrow[at], cells[at]) for at, _ in new]
-            known.update(zip(new, self.order.specializations(cases), strict=True))
-        return [(key[0], condition) for key in keys for condition in known[key]]
+    def _clauses(self) -> Clauses:
+        return Clauses(self.order, self._narrow, self._coverage)
 
     def _ruled_out(self, rows: Rows, unsure: int) -> int:
         """Return those of some rows whose least generalisation with S covers a negative."""
@@ -216,15 +173,15 @@ class Hirsh(Space):
                     for (at, span), column in zip(spans.items(), cases.columns, strict=True)
                 }
                 least = self.order.conjunction(self.order.tightest(cells))
-                out.append(bool(self._coverage.covered(least, MUST) & self._unreduced))
+                out.append(bool(self._coverage.covered(least, MUST) & self._clauses.unreduced))
                 advance(1)
         flags[flags.copy()] = np.array(out, bool)[kind]
         return bits.pack(flags)
 
     @cached_property
     def _kept(self) -> Rows:
-        flags = bits.unpack(self._unreduced, len(self.problem.labels))
-        flags[[*self._clauses]] = True
+        flags = bits.unpack(self._clauses.unreduced, len(self.problem.labels))
+        flags[self._clauses.kept] = True
         return self.problem.examples.take(flags)
 
     @cached_property
@@ -254,14 +211,6 @@ class Hirsh(Space):
         """Join the conditions on each attribute: the two ends of an interval, or sets of values."""
         met: dict[int, Constraint | None] = {}
         for at, some in conditions.items():
-            domain = self._domains[at]
+            domain = self._clauses.domains[at]
             met[at] = domain.canonical(domain.meet(some))
         return self.order.conjunction(met)
-
-
-def _rejected(coverage: Coverage, clause: Conditions, missing: Missing) -> int:
-    """Return the rows that every condition of a clause rejects."""
-    admitted = 0
-    for at, constraint in clause:
-        admitted |= coverage.admitted(at, constraint, missing)
-    return coverage.everything ^ admitted

@@ -20,7 +20,8 @@ from induce.model.answers import Votes
 from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
 from induce.progress import progress
-from induce.version_space.counting.diagram import REPLICATES, DecisionDiagram, Layer, Requirements
+from induce.version_space.counting.diagram import DecisionDiagram, Layer, Requirements
+from induce.version_space.counting.thinning import REPLICATES, option_chances
 from induce.version_space.space import Count
 
 _VOLUME = 8  # exact volumes get this many times less work than counts, since they seldom finish
@@ -70,7 +71,10 @@ class ModelCounter:
             if len(chosen) == 1 and not examples.any() and not most:
                 self.unlinked.append(chains[chosen[0]])
                 continue
-            some = [layers[i]._replace(admits=layers[i].admits[:, examples]) for i in chosen]
+            some = [
+                layers[i]._replace(admits=layers[i].admits.compress(examples, axis=1))
+                for i in chosen
+            ]
             required = Requirements(positive[examples], ~positive[examples], tolerate, most)
             self.parts.append(_Component([chains[i] for i in chosen], some, required, self.real))
 
@@ -158,7 +162,8 @@ class _Component:
 
     def thinned(self, words: int) -> tuple[DecisionDiagram, int]:
         """Return a thinned diagram that takes about so many words to build, and its width."""
-        options = sum(len(layer.weights) for layer in self.layers)
+        weights = (np.array(layer.weights, np.float64) for layer in self.layers)
+        options = round(sum(option_chances(each).sum() for each in weights))
         state = len(self.required.positive) // 64 + 3
         width = max(16, min(1_000, words // (REPLICATES * options * state)))
         return DecisionDiagram(self.layers, self.required, width=width), width
@@ -239,7 +244,10 @@ def _reduced(layers: list[Layer], required: Requirements) -> tuple[list[Layer], 
     _, first, copies = np.unique(keys.view(f"V{keys.shape[1]}"), True, return_counts=True)
     kept = np.repeat(first, np.minimum(copies, required.tolerate + 1))
     return (
-        [layer._replace(admits=t[:, kept]) for layer, t in zip(layers, tables, strict=True)],
+        [
+            layer._replace(admits=t.take(kept, axis=1))
+            for layer, t in zip(layers, tables, strict=True)
+        ],
         required._replace(positive=required.positive[kept], negative=required.negative[kept]),
     )
 
@@ -247,7 +255,9 @@ def _reduced(layers: list[Layer], required: Requirements) -> tuple[list[Layer], 
 def _grouped(layer: Layer) -> tuple[Indices, Layer]:
     """Merge the options that the examples do not tell apart; also return where each one went."""
     places: dict[tuple[bytes, bool], int] = {}
-    keys = zip(map(bytes, np.packbits(layer.admits, axis=1)), layer.constrains, strict=True)
+    keys = zip(
+        map(bytes, np.packbits(layer.admits, axis=1)), layer.constrains.tolist(), strict=True
+    )
     group = np.array([places.setdefault(key, len(places)) for key in keys])
     first, weights = (
         [0] * len(places),

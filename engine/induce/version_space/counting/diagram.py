@@ -22,11 +22,10 @@ from induce.bits import Flags
 from induce.domains.base import Numbers
 from induce.errors import LimitError
 from induce.model.rows import Indices
+from induce.version_space.counting import thinning
 
 BitWords = NDArray[np.uint64]
 
-REPLICATES = 16
-_EDGES = 4  # of each state of a thinned diagram, that a query follows
 # A state is a column of words: its examples, the errors so far, and a word that holds the
 # attributes constrained so far in its low half and the replicate in its high half.
 _HALF = np.uint64(32)
@@ -79,7 +78,7 @@ class DecisionDiagram:
             ahead.append(ahead[-1] | layer.touches)
         ahead.reverse()
         root = np.append(bits.words(np.ones_like(required.positive)), np.zeros(2, np.uint64))
-        states = np.repeat(root[:, None], REPLICATES if width else 1, axis=1)
+        states = np.repeat(root[:, None], thinning.REPLICATES if width else 1, axis=1)
         states[-1] = np.arange(states.shape[1], dtype=np.uint64) << _HALF
         states, alive = self._settled(states, ahead[0])
         states, self.rooted = states[:, alive], bool(alive.all())
@@ -89,12 +88,17 @@ class DecisionDiagram:
             work += step
             if max(work, 8 * step) > budget:
                 raise LimitError("the version space is too large to count exactly")
-            states, edges = self._advance(states, depth, ahead[depth + 1])
+            pairs: Sequence[Indices] = np.ogrid[: len(layer.weights), : states.shape[1]]
             if random:
-                reach = _forward(reach, edges, np.array(layer.weights, np.float64), states.shape[1])
+                weights = np.array(layer.weights, np.float64)
+                if ((chances := thinning.option_chances(weights)) < 1).any():
+                    pairs = np.nonzero(thinning.tried_options(chances, states.shape[1], random))
+            states, edges = self._advance(states, pairs[0], pairs[1], depth, ahead[depth + 1])
+            if random:
+                reach = _forward(reach, edges, weights / chances, states.shape[1])
                 promise = reach * self._room[depth + 1][states[-1].astype(np.uint32)]
                 replicate = (states[-1] >> _HALF).astype(np.uint8)
-                kept, boost = _thinned(promise, replicate, width, random)
+                kept, boost = thinning.kept_states(promise, replicate, width, random)
                 places = np.full(len(reach) + 1, -1, np.int32)
                 places[kept] = np.arange(len(kept))
                 edges, states, reach = places[edges], states[:, kept], reach[kept] * boost
@@ -132,27 +136,17 @@ class DecisionDiagram:
 
     @cached_property
     def _sampled(self) -> list[tuple[Indices, NDArray[np.int32], Numbers]]:
-        """For each layer of a thinned diagram: a few options of each state, their targets, and the
-        factors that keep the counts unbiased. They are drawn by the weight that they lead to."""
+        """For each layer of a thinned diagram: options by states, their targets and factors."""
         found, value, random = [], np.ones(self.ends.shape[1]), np.random.default_rng(1)
-        for layer, edges, boost in reversed(
-            [*zip(self.layers, self.edges, self.boosts, strict=True)]
-        ):
-            states, boost = np.arange(edges.shape[1]), np.append(boost, 0)
-            mass = (
-                np.array(layer.weights, np.float64)[:, None] * (np.append(value, 0) * boost)[edges]
-            )
-            passed = mass.cumsum(axis=0)
-            option, factor = np.indices(edges.shape)[0], np.ones(edges.shape)
-            if len(edges) > _EDGES:
-                step = passed[-1] / _EDGES
-                places = (np.arange(_EDGES)[:, None] + random.random(len(states))) * step
-                option = (passed[:-1, None] <= places).sum(axis=0)
-                drawn = mass[option, states]
-                factor = np.divide(step, drawn, out=np.zeros(drawn.shape), where=drawn > 0)
-            target = edges[option, states]
-            found.append((option, target, factor * boost[target]))
-            value = passed[-1] / (passed[-1].max(initial=0) or 1)
+        for depth, layer in reversed([*enumerate(self.layers)]):
+            edges, boost = self.edges[depth], np.append(self.boosts[depth], 0)
+            weights = np.array(layer.weights, np.float64)
+            chances = thinning.option_chances(weights)
+            mass = (weights / chances)[:, None] * (np.append(value, 0) * boost)[edges]
+            option, factor = thinning.followed_edges(mass, random)
+            target = np.take_along_axis(edges, option, axis=0)
+            found.append((option, target, factor * boost[target] / chances[option]))
+            value = mass.sum(axis=0) / (mass.max(initial=0) or 1)
         return found[::-1]
 
     @cached_property
@@ -170,31 +164,36 @@ class DecisionDiagram:
         return found
 
     def _advance(
-        self, states: BitWords, depth: int, ahead: Flags
+        self, states: BitWords, option: Indices, state: Indices, depth: int, ahead: Flags
     ) -> tuple[BitWords, NDArray[np.int32]]:
+        """Apply options to states, pair by pair. Return the next states and the layer's edges."""
         layer = self.layers[depth]
-        options, count = len(layer.weights), states.shape[1]
-        masks = np.full((len(states), options), ~np.uint64(0))
+        masks = np.full((len(states), len(layer.weights)), ~np.uint64(0))
         masks[:-2] = bits.words(layer.admits).T
-        after = states[:, None, :] & masks[:, :, None]
+        before = states.take(state, axis=1)
+        after = before & masks.take(option, axis=1)
         if self.required.max is not None:
-            after[-1] = self._used(after[-1], depth)
-        after = after.reshape(len(states), options * count)
+            after[-1] = self._used(after[-1], option, depth)
         if self.required.positive.any():
-            lost = bits.words(~layer.admits & self.required.positive).T[:, :, None]
-            after[-2] += np.bitwise_count(states[:-2, None, :] & lost).sum(axis=0).ravel()
-        after, alive = self._settled(after, ahead)
-        edges = np.full(options * count, -1, np.int32)
-        after, edges[alive] = _merged(after if alive.all() else after.compress(alive, axis=1))
-        return after, edges.reshape(options, count)
+            lost = bits.words(~layer.admits & self.required.positive).T.take(option, axis=1)
+            after[-2] += np.bitwise_count(before[:-2] & lost).sum(axis=0)
+        shape = after.shape[1:]
+        after, alive = self._settled(after.reshape(len(states), -1), ahead)
+        targets = np.full(len(alive), -1, np.int32)
+        after, targets[alive] = _merged(after if alive.all() else after.compress(alive, axis=1))
+        if len(shape) == 2:
+            return after, targets.reshape(shape)
+        edges = np.full((len(layer.weights), states.shape[1]), -1, np.int32)
+        edges[option, state] = targets
+        return after, edges
 
-    def _used(self, before: BitWords, depth: int) -> BitWords:
-        """Return, for each option of a layer, twice the number of attributes constrained.
+    def _used(self, before: BitWords, option: Indices, depth: int) -> BitWords:
+        """Return twice the number of attributes that are constrained after options of a layer.
 
         The lowest bit says that the current attribute is; it is counted at its last layer.
         """
         layer = self.layers[depth]
-        used = before | layer.constrains[:, None].astype(np.uint64)
+        used = before | layer.constrains[option].astype(np.uint64)
         if all(later.attribute != layer.attribute for later in self.layers[depth + 1 : depth + 2]):
             used += used & np.uint64(1)
         return used
@@ -207,7 +206,9 @@ class DecisionDiagram:
         allowed = np.arange(2 * min(self.required.max, len(self.layers)) + 1, dtype=np.uint64)
         room = [np.ones(len(allowed))]
         for depth, layer in reversed([*enumerate(self.layers)]):
-            after = np.append(room[-1], [0, 0])[self._used(allowed, depth)]
+            after = np.append(room[-1], [0, 0])[
+                self._used(allowed, np.arange(len(layer.weights))[:, None], depth)
+            ]
             weights = np.array(layer.weights, np.float64) @ after
             room.append(weights / (weights.max() or 1))
         return room[::-1]
@@ -256,24 +257,3 @@ def _forward(
     after = np.zeros(size + 1, reach.dtype)
     np.add.at(after, edges.ravel(), np.outer(weights, reach).ravel())
     return after[:-1]
-
-
-def _thinned(
-    reach: Numbers, replicate: NDArray[np.uint8], width: int, random: "np.random.Generator"
-) -> tuple[Indices, Numbers]:
-    """Choose about `width` states of each replicate, by weight, with 1 over their chances."""
-    order = np.argsort(replicate, kind="stable")
-    order = order[reach[order] > 0]
-    reach, replicate = reach[order], replicate[order]
-    chance = np.zeros(len(reach))
-    for _ in range(3):  # heavy states are kept for sure, and the others share the places left
-        sure = chance >= 1
-        places = width - np.bincount(replicate, sure, REPLICATES)
-        rest = np.bincount(replicate, reach * ~sure, REPLICATES)
-        scale = np.maximum(1, places) / np.maximum(rest, 1e-300)
-        chance = np.where(sure, 1, np.minimum(1, reach * scale[replicate]))
-    chance[(np.bincount(replicate, minlength=REPLICATES) <= width)[replicate]] = 1
-    # Systematic sampling, from a start of its own in each replicate.
-    passed = chance.cumsum() + random.random(REPLICATES)[replicate]
-    kept = (chance == 1) | (np.floor(passed) > np.floor(passed - chance))
-    return order[kept], 1 / chance[kept]
