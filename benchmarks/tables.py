@@ -41,8 +41,8 @@ def write(path, make, rows, columns, seed=0):
     return path
 
 
-def learning(title, path, target, repeats=3):
-    ours = [*INDUCE, "learn", str(path)]
+def learning(title, path, target, repeats=3, options=()):
+    ours = [*INDUCE, "learn", str(path), *options]
     peer = python("import pandas, sys; pandas.read_csv(sys.argv[1])", path)
     seconds, _ = side_by_side(
         f"learn, {title}, beside pandas.read_csv", ours, peer, target, repeats
@@ -69,13 +69,14 @@ def main():
         classify = [*INDUCE, "classify", str(few), str(path), "--no-votes"]
         side_by_side("classify by a small problem, beside learn", classify, learn, "at most 2 x", 3)
         if options.shapes:
-            for title, make, shape in (
-                ("words", words, (rows // 200, 5_000)),
-                ("reals", reals, (rows, 10)),
-                ("words, one column all distinct", distinct_words, (rows, 10)),
+            for title, make, shape, target in (
+                ("words", words, (rows // 200, 5_000), "none"),
+                ("reals", reals, (rows, 10), "none"),
+                ("words, one column all distinct", distinct_words, (rows, 10), "at most 2 x"),
             ):
                 write(path, make, *shape)
-                learning(f"{shape[0]:,} x {shape[1]:,} {title}", path, "none")
+                learning(f"{shape[0]:,} x {shape[1]:,} {title}", path, target)
+            learning("the same, with that column kept", path, "none", options=["--nominal", "host"])
         if options.tenfold:
             write(path, words, 10 * rows, 30)
             large = learning(f"{10 * rows:,} x 30 words", path, "at most 1.5 x", repeats=1)

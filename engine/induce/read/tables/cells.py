@@ -6,7 +6,7 @@ A column of `Words` holds each spelling once, so the work on a value is never re
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 from unicodedata import normalize
 
@@ -36,6 +36,7 @@ def tidy(text: str) -> str:
     return text[defused.end() :] if defused else text
 
 
+@lru_cache(2**14)
 def name_key(name: str) -> str:
     """Return what is left of a column's name when padding and letter case do not count."""
     return normalize("NFC", tidy(name)).casefold()
@@ -173,6 +174,8 @@ class Numbers:
             from induce.read.tables.buffers import encoded, texts_and_codes
 
             return Words(*texts_and_codes(encoded(self.texts)))
+        if self.values.dtype.kind in "iu" and len(self) and not (self.values >> 1).any():
+            return Words(["0", "1"], self.values.astype(np.int8), typed=True).take(slice(None))
         distinct, codes = np.unique(self.values, return_inverse=True)
         return Words(list(map(self._spelled, distinct.tolist())), codes, typed=True)
 

@@ -12,7 +12,7 @@ from induce import limits
 from induce.errors import InduceError, LimitError, one_of
 from induce.model.attributes import NUMBER, UNKNOWN, Attribute, Column, folded
 from induce.model.kinds import KINDS, Date, Integer, Nominal, Real
-from induce.model.kinds.version import MOST_DECIMALS
+from induce.model.kinds.version import MOST_DECIMALS, Version
 from induce.model.values import NO_NUMBER
 from induce.read.tables import numbers
 from induce.read.tables.cells import GAPS, Cells, Numbers, Table, Times, Words, code_type
@@ -41,9 +41,11 @@ class Reader:
         """Read the column as the kind that suits it, or else as numbers, or else as words."""
         if isinstance(self.cells, Times):
             return Date(self.name), self.cells.values
-        if isinstance(self.cells, Numbers) and not _spelling_matters(self.cells):
+        if isinstance(self.cells, Numbers) and not _spelling_matters(self.name, self.cells):
             return self.numeric(or_flag=True)
         words = self._words()
+        if words.texts and not _DIGIT.search("".join(words.texts)):
+            return self._nominal(words)
         known = _known(words)
         for kind in KINDS.values():
             if known and kind.suits(self.name, known):
@@ -273,12 +275,13 @@ class Reader:
             self.notices.append(f"column `{self.name}` is read as words, because {cause}")
 
 
+_DIGIT = re.compile(r"\d")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _AMOUNT = re.compile(r"[-+]?[$€£¥₹]? ?\d[\d.,]* ?[%$€£¥₹]?")
 
 
 def _known(words: Words) -> list[str]:
-    return [text for text in words.texts if len(text) > 7 or text.casefold() not in NO_NUMBER]
+    return [text for text in words.texts if text.casefold() not in NO_NUMBER]
 
 
 def _floats(plain: list[str]) -> Column:
@@ -301,14 +304,17 @@ def _exact(values: Column) -> bool:
     return max(abs(float(end)) for end in top) < limits.INTEGER
 
 
-def _spelling_matters(cells: Numbers) -> bool:
+def _spelling_matters(name: str, cells: Numbers) -> bool:
     """Say whether numbers may be codes, versions or too long, which only their text can tell."""
     values = cells.values
-    if not _exact(values):
-        return not cells.typed or values.dtype.kind != "f"
-    if values.dtype.kind == "f" and not (_whole(values[:100]) and _whole(values)):
+    floats = values.dtype.kind == "f"
+    if not (floats and cells.typed) and not _exact(values):
+        return True
+    if floats and not (_whole(values[:100]) and _whole(values)):
         most = MOST_DECIMALS + len(NO_NUMBER)
-        return len(np.unique(values[:200])) <= most and len(np.unique(values)) <= most
+        if len(np.unique(values[:200])) > most or len(few := np.unique(values)) > most:
+            return False
+        return not cells.typed or Version.suits(name, _known(Numbers(few).words()))
     if cells.typed:
         return False
     from induce.read.tables.buffers import starting_with_zero

@@ -5,6 +5,7 @@ Unlike a setting, such a column cannot be chosen before the run, and so cannot b
 
 import re
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -18,6 +19,7 @@ from induce.read.tables.numbering import ENOUGH
 
 Sort = Literal["measurement", "message"]
 
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 # These match a name written as lower-case words with spaces between them.
 _SETTING = re.compile(
     r".*\b(level|limit|max|min|timeout|zone|format|mode|enabled?|use|cache|interval|type|dir)\b.*"
@@ -55,11 +57,12 @@ def measurements(table: Table, positions: Collection[int], label: int | None) ->
 
 def sort_of(name: str, cells: Cells) -> Sort | None:
     """Judge one column by its name and its cells."""
-    name = " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)).lower()
     texts = cells.texts[:200] if isinstance(cells, Words) else []
-    known = [text.strip() for text in texts if text.strip().casefold() not in NO_NUMBER]
-    if any(len(text) > _LONG and " " in text for text in known):
+    if max(map(len, texts), default=0) > _LONG and " " in max(texts, key=len).strip():
         return "message"
+    if not (name := _telling(name)):
+        return None
+    known = [text.strip() for text in texts if text.strip().casefold() not in NO_NUMBER]
     if _SETTING.fullmatch(name) or (known and {t.lower() for t in known} <= _SWITCHES):
         return None
     if 2 * sum(text[0].isdigit() for text in known) < len(known):
@@ -69,6 +72,13 @@ def sort_of(name: str, cells: Cells) -> Sort | None:
         return "measurement"
     varied = _UNIT.fullmatch(name) and len(cells.words().texts) > max(ENOUGH, 0.75 * len(cells))
     return "measurement" if varied else None
+
+
+@lru_cache(1024)
+def _telling(name: str) -> str:
+    """Return a name as the patterns take it, or nothing if none of them matches."""
+    name = " ".join(_WORD.findall(name)).lower()
+    return name if any(each.fullmatch(name) for each in (_MEASUREMENT, _UNIT, _MESSAGE)) else ""
 
 
 def holds_outcomes(cells: Cells) -> bool:

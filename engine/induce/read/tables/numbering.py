@@ -1,15 +1,20 @@
 """Ids: columns that say which row it is, and not what it is like."""
 
 import re
+from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from induce.errors import InduceError
 from induce.model.attributes import Attribute, Column
-from induce.read.tables.cells import Cells, Numbers, Table
+from induce.read.tables.cells import Cells, Numbers, Table, Words
+from induce.read.tables.columns import Reader
 
 ENOUGH = 12  # rows, from which values that never recur are no accident
 
+_SAMPLE = 500
 _ID = re.compile(r"(?i)#|id|uuid|guid|row[ _.]?id|unnamed: \d+")
 _INDEX = re.compile(r"(?i)|idx|index|row")
 _SOME_ID = re.compile(r".*((?i:[ _.-]id)|[a-z]I[dD])")
@@ -63,6 +68,19 @@ def differs_in_every_row(attribute: Attribute, column: Column) -> bool:
     if not attribute.open or len(attribute.values) < ENOUGH:
         return False
     return _nearly_all(len(attribute.values), np.count_nonzero(~attribute.unknown(column)))
+
+
+def are_distinct_words(table: Table, position: int) -> bool:
+    """Say the same of a long column before it is read. If some cells are words, all are."""
+    cells = table.columns[position]
+    if not isinstance(cells, Words) or len(cells.texts) < 10 * _SAMPLE:
+        return False
+    sample = cells.texts[:: len(cells.texts) // _SAMPLE]
+    some = replace(table, header=[table.names[position]], columns=[Words.of(sample)])
+    with suppress(InduceError):
+        words = Reader(some, 0, []).inferred()[0].open
+        return words and _nearly_all(len(cells.texts), len(cells))
+    return False
 
 
 def _nearly_all(some: int, count: int | np.integer) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -30,6 +30,7 @@ class AmbiguousNumber(Exception):
     """A column in which the comma may mark decimals or thousands."""
 
 
+@lru_cache(2**14)
 def is_number(text: str) -> bool:
     """Say whether a cell is a number in any notation."""
     return any(notation.fullmatch(text) for notation in _NOTATIONS.values())

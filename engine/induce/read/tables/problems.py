@@ -17,8 +17,9 @@ from induce.read.tables.cells import Table, listed
 from induce.read.tables.columns import Read, Reader
 from induce.read.tables.labels import Labels
 from induce.read.tables.measurements import measurements, messages_of, mostly_empty
-from induce.read.tables.numbering import differs_in_every_row, is_named_id
+from induce.read.tables.numbering import are_distinct_words, differs_in_every_row, is_named_id
 
+_DISTINCT = "differs in nearly every row, as an id does"
 _KEEP = "--nominal or --numeric keeps"
 
 
@@ -83,7 +84,8 @@ def problem_of(
         i: Reader(table, i, notices).declared(a) for i, a in zip(positions, declared, strict=True)
     }
     found |= _attributes(table, rest, choices, notices, needed=not found)
-    records = [i for i in unchosen if i in measured or mostly_empty(table.columns[i])]
+    kept = [i for i in unchosen if i in found]
+    records = [i for i in kept if i in measured or mostly_empty(table.columns[i])]
     rows = Rows(tuple(column for _, column in found.values()))
     if choices.weight is not None:
         weights = read_weights(Reader(table, choices.weight, notices), labels)
@@ -112,7 +114,7 @@ def problem_of(
     origin = Origin(
         notices=tuple(dict.fromkeys(notices)),
         columns=tuple(table.names),
-        records=tuple(table.names[i] for i in records if i in found),
+        records=tuple(table.names[i] for i in records),
     )
     return replace(problem, origin=origin)
 
@@ -175,7 +177,7 @@ def _attributes(
                 found[i] = read
                 notices += own
                 continue
-        useless[i] = reason or "differs in nearly every row, as an id does"
+        useless[i] = reason or _DISTINCT
     if needed and not found:
         found = {i: _attribute(Reader(table, i, notices), choices) for i in useless}
     for i in useless.keys() - found.keys():
@@ -210,6 +212,8 @@ def _why_useless(table: Table, position: int) -> str | None:
     if table.is_empty(position):
         named = table.header and table.header[position].strip()
         return "is empty" if len(table) or not named else None
+    if are_distinct_words(table, position):
+        return _DISTINCT
     return "only identifies the rows" if is_named_id(table, position) else None
 
 
