@@ -143,3 +143,14 @@ def test_weights(load):  # noqa: F811
     with pytest.raises(InduceError, match="missing or negative") as caught:
         load("os,n,ok\nmac,1,yes\nbsd,-1,no\n", weight="n")
     assert caught.value.place.line == 3
+
+
+def test_a_log_is_no_setting_however_few_texts_it_has(load):  # noqa: F811
+    problem = load('db,Log-Gen,Build\npg,"A.java\nB.java",KO\nmy,"B.java\nA.java",OK\n')
+    assert list(problem.positions) == ["db"]
+
+
+def test_a_long_column_of_distinct_words_is_an_id_and_one_of_distinct_dates_is_not():
+    days = np.arange(6_000).astype("M8[D]").astype(str)
+    data = {"host": [f"h{i:x}" for i in range(6_000)], "day": days}
+    assert list(induce.from_data(data, [0] * 6_000).positions) == ["day"]

@@ -207,3 +207,25 @@ def test_the_axes_of_a_picture_show_text():
     svg = pictures.plane(induce.learn(induce.parse(BOOKINGS))).svg()
     assert "2.0.0rc1" in svg
     assert "2026-0" in svg
+
+
+def test_versions_that_a_spreadsheet_wrote_with_commas(load):  # noqa: F811
+    assert values(load("python;price;ok\n3,10;2,5;yes\n3,9;1,25;no\n"))["python"] == ["3.10", "3.9"]
+
+
+def test_a_word_among_dates_is_pointed_out(load):  # noqa: F811
+    days = [f"2026-05-{day}" for day in range(10, 30)]
+    assert "`TBD` is not a date" in load(one_column([*days[:4], "TBD"])).origin.notices[0]
+    with pytest.raises(InduceError, match="`TBD` is not a date"):
+        load(one_column([*days, "TBD"]))
+
+
+def test_sql_refuses_a_version_that_a_column_of_numbers_has_changed():
+    result = induce.learn(induce.from_data({"lib": ["3.1", "3.2", "3.10"]}, [0, 0, 1]))
+    database = sqlite3.connect(":memory:")
+    for kind, answer in ("TEXT", "positive"), ("REAL", "invalid lib"):
+        database.execute(f"CREATE TABLE {kind}s (lib {kind})")
+        database.execute(f"INSERT INTO {kind}s VALUES ('3.10')")
+        query = f"SELECT {induce.export_text(result, 'sql')} FROM {kind}s"
+        assert database.execute(query).fetchone() == (answer,)
+    database.close()

@@ -1,5 +1,6 @@
 """The columns of attributes whose values stand on a line, as SQL compares them."""
 
+import re
 from collections.abc import Callable
 
 from induce.export import sql_text as sql
@@ -37,11 +38,17 @@ class _Versions(Line):
         super().__init__(attribute, column)
         ranks = (f"WHEN {sql.text(text)} THEN {i}" for i, text in enumerate(attribute.known))
         self.operand = f"CASE CAST({self.name} AS VARCHAR) {' '.join(ranks)} END"
+        decimals = filter(re.compile(r"\d+\.[1-9]\d?").fullmatch, attribute.known)
+        self._doubtful = [t for t in decimals if t.endswith(".1") or f"{t}0" in attribute.known]
         if not attribute.known:
             self.operand = "CAST(NULL AS BIGINT)"
 
     def invalid(self, whole: bool) -> Sql:
-        return sql.joined(True, [f"{self.name} IS NOT NULL", f"{self.operand} IS NULL"])
+        tests = [sql.joined(True, [f"{self.name} IS NOT NULL", f"{self.operand} IS NULL"])]
+        for text in self._doubtful:  # only a column of numbers finds 3.1 equal to 3.10
+            as_text = f"CAST({self.name} AS VARCHAR) = '{text}'"
+            tests.append(sql.joined(True, [as_text, f"{self.name} = '{text}0'"]))
+        return sql.joined(False, tests)
 
 
 class _Dates(Line):

@@ -18,7 +18,7 @@ from induce.bits import Flags
 from induce.errors import InduceError, LimitError, Place, did_you_mean, one_of
 from induce.model.attributes import Attribute, Column
 from induce.model.kinds import Date
-from induce.model.values import as_text
+from induce.model.values import NO_NUMBER, as_text
 
 Names = str | int | Iterable[str | int] | None
 Role = Literal["label", "weight", "ignored"]
@@ -98,6 +98,11 @@ class Words:
     @property
     def empty(self) -> bool:
         return not any(text.strip() for text in self.texts)
+
+    @cached_property
+    def known(self) -> list[str]:
+        """The spellings that would stand for a value among numbers, and not for a missing one."""
+        return [text for text in self.texts if text.casefold() not in NO_NUMBER]
 
     def words(self) -> "Words":
         return self

@@ -4,22 +4,25 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
-from unicodedata import normalize
 
 import numpy as np
 
 from induce import limits
-from induce.errors import InduceError, LimitError, one_of
-from induce.model.attributes import NUMBER, UNKNOWN, Attribute, Column, folded
+from induce.errors import InduceError, LimitError
+from induce.model.attributes import NUMBER, UNKNOWN, Attribute, Column
 from induce.model.kinds import KINDS, Date, Integer, Nominal, Real
 from induce.model.kinds.version import MOST_DECIMALS, Version
 from induce.model.values import NO_NUMBER
 from induce.read.tables import numbers
 from induce.read.tables.cells import GAPS, Cells, Numbers, Table, Times, Words, code_type
+from induce.read.tables.letter_case import ANSWER_LETTERS, merged
+from induce.read.tables.numbers import are_exact, are_whole, floats
+from induce.read.tables.strays import check_new_value, check_stray_words
 
 Read = tuple[Attribute, Column]
 
-_ANSWER_LETTERS = ({"y", "n"}, {"t", "f"})  # short, but words all the same
+_DIGIT = re.compile(r"\d")
+_COMMA = re.compile(r"^(\d+),(\d\d?)$")
 
 
 @dataclass
@@ -40,20 +43,20 @@ class Reader:
     def inferred(self) -> Read:
         """Read the column as the kind that suits it, or else as numbers, or else as words."""
         if isinstance(self.cells, Times):
-            return Date(self.name), self.cells.values
+            return Date(self.name, day_first=self.table.day_first), self.cells.values
         if isinstance(self.cells, Numbers) and not _spelling_matters(self.name, self.cells):
             return self.numeric(or_flag=True)
         words = self._words()
         if words.texts and not _DIGIT.search("".join(words.texts)):
             return self._nominal(words)
-        known = _known(words)
+        known = self._with_points(words).known
         for kind in KINDS.values():
             if known and kind.suits(self.name, known):
                 self.cells = words
                 return self.declared(kind(self.name))
         plain = self._plain(words)
         if plain is None or not any(plain):
-            self._check_stray_words(words)
+            check_stray_words(self.table, self.name, words, self.notices)
             return self._nominal(words)
         spellings = set(plain) - {""}
         words_as_numbers = dict(zip(words.texts, plain, strict=True)).__getitem__
@@ -62,13 +65,13 @@ class Reader:
                 f"column `{self.name}` is read as words: its numbers are too long to hold exactly"
             )
             return self._nominal(words.respelled(words_as_numbers), numbers.number_order)
-        if any(map(numbers.is_code, spellings)) and _whole(_floats(plain)):
+        if any(map(numbers.is_code, spellings)) and are_whole(floats(plain)):
             self.notices.append(
                 f"column `{self.name}` holds codes with leading zeros, so it is read as words;"
                 " --numeric reads them as numbers"
             )
             return self._nominal(words.respelled(words_as_numbers), numbers.number_order)
-        values = _floats(plain)
+        values = floats(plain)
         spelling = numbers.Spelling(values, plain)
         return self._numeric(words.spread(values, np.float64), spelling, or_flag=True)
 
@@ -76,7 +79,7 @@ class Reader:
         """Read the column as words, with an open domain."""
         words = self._words()
         known = (text for text in words.texts if text.casefold() not in NO_NUMBER)
-        if all(map(NUMBER.fullmatch, known)) and any(map(NUMBER.fullmatch, words.texts)):
+        if all(map(NUMBER.fullmatch, known)) and words.known:
             words = words.respelled(lambda t: t if NUMBER.fullmatch(t) else "")
             return self._nominal(words, numbers.number_order)
         return self._nominal(words)
@@ -94,7 +97,7 @@ class Reader:
             spelling = None if texts is None else numbers.Spelling(column, texts)
         else:
             plain = self._plain(self._words()) or []
-            spelling = numbers.Spelling(_floats(plain), plain)
+            spelling = numbers.Spelling(floats(plain), plain)
         return self._numeric(column, spelling, or_flag)
 
     def declared(self, attribute: Attribute) -> Read:
@@ -126,9 +129,9 @@ class Reader:
         if isinstance(attribute, Date):
             attribute = self._day_or_month_first(attribute, texts)
         elif attribute.textual:
-            pass
+            texts = (words := self._with_points(words)).texts
         elif attribute.numeric and (plain := self._plain(words)) is not None:
-            if _fit(attribute, values := _floats(plain)):
+            if _fit(attribute, values := floats(plain)):
                 return words.spread(values, np.float64)
             texts = plain
         elif attribute.numeric:  # blame a cell that is no number in any notation
@@ -144,7 +147,8 @@ class Reader:
             except InduceError as error:
                 raise self.table.located(error, words.row_of(original)) from None
         if attribute.open and len(attribute.values) in cells:
-            self._check_type(attribute, words, words.texts[cells.index(len(attribute.values))])
+            new = words.texts[cells.index(len(attribute.values))]
+            check_new_value(self.table, attribute, words, new)
         return words.spread(cells, attribute.dtype)
 
     def _textual(self, attribute: Attribute) -> Read:
@@ -154,7 +158,7 @@ class Reader:
         self.cells = words = self._words()
         if isinstance(attribute, Date):
             attribute = self._day_or_month_first(attribute, words.texts)
-        attribute = attribute.having(_known(words))
+        attribute = attribute.having(self._with_points(words).known)
         column = self.encoded(attribute)
         if attribute.dense:
             cells = np.empty(len(words.texts))
@@ -167,33 +171,24 @@ class Reader:
         own = Date(self.name, day_first=self.table.day_first).having(texts)
         return attribute if own == Date(self.name) else replace(own, spelling=attribute.spelling)
 
-    def _check_type(self, attribute: Attribute, words: Words, new: str) -> None:
-        """Refuse a new value that cannot be one more of an attribute's, as its type is another."""
-        known = set(map(_type_of, attribute.values[:1000]))
-        flag = set(attribute.values) <= {"0", "1"}
-        if known and _type_of(new) not in known and (words.typed or flag):
-            if _type_of(new) == "boolean" and len(attribute.values) == 1:
-                return  # the other value of a flag
-            if known == {"boolean"} and new in ("0", "1"):
-                return
-            error = InduceError(
-                f"`{new}` is not a value of attribute `{attribute.name}`",
-                note=f"it is a {_type_of(new)}, unlike {one_of(attribute.values)}",
-            )
-            raise self.table.located(error, words.row_of(new))
-
     def _as_values(self, attribute: Attribute, texts: list[str]) -> list[str]:
         """Respell the cells that are an attribute's values in another notation."""
         values = attribute.values
         if values and all(map(NUMBER.fullmatch, values)):
             return numbers.spelled_as(attribute.codes, texts, self.table.decimal_comma)
-        if len(values) == 2 and {value.lower() for value in values} in _ANSWER_LETTERS:
+        if len(values) == 2 and {value.lower() for value in values} in ANSWER_LETTERS:
             same = {value.swapcase(): value for value in values}
             return [same.get(text, text) for text in texts]
         return texts
 
     def _words(self) -> Words:
         return self.cells.words().tidied()
+
+    def _with_points(self, words: Words) -> Words:
+        """Undo what a spreadsheet that writes decimal commas does to versions."""
+        if not self.table.decimal_comma:
+            return words
+        return words.respelled(lambda text: _COMMA.sub(r"\1.\2", text))
 
     def _plain(self, words: Words) -> list[str] | None:
         try:
@@ -211,7 +206,7 @@ class Reader:
 
     def _numeric(self, column: Column, spelling: numbers.Spelling | None, or_flag: bool) -> Read:
         """Return reals, integers or, with `or_flag`, a flag if there are only 0 and 1."""
-        if not (_whole(column[:100]) and _whole(column)):
+        if not (are_whole(column[:100]) and are_whole(column)):
             return Real(self.name, spelling=spelling), column
         ends = sorted(set(Integer(self.name).spanning(column)))
         if not (or_flag and ends and set(ends) <= {0, 1}):
@@ -225,7 +220,7 @@ class Reader:
                 f"column `{self.name}` has more than {limits.VALUES:,} values, which is the limit",
                 help="leave it out with `--ignore`",
             )
-        words = self._merged(words)
+        words = merged(self.name, words, self.notices)
         texts = words.texts
         known = [i for i, text in enumerate(texts) if text not in GAPS]
         known.sort(key=texts.__getitem__ if order is None else lambda i: order(texts[i]))
@@ -234,58 +229,6 @@ class Reader:
         attribute = Nominal(self.name, values=tuple(map(texts.__getitem__, known)), open=True)
         in_order = codes.dtype == words.codes.dtype and known == list(range(len(texts)))
         return attribute, words.codes if in_order else codes.take(words.codes)
-
-    def _merged(self, words: Words) -> Words:
-        """Give spellings that differ only in letter case the commonest one's."""
-        every = "".join(words.texts)
-        if every.isascii() and every in (every.lower(), every.upper()):
-            return words
-        lowered = {(t if t.isascii() else normalize("NFC", t)).casefold() for t in words.texts}
-        if len(lowered) == len(words.texts):
-            return words
-        key = str.casefold if lowered - GAPS in _ANSWER_LETTERS else folded
-        counts = np.bincount(words.codes, minlength=len(words.texts)).tolist()
-        kinds: dict[str, list[str]] = {}
-        for _, text in sorted(zip(counts, words.texts, strict=True), reverse=True):
-            kinds.setdefault(key(text), []).append(text)
-        merges = [f"`{other}` as `{best}`" for best, *rest in kinds.values() for other in rest]
-        if merges:
-            more = f" and {len(merges) - 3:,} more" if len(merges) > 3 else ""
-            self.notices.append(f"column `{self.name}`: read {', '.join(merges[:3])}{more}")
-        if len(kinds) > len(lowered):
-            self.notices.append(
-                f"column `{self.name}`: short codes that differ in letter case are kept apart"
-            )
-        return words.respelled(lambda text: kinds[key(text)][0])
-
-    def _check_stray_words(self, words: Words) -> None:
-        """Speak up when a column that is nearly all numbers is about to be read as words."""
-        if len(words.texts) < 4 or not any(map(_AMOUNT.fullmatch, words.texts[:20])):
-            return
-        known = [text for text in words.texts if text.casefold() not in NO_NUMBER]
-        stray = [text for text in known if not numbers.is_number(numbers.bare(text))]
-        if stray and len(known) > 12 * len(stray):
-            error = InduceError(
-                f"`{min(stray)}` is not a number, unlike most of column `{self.name}`",
-                help="write `?` for an unknown value, or read the column as words with `--nominal`",
-            )
-            raise self.table.located(error, words.row_of(min(stray)))
-        if known and (5 * len(stray) <= len(known) or all(map(_AMOUNT.fullmatch, known))):
-            cause = f"`{min(stray)}` is not a number" if stray else "its numbers do not compare"
-            self.notices.append(f"column `{self.name}` is read as words, because {cause}")
-
-
-_DIGIT = re.compile(r"\d")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_AMOUNT = re.compile(r"[-+]?[$€£¥₹]? ?\d[\d.,]* ?[%$€£¥₹]?")
-
-
-def _known(words: Words) -> list[str]:
-    return [text for text in words.texts if text.casefold() not in NO_NUMBER]
-
-
-def _floats(plain: list[str]) -> Column:
-    return np.array([float(text) if text else np.nan for text in plain], np.float64) + 0.0
 
 
 def _widened(values: Column) -> Column:
@@ -298,38 +241,22 @@ def _huge(digits: str) -> bool:
     return abs(float(digits)) >= limits.INTEGER
 
 
-def _exact(values: Column) -> bool:
-    """Say whether numbers surely lost no digits, and will lose none as float64."""
-    top = np.fmax.reduce(values, initial=0), np.fmin.reduce(values, initial=0)
-    return max(abs(float(end)) for end in top) < limits.INTEGER
-
-
 def _spelling_matters(name: str, cells: Numbers) -> bool:
     """Say whether numbers may be codes, versions or too long, which only their text can tell."""
     values = cells.values
-    floats = values.dtype.kind == "f"
-    if not (floats and cells.typed) and not _exact(values):
+    fractions = values.dtype.kind == "f"
+    if not (fractions and cells.typed) and not are_exact(values):
         return True
-    if floats and not (_whole(values[:100]) and _whole(values)):
+    if fractions and not (are_whole(values[:100]) and are_whole(values)):
         most = MOST_DECIMALS + len(NO_NUMBER)
         if len(np.unique(values[:200])) > most or len(few := np.unique(values)) > most:
             return False
-        return not cells.typed or Version.suits(name, _known(Numbers(few).words()))
+        return not cells.typed or Version.suits(name, Numbers(few).words().known)
     if cells.typed:
         return False
     from induce.read.tables.buffers import starting_with_zero
 
     return any(map(numbers.is_code, starting_with_zero(cells.texts)))
-
-
-def _type_of(text: str) -> str:
-    if text.lower() in ("true", "false"):
-        return "boolean"
-    return "number" if NUMBER.fullmatch(text) else "date" if _DATE.match(text) else "word"
-
-
-def _whole(values: Column) -> bool:
-    return _exact(values) and not (values > np.floor(values)).any()
 
 
 def _fit(attribute: Attribute, values: Column) -> bool:

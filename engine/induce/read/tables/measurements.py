@@ -58,7 +58,8 @@ def measurements(table: Table, positions: Collection[int], label: int | None) ->
 def sort_of(name: str, cells: Cells) -> Sort | None:
     """Judge one column by its name and its cells."""
     texts = cells.texts[:200] if isinstance(cells, Words) else []
-    if max(map(len, texts), default=0) > _LONG and " " in max(texts, key=len).strip():
+    longest = max(texts, key=len, default="").strip()
+    if (len(longest) > _LONG and " " in longest) or longest.count("\n") > 1:
         return "message"
     if not (name := _telling(name)):
         return None
@@ -66,7 +67,7 @@ def sort_of(name: str, cells: Cells) -> Sort | None:
     if _SETTING.fullmatch(name) or (known and {t.lower() for t in known} <= _SWITCHES):
         return None
     if 2 * sum(text[0].isdigit() for text in known) < len(known):
-        prose = len(known) < len(texts) or any(" " in text for text in known)
+        prose = len(known) < len(texts) or any(len(text.split()) > 1 for text in known)
         return "message" if prose and _MESSAGE.fullmatch(name) else None
     if _MEASUREMENT.fullmatch(name):
         return "measurement"

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from induce import limits
 from induce.model.attributes import NUMBER, Column
 from induce.model.kinds.version import count_past_nine
 from induce.model.values import NO_NUMBER
@@ -115,6 +116,20 @@ def spelled_as(values: Collection[str], texts: list[str], decimal_comma: bool | 
     except AmbiguousNumber:
         plain = texts
     return [text if text in values else as_value(p) for text, p in zip(texts, plain, strict=True)]
+
+
+def floats(plain: list[str]) -> Column:
+    return np.array([float(text) if text else np.nan for text in plain], np.float64) + 0.0
+
+
+def are_exact(values: Column) -> bool:
+    """Say whether numbers surely lost no digits, and will lose none as float64."""
+    top = np.fmax.reduce(values, initial=0), np.fmin.reduce(values, initial=0)
+    return max(abs(float(end)) for end in top) < limits.INTEGER
+
+
+def are_whole(values: Column) -> bool:
+    return are_exact(values) and not (values > np.floor(values)).any()
 
 
 def number_order(text: str) -> tuple[float, str]:

@@ -1,0 +1,32 @@
+"""Spellings that differ only in letter case, which are one value."""
+
+from unicodedata import normalize
+
+import numpy as np
+
+from induce.model.attributes import folded
+from induce.read.tables.cells import GAPS, Words
+
+ANSWER_LETTERS = ({"y", "n"}, {"t", "f"})  # short, but words all the same
+
+
+def merged(name: str, words: Words, notices: list[str]) -> Words:
+    """Give such spellings the commonest one's, and say so."""
+    every = "".join(words.texts)
+    if every.isascii() and every in (every.lower(), every.upper()):
+        return words
+    lowered = {(t if t.isascii() else normalize("NFC", t)).casefold() for t in words.texts}
+    if len(lowered) == len(words.texts):
+        return words
+    key = str.casefold if lowered - GAPS in ANSWER_LETTERS else folded
+    counts = np.bincount(words.codes, minlength=len(words.texts)).tolist()
+    alike: dict[str, list[str]] = {}
+    for _, text in sorted(zip(counts, words.texts, strict=True), reverse=True):
+        alike.setdefault(key(text), []).append(text)
+    merges = [f"`{other}` as `{best}`" for best, *rest in alike.values() for other in rest]
+    if merges:
+        more = f" and {len(merges) - 3:,} more" if len(merges) > 3 else ""
+        notices.append(f"column `{name}`: read {', '.join(merges[:3])}{more}")
+    if len(alike) > len(lowered):
+        notices.append(f"column `{name}`: short codes that differ in letter case are kept apart")
+    return words.respelled(lambda text: alike[key(text)][0])
