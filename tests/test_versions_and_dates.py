@@ -229,3 +229,15 @@ def test_sql_refuses_a_version_that_a_column_of_numbers_has_changed():
         query = f"SELECT {induce.export_text(result, 'sql')} FROM {kind}s"
         assert database.execute(query).fetchone() == (answer,)
     database.close()
+
+
+def test_an_explanation_agrees_with_its_conditions_on_a_version_that_no_example_has():
+    text = str(induce.learn(induce.parse(BOOKINGS)).explain(["2026-05-05", "1.9.5"]))
+    assert "lib > 1.9.3 holds" in text
+    assert "lib >= 1.10.0 fails" in text
+
+
+def test_a_concept_file_prints_dates_as_it_spells_them():
+    rows = "+ 13/05/2026\n- 01/06/2026"
+    problem = induce.parse(f"concept c\nattributes {{ booked: date }}\nexamples {{\n{rows}\n}}")
+    assert repr(induce.learn(problem).G) == "[booked < 01/06/2026]"

@@ -155,8 +155,8 @@ class Attribute(Stored):
             column[column == len(old.values)] = len(self.values)
         return column
 
-    def nameable(self, end: float, upper: bool) -> float:
-        """Return the cell with a spelling that lies nearest to the end of an interval."""
+    def nameable(self, end: float, upper: bool, is_open: bool) -> float:
+        """Return a cell with a spelling, to which an end can move and admit the same values."""
         return end
 
     def cut_below(self, cell: float) -> float | None:

@@ -43,9 +43,9 @@ class Range:
         low, high, low_open, high_open = self.low, self.high, self.low_open, self.high_open
         if not attribute.textual or low == high or isinstance(low, str) or isinstance(high, str):
             return self
-        if low is not None and (near := attribute.nameable(low, upper=False)) != low:
+        if low is not None and (near := attribute.nameable(low, False, low_open)) != low:
             low, low_open = near, near < low
-        if high is not None and (near := attribute.nameable(high, upper=True)) != high:
+        if high is not None and (near := attribute.nameable(high, True, high_open)) != high:
             high, high_open = near, near > high
         return Range(low, high, low_open, high_open)
 

@@ -81,7 +81,8 @@ def _attribute(problem: Problem, name: Term) -> Attribute:
 
 def _value(attribute: Attribute, term: Term) -> str | int | float:
     if isinstance(term, float) and (attribute.textual or not attribute.numeric):
-        meant = [v for v in attribute.values if v.rstrip("0") == repr(term).rstrip("0")]
+        names = getattr(attribute, "known", attribute.values)
+        meant = [v for v in names if v.rstrip("0") == repr(term).rstrip("0")]
         example = shown(("=", attribute.name, meant[0] if meant else repr(term)))
         raise InduceError(
             f"the values of `{attribute.name}` are atoms, and `{term}` is a number",

@@ -48,7 +48,7 @@ class Date(Textual):
     def text(self, cell: float) -> str:
         return as_text(_EPOCH + min(max(cell, _FIRST), _LAST) * _DAY)
 
-    def nameable(self, end: float, upper: bool) -> float:
+    def nameable(self, end: float, upper: bool, is_open: bool) -> float:
         return self._read(self.text(end))
 
     def cut_below(self, cell: float) -> float | None:
@@ -78,7 +78,7 @@ class Date(Textual):
             order = "day" if day_first else "month"
             raise self._refusal(text, f"its dates have the {order} first")
         with suppress(ValueError, OverflowError):
-            moment = parser.parse(text, dayfirst=bool(pair and day_first))
+            moment: datetime = parser.parse(text, dayfirst=bool(pair and day_first))
             if not pair or {moment.day, moment.month} == {*pair}:
                 return moment
         return None

@@ -1,7 +1,7 @@
 """Versions, in the order of PEP 440: `3.9 < 3.10 < 3.11rc1 < 3.11`.
 
 A cell is a version's rank among those that are `known`. Any other version stands halfway between
-its neighbours, or one step beyond an end, and is judged as a fraction among whole numbers is.
+its neighbours, or one step beyond an end, and is classified as a fraction among integers is.
 """
 
 import math
@@ -90,8 +90,13 @@ class Version(Textual):
             known.append(("known", text, np.trim_zeros(list(version.release), "b"), order))
         return (self.kind, known)
 
-    def nameable(self, end: float, upper: bool) -> float:
-        rank = max(math.ceil(end), 0) if upper else min(math.floor(end), len(self.known) - 1)
+    def nameable(self, end: float, upper: bool, is_open: bool) -> float:
+        if not self.unseen(np.array([end]))[0]:
+            return end
+        above = min(max(math.ceil(end), 0), len(self.known))
+        unseen = self._below(above)
+        admitted = not is_open if unseen == end else (unseen < end) == upper
+        rank = above if admitted == upper else above - 1
         return rank if 0 <= rank < len(self.known) else end
 
     def unseen(self, column: Column) -> NDArray[np.bool_]:
@@ -116,6 +121,10 @@ class Version(Textual):
             return float(rank)
         if _DECIMAL.fullmatch(text) and f"{text}0" in self.known:
             raise self._lost_zero(text)
+        return self._below(rank)
+
+    def _below(self, rank: int) -> float:
+        """Return the cell of the versions that are not known, and come just before a rank."""
         return -1.0 if rank == 0 else float(rank) if rank == len(self.known) else rank - 0.5
 
     def _lost_zero(self, text: str) -> InduceError:

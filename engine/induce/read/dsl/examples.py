@@ -63,6 +63,8 @@ def with_rows(
             text = ",".join(cells.numbers[i] for cells, i in parts if len(cells.lines))
             spelling = Spellings(text, np.concatenate([*parts.values()]), attribute.spelling)
             attribute = replace(attribute, spelling=spelling)
+        elif attribute.textual and attribute.dense and not attribute.spelling:
+            attribute = _with_spelling(attribute, [given.words[column] for column in own])
         attributes.append(attribute)
         columns |= parts
     source.check()
@@ -196,6 +198,16 @@ def _having(attribute: Attribute, columns: Iterable[Words]) -> Attribute:
         with suppress(InduceError):  # reported when the column is read
             texts.add(unquoted(word).strip())
     return attribute.having(texts)
+
+
+def _with_spelling(attribute: Attribute, columns: Iterable[Words]) -> Attribute:
+    from induce.read.tables.numbers import Spelling
+
+    cells = {}
+    for word in {word.strip() for column in columns for word in column.distinct}:
+        with suppress(InduceError):
+            cells[unquoted(word)] = cell(attribute, word)
+    return replace(attribute, spelling=Spelling(np.array([*cells.values()]), [*cells]))
 
 
 def _well_formed(word: str, name: str) -> str:

@@ -96,8 +96,8 @@ def _padded(texts: Any, decimal_comma: bool) -> Any:
         texts = pc.utf8_trim_whitespace(texts)
         if decimal_comma:  # a point may separate thousands: leave that to the reading of words
             texts = pc.replace_substring(pc.replace_substring(texts, ".", "_"), ",", ".")
-        gaps = pc.is_in(pc.ascii_lower(texts), from_texts(sorted(NO_NUMBER)).cast(texts.type))
-        return pc.if_else(gaps, pa.nulls(1, texts.type)[0], texts)
+        missing = pc.is_in(pc.ascii_lower(texts), from_texts(sorted(NO_NUMBER)).cast(texts.type))
+        return pc.if_else(missing, pa.nulls(1, texts.type)[0], texts)
 
     plain(texts.slice(0, 100)).cast(pa.float64())
     return plain(texts)

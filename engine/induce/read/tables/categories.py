@@ -6,7 +6,7 @@ from induce import limits
 from induce.errors import InduceError, LimitError
 from induce.model.kinds import Ordered
 from induce.model.values import as_text
-from induce.read.tables.cells import GAPS, Declared
+from induce.read.tables.cells import MISSING, Declared
 
 
 def declared_categories(name: str, column: Any) -> Declared | None:
@@ -22,7 +22,7 @@ def declared_categories(name: str, column: Any) -> Declared | None:
     else:
         plain = hasattr(getattr(column, "type", None), "ordered") or hasattr(kind, "categories")
         return "nominal" if plain else None
-    orders = [[x for x in dict.fromkeys(map(as_text, some)) if x not in GAPS] for some in lists]
+    orders = [[x for x in dict.fromkeys(map(as_text, some)) if x not in MISSING] for some in lists]
     values = max(orders, key=len, default=[])
     for order in orders:
         rest = iter(values)

@@ -25,7 +25,7 @@ Role = Literal["label", "weight", "ignored"]
 Declared = Attribute | Literal["numeric", "nominal"]
 
 _ONE_EACH = "repeat the option for each column"
-GAPS = frozenset({"", "?"})
+MISSING = frozenset({"", "?"})
 _DEFUSED = re.compile(r"'\s*(?=[-+=@])")
 
 
@@ -107,7 +107,7 @@ class Words:
     def words(self) -> "Words":
         return self
 
-    def spread(self, cells: Sequence[float] | Column, dtype: Any) -> Column:
+    def spread(self, cells: Sequence[object] | Column, dtype: Any) -> Column:
         """Turn a cell for each spelling into a cell for each row."""
         column: Column = np.asarray(cells, dtype).take(self.codes)
         return column

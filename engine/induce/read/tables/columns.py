@@ -14,7 +14,7 @@ from induce.model.kinds import KINDS, Date, Integer, Nominal, Real
 from induce.model.kinds.version import MOST_DECIMALS, Version
 from induce.model.values import NO_NUMBER
 from induce.read.tables import numbers
-from induce.read.tables.cells import GAPS, Cells, Numbers, Table, Times, Words, code_type
+from induce.read.tables.cells import MISSING, Cells, Numbers, Table, Times, Words, code_type
 from induce.read.tables.letter_case import ANSWER_LETTERS, merged
 from induce.read.tables.numbers import are_exact, are_whole, floats
 from induce.read.tables.strays import check_new_value, check_stray_words
@@ -215,14 +215,14 @@ class Reader:
         return Nominal(self.name, tuple(f"{end:.0f}" for end in ends), open=True), codes
 
     def _nominal(self, words: Words, order: Callable[[str], Any] | None = None) -> Read:
-        if len(words.texts) > limits.VALUES + len(GAPS):
+        if len(words.texts) > limits.VALUES + len(MISSING):
             raise LimitError(
                 f"column `{self.name}` has more than {limits.VALUES:,} values, which is the limit",
                 help="leave it out with `--ignore`",
             )
         words = merged(self.name, words, self.notices)
         texts = words.texts
-        known = [i for i, text in enumerate(texts) if text not in GAPS]
+        known = [i for i, text in enumerate(texts) if text not in MISSING]
         known.sort(key=texts.__getitem__ if order is None else lambda i: order(texts[i]))
         codes = np.full(len(texts), UNKNOWN, code_type(len(known) + 1))
         codes[known] = np.arange(len(known))

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from induce.model.attributes import Attribute
 from induce.model.values import NO_NUMBER, as_text
-from induce.read.tables.cells import GAPS, listed, name_key
+from induce.read.tables.cells import MISSING, listed, name_key
 from induce.read.tables.labels import PAIRS
 from induce.read.tables.numbers import bare, is_number
 
@@ -44,7 +44,7 @@ class _Sign(NamedTuple):
 
 
 def is_header(first: Sequence[str], rest: Sequence[Sequence[str]], hints: Hints) -> bool | None:
-    """Judge the first row by the rows after it. None says that it cannot be told.
+    """Say whether the first row names the columns. None says that the later rows do not tell.
 
     The cells of a row of data recur in their columns, or are numbers above numbers.
     """
@@ -91,7 +91,7 @@ def are_units(row: Sequence[str], rest: Sequence[Sequence[str]]) -> bool:
 
 
 def _sign(cell: str, column: Sequence[str], values: Collection[str]) -> _Sign:
-    below = {name_key(text) for text in set(column)} - GAPS
+    below = {name_key(text) for text in set(column)} - MISSING
     known = below - NO_NUMBER
     numeric = bool(known) and all(is_number(bare(text)) for text in known)
     if not cell:

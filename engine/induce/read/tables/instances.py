@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from induce.model.problem import Problem
 from induce.model.rows import Rows
-from induce.read.tables.cells import GAPS, Table, name_key, tidy
+from induce.read.tables.cells import MISSING, Table, name_key, tidy
 from induce.read.tables.columns import Reader
 from induce.read.tables.formats import read_table
 from induce.read.tables.header import hints_from
@@ -50,7 +50,7 @@ def _positions(problem: Problem, table: Table) -> list[int]:
             return [table.position(attribute.name) for attribute in given]
         while len(free) > len(given) and table.is_empty(free[-1]):
             free.pop()
-        labels = {name_key(text) for text in table.columns[free[-1]].words().texts} - GAPS
+        labels = {name_key(text) for text in table.columns[free[-1]].words().texts} - MISSING
         known = {*map(name_key, problem.classes), "+", "-", "yes", "no"}
         if len(free) == len(given) + 1 and labels and labels <= known:
             free.pop()

@@ -11,7 +11,7 @@ from induce.model.attributes import NUMBER, UNKNOWN, Attribute, Column
 from induce.model.kinds import Nominal
 from induce.model.outcomes import are_outcomes, in_case_of, opposite, outcome
 from induce.model.values import as_text
-from induce.read.tables.cells import GAPS, Cells, Numbers, Table, Words, code_type, name_key
+from induce.read.tables.cells import MISSING, Cells, Numbers, Table, Words, code_type, name_key
 from induce.read.tables.columns import Reader
 
 # Labels that name their own positive, the negative first.
@@ -148,7 +148,7 @@ def _holds(cells: Cells, text: str) -> bool:
 
 def _awaits(cells: Cells, text: str) -> bool:
     """Say whether a column holds only the known opposites of a label that has not come yet."""
-    texts = {cell.strip().casefold() for cell in cells.words().texts} - GAPS
+    texts = {cell.strip().casefold() for cell in cells.words().texts} - MISSING
     if are_outcomes([text]):
         return all(map(outcome, texts))
     return texts <= {other for pair in PAIRS if text in pair for other in pair}

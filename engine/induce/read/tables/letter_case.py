@@ -5,7 +5,7 @@ from unicodedata import normalize
 import numpy as np
 
 from induce.model.attributes import folded
-from induce.read.tables.cells import GAPS, Words
+from induce.read.tables.cells import MISSING, Words
 
 ANSWER_LETTERS = ({"y", "n"}, {"t", "f"})  # short, but words all the same
 
@@ -18,7 +18,7 @@ def merged(name: str, words: Words, notices: list[str]) -> Words:
     lowered = {(t if t.isascii() else normalize("NFC", t)).casefold() for t in words.texts}
     if len(lowered) == len(words.texts):
         return words
-    key = str.casefold if lowered - GAPS in ANSWER_LETTERS else folded
+    key = str.casefold if lowered - MISSING in ANSWER_LETTERS else folded
     counts = np.bincount(words.codes, minlength=len(words.texts)).tolist()
     alike: dict[str, list[str]] = {}
     for _, text in sorted(zip(counts, words.texts, strict=True), reverse=True):

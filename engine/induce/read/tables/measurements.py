@@ -13,7 +13,7 @@ import numpy as np
 from induce.model.attributes import Column
 from induce.model.outcomes import are_outcomes, outcome
 from induce.model.values import NO_NUMBER
-from induce.read.tables.cells import GAPS, Cells, Table, Words
+from induce.read.tables.cells import MISSING, Cells, Table, Words
 from induce.read.tables.labels import Labels
 from induce.read.tables.numbering import ENOUGH
 
@@ -51,12 +51,12 @@ def measurements(table: Table, positions: Collection[int], label: int | None) ->
     found |= {i: "measurement" for i in positions if holds_outcomes(table.columns[i])}
     later = [i for i in positions if i > label]
     if len(later) < len(positions) and max(3, len(later) / 2) <= len(found.keys() & later):
-        found = dict.fromkeys(later, "measurement") | found
+        found |= {i: "measurement" for i in later if i not in found}
     return dict(sorted(found.items()))
 
 
 def sort_of(name: str, cells: Cells) -> Sort | None:
-    """Judge one column by its name and its cells."""
+    """Say whether a column's name and cells make it a measurement, a message or neither."""
     texts = cells.texts[:200] if isinstance(cells, Words) else []
     longest = max(texts, key=len, default="").strip()
     if (len(longest) > _LONG and " " in longest) or longest.count("\n") > 1:
@@ -90,9 +90,9 @@ def holds_outcomes(cells: Cells) -> bool:
 
 def mostly_empty(cells: Cells) -> bool:
     """Say whether a column of words is empty in most of many rows, as notes are."""
-    if not isinstance(cells, Words) or len(cells) < ENOUGH or GAPS.isdisjoint(cells.texts):
+    if not isinstance(cells, Words) or len(cells) < ENOUGH or MISSING.isdisjoint(cells.texts):
         return False
-    empty = cells.spread([text in GAPS for text in cells.texts], np.bool_)
+    empty = cells.spread([text in MISSING for text in cells.texts], np.bool_)
     return bool(2 * np.count_nonzero(empty) > len(cells))
 
 

@@ -25,7 +25,7 @@ _TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Layout:
-    """Where a table starts and what shape it has, judged from its first rows."""
+    """Where a table starts and what shape it has, going by its first rows."""
 
     path: str
     separator: str
