@@ -72,7 +72,7 @@ def test_every_path_changes_its_answer_or_stops(tmp_path):
     survivors = {}
     for name, mutation in MUTATIONS.items():
         right, wrong = found[mutation.problem, ""], found[mutation.problem, name]
-        assert {f"version-space {interface}" for interface in INTERFACES} <= right.keys()
+        assert {f"version-space {interface}" for interface in INTERFACES} <= right.keys(), name
         paths = filter(mutation.bears_on, right)
         survivors[name] = [path for path in paths if wrong.get(path) == right[path]]
     assert {name: paths for name, paths in survivors.items() if paths} == {}

@@ -30,7 +30,7 @@ PROBLEMS = {
     "integer": problem("x: integer 0..3", "1; 2", "0; 3", "?"),
     "one-sided": problem("x: integer 0..2; y: integer 0..2", "0, 1; 1, 2", "2, 2; 0, 0", "1, 1"),
     "real": problem("x: real 0..4", "1.5; 2.5", "0.5; 3.5", "1; 2; 3"),
-    "version": problem("x: version", "3.9; 3.10", "3.8; 3.11", "3.9.1"),
+    "version": problem("x: version", "3.9; 3.10", "3.8; 3.11", "?"),
     "date": problem("x: date", "2026-01-02; 2026-01-03", "2026-01-01; 2026-01-04", "?"),
     "condition": problem("x: integer 0..3", "0; 2", "1; 3", "?", EVEN),
     "dnf": problem(

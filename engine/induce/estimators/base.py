@@ -145,7 +145,7 @@ class Classifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         with input_errors():
             return frame_rows(self.result_.problem, X, self._relevant)
 
-    def _as_classes(self, labels: Indices) -> Indices:
+    def _as_classes(self, labels: Array) -> Indices:
         """Turn the problem's classes into positions in `classes_`, keeping doubt."""
         table: Indices = np.full(len(self.result_.problem.classes) + 1, DOUBT)
         table[self._positions] = np.arange(len(self._positions))

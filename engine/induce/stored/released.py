@@ -56,7 +56,8 @@ def _problem(state: Fields) -> Any:
         query_spellings background condition_places abducibles lines origin""",
     )
     if state["origin"].path is None:  # no column of data in memory was left out
-        vars(state["origin"])["columns"] = tuple(a.name for a in state["attributes"])
+        columns = tuple(attribute.name for attribute in state["attributes"])
+        fields["origin"] = build("Origin", vars(state["origin"]) | {"columns": columns})
     if modes := state["modes"]:
         fields["bias"] = build("Bias", {"head": modes[0], "body": modes[1:]})
         return build("RelationalProblem", fields | _some(state, "atoms query_atoms"))
