@@ -31,8 +31,8 @@ text_place(version(Known), Text, Place) :-
         findall(x, ( member(known(_, Other, Order), Known), Other-Order @< Release-(=) ), Earlier),
         length(Earlier, Rank),
         (   nth0(Rank, Known, known(_, Release, =)) -> Place = Rank
-        ;   Rank =:= 0 -> Place = -1.0
-        ;   length(Known, Rank) -> Place is float(Rank)
+        ;   Rank =:= 0 -> Place = -1
+        ;   length(Known, Rank) -> Place = Rank
         ;   Place is Rank - 0.5
         )
     ).
@@ -50,7 +50,7 @@ release(Text, Release) :-
 %   Fails for a version that is not known.
 
 place_text(version(Known), Place, Text) :-
-    integer(Place),
+    integer(Place), Place >= 0,
     nth0(Place, Known, known(Text, _, _)).
 place_text(date, Place, Text) :-
     Micro is round(Place * 86400.0e6),

@@ -96,6 +96,7 @@ def test_spaces_separate_the_columns_of_other_suffixes(load):
         ("0.5 0.25 0.75", "real", [0.5, 0.25, 0.75]),
         ("1 1.0 2 null", "integer", [1, 1, 2, None]),
         ("1 1.0 0 -nan", "nominal", ["1", "1", "0", None]),
+        (" ".join(f"{i:05}" for i in range(20)), "integer", [*range(20)]),
         ("01 02 12", "integer", [1, 2, 12]),
         ("3.9 3.10 3.8", "version", ["3.9", "3.10", "3.8"]),
         ("3.9 3.11 3.12", "version", ["3.9", "3.11", "3.12"]),

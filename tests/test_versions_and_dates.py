@@ -63,6 +63,7 @@ def test_versions_need_no_option():
     asked = ["3.7", "3.9.5", "3.10.0", "3.10.4", "3.12"]
     verdicts = [space.classify({"os": "win", "python": text}).verdict for text in asked]
     assert verdicts == ["negative", "doubt", "positive", "positive", "doubt"]
+    assert space.classify({"os": "win", "python": "3.12"}).vote == 0.5
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,7 @@ def fractional(problem: Problem, rows: Rows) -> Flags:
     flags = np.zeros(len(rows), np.bool_)
     for attribute, column in zip(problem.layout, rows.columns, strict=True):
         if attribute.whole_by_chance:
-            flags |= attribute.unseen(column)
+            flags |= column > np.floor(column)
     return flags
 
 

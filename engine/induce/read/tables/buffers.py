@@ -86,11 +86,3 @@ def same_texts(column: Column) -> tuple[list[Any], Column]:
     array = pa.Array.from_buffers(pa.large_string(), len(column), buffers)
     texts, codes = texts_and_codes(encoded(array))
     return [text[:-1] for text in texts], codes
-
-
-def starting_with_zero(texts: Any) -> list[str]:
-    """Return the distinct texts whose first character, after any padding, is `0`."""
-    import pyarrow.compute as pc
-
-    texts = pc.ascii_ltrim_whitespace(texts)
-    return list(texts.filter(pc.starts_with(texts, "0")).unique().to_pylist())

@@ -65,7 +65,7 @@ class Reader:
                 f"column `{self.name}` is read as words: its numbers are too long to hold exactly"
             )
             return self._nominal(words.respelled(words_as_numbers), numbers.number_order)
-        if any(map(numbers.is_code, spellings)) and are_whole(floats(plain)):
+        if numbers.have_leading_zeros(spellings) and are_whole(floats(plain)):
             self.notices.append(
                 f"column `{self.name}` holds codes with leading zeros, so it is read as words;"
                 " --numeric reads them as numbers"
@@ -247,16 +247,12 @@ def _spelling_matters(name: str, cells: Numbers) -> bool:
     fractions = values.dtype.kind == "f"
     if not (fractions and cells.typed) and not are_exact(values):
         return True
-    if fractions and not (are_whole(values[:100]) and are_whole(values)):
-        most = MOST_DECIMALS + len(NO_NUMBER)
-        if len(np.unique(values[:200])) > most or len(few := np.unique(values)) > most:
-            return False
-        return not cells.typed or Version.suits(name, Numbers(few).words().known)
-    if cells.typed:
+    if cells.typed and not fractions:
         return False
-    from induce.read.tables.buffers import starting_with_zero
-
-    return any(map(numbers.is_code, starting_with_zero(cells.texts)))
+    most = MOST_DECIMALS + len(NO_NUMBER)
+    if len(np.unique(values[:200])) > most or len(few := np.unique(values)) > most:
+        return False
+    return not cells.typed or Version.suits(name, Numbers(few).words().known)
 
 
 def _fit(attribute: Attribute, values: Column) -> bool:

@@ -13,6 +13,7 @@ from induce.model.attributes import NUMBER, Column
 from induce.model.kinds.version import count_past_nine
 from induce.model.values import NO_NUMBER
 
+_MOST_CODES = 12
 _GROUPS = r"[-+−]?(?:[1-9]\d{{0,2}}(?:[{0}'’ \u00a0\u202f]\d{{3}})+|\d+|(?=[{1}]\d))"
 _NOTATIONS = {  # by decimal mark
     mark: re.compile(_GROUPS.format(group, mark) + rf"(?:[{mark}]\d*)?(?:[eE][-+]?\d+)?", re.ASCII)
@@ -92,12 +93,12 @@ def bare(text: str) -> str:
 
 def look_like_codes(texts: Collection[str]) -> bool:
     """Say whether numbers are rather codes (`007`) or versions (`3.9` beside `3.10`)."""
-    return any(map(is_code, texts)) or count_past_nine(texts)
+    return have_leading_zeros(texts) or count_past_nine(texts)
 
 
-def is_code(text: str) -> bool:
-    """Say whether digits have a leading zero. Two of them are rather a month or an hour."""
-    return text[:1] == "0" and len(text.rstrip()) > 2 and text.rstrip().isdigit()
+def have_leading_zeros(texts: Collection[str]) -> bool:
+    """Say whether numbers are a few codes. Many are padded amounts, and `01` is rather a month."""
+    return len(texts) <= _MOST_CODES and any(re.fullmatch(r"0\d\d+", text) for text in texts)
 
 
 def spelled_as(values: Collection[str], texts: list[str], decimal_comma: bool | None) -> list[str]:
