@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -34,8 +35,15 @@ class Numbering(NamedTuple):
 
 def is_named_id(table: Table, position: int) -> bool:
     """Say whether a column is an id by its name, or by its name and its numbers."""
-    named = table.header is not None and _ID.fullmatch(table.header[position].strip())
-    return bool(named or numbering(table, position))
+    name = table.header[position].strip() if table.header else None
+    if name is not None and not _may_be_id(name):
+        return False
+    return bool((name and _ID.fullmatch(name)) or numbering(table, position))
+
+
+@lru_cache(1024)
+def _may_be_id(name: str) -> bool:
+    return any(pattern.fullmatch(name) for pattern in (_ID, _INDEX, _SOME_ID, _COUNTER))
 
 
 def numbering(table: Table, position: int) -> Numbering | None:
