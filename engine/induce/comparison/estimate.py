@@ -16,6 +16,7 @@ from induce.words import plural
 _FOLDS = 5
 _FEWEST = 10  # examples, below which there is no estimate
 _TESTED = 1_000  # held-out rows, after which no further fold is run
+_WIDENING = 4  # tested rows that count as one independent test
 _MOST = 20_000  # rows that a fold learns from
 
 
@@ -23,6 +24,12 @@ class Estimate(NamedTuple):
     right: int
     tested: int
     trained: int  # the rows that each fold learned from
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval, widened: the folds share rows, and their rules are not the ones
+        that are shown. Without that, it holds the true accuracy only three times in four."""
+        return wilson(self.right / self.tested, self.tested / _WIDENING)
 
 
 def estimate(problem: Problem, learner: str) -> Estimate | None:
@@ -46,7 +53,7 @@ def describe_estimate(problem: Problem, found: Estimate | None) -> Document:
         yield Paragraph("There are too few rows to estimate their accuracy on new ones.")
         return
     share, counts = found.right / found.tested, np.bincount(problem.labels)
-    low, high = wilson(share, found.tested)
+    low, high = found.interval
     commonest = quoted(problem.classes[counts.argmax()])
     yield Paragraph(
         Span(f"Estimated accuracy on new rows: {_percent(share)}", "title"),
