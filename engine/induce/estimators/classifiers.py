@@ -62,7 +62,7 @@ class VersionSpaceClassifier(Cautious):
         return decider
 
     def _columns_of(self, decider: Decider) -> set[int] | None:
-        spaces = [getattr(part, "space", None) for part in decider.parts.values()]
+        spaces = [part.version_spaces().get("") for part in decider.parts.values()]
         specific = [space.specific for space in spaces if isinstance(space, Hirsh)]
         return _spoken_of(decider, specific) if len(specific) == len(spaces) else None
 

@@ -19,6 +19,7 @@ from induce.errors import InduceError, one_of
 from induce.model.problem import Problem, Snippet
 from induce.read.dsl.source import QUOTES, Node, Source
 from induce.read.dsl.syntax import opening, parse_line, pattern, punctuation
+from induce.words import plural
 
 _BATCH = 10_000  # cells that are cut at a time, so that they stay in the cache
 
@@ -142,7 +143,7 @@ def row_values(source: Source, problem: Problem, row: Node) -> list[Token]:
     for part in parts:
         if len(part) == len(names):
             continue
-        message = f"expected {_some(len(names), 'value')}, found {len(part)}"
+        message = f"expected {plural(len(names), 'value')}, found {len(part)}"
         text = source.place(part[0]).source
         if len(part) < len(names):
             note = f"no value follows for {one_of(names[len(part) :], 4)}"
@@ -172,7 +173,7 @@ def row_objects(source: Source, problem: Problem, row: Node) -> list[list[Token]
     elif len(parts) != wanted or not bracketed:
         found = f", found {len(parts)}" if bracketed else " in parentheses"
         help = "an instance reads `(large, red) (small, blue)`"
-        raise source.error(parts[-1][0], f"expected {_some(wanted, 'object')}{found}", help=help)
+        raise source.error(parts[-1][0], f"expected {plural(wanted, 'object')}{found}", help=help)
     return parts
 
 
@@ -217,7 +218,3 @@ def _tame(word: str) -> str:
     if word[0] != '"':
         return "" if word[0] == "#" else word
     return word.translate({ord(sign): f"\\u{ord(sign):04x}" for sign in punctuation()})
-
-
-def _some(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
