@@ -53,14 +53,16 @@ ROTE = "rote"
 # These find the same concept under another spelling, which they do not show.
 RESPELLED = "list-then-eliminate python"
 RESPELLED_IN_SQL = ("list-then-eliminate sql", "enumeration sql", "best-fit sql")
-# These learn one conjunction at a time, whatever the language.
+# These learn one conjunction at a time, in any language, and a missing value fails a condition.
 ONE_TERM = ("rules", "best-fit", "causes")
 LISTING = ("version-space", "candidate-elimination", "list-then-eliminate")
 
 MUTATIONS = {
     "covers-nothing": coverage("nominal", COVERS, f"fail, {COVERS}"),
     "covers-everything": coverage("nominal", COVERS, f"ignore({COVERS})"),
-    "missing-value": coverage("missing", *failing("may_admit(Domain, Constraint)"), ROTE, "causes"),
+    "missing-value": coverage(
+        "missing", *failing("may_admit(Domain, Constraint)"), ROTE, *ONE_TERM
+    ),
     # Each kind of attribute.
     "any": coverage("dnf", *failing("meets(any, Domain, Value)"), ROTE),
     "value": coverage("nominal", EQ, NOT_A),
