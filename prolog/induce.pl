@@ -15,6 +15,9 @@
             in_version_space/1,         % ?Hypothesis
             covers/2,                   % +Hypothesis, +Instance
             more_general/2,             % +General, +Specific
+            misclassified/1,            % ?Number
+            learned/1,                  % ?Clause
+            bottom_clause/2,            % +Atom, -Clause
             abduce/2,                   % +Goal, -Assumptions
             op(700, xfx, <=)            % as reports write =<
           ]).
@@ -29,6 +32,7 @@ An *instance* is a list of Attribute=Value, and an attribute left out is unknown
 A *conjunction* is a list such as [sky=sunny, os=[linux, mac], os\=bsd, age>=18, age<65].
 A *hypothesis* is a conjunction, or(Conjunctions), objects(Conjunctions) or
 `nothing`. With several classes, a member of a version space is Class-Hypothesis.
+In `language clauses` an instance is a ground atom, and there are no hypotheses.
 
 Bad input throws induce_error(Status, Text).
 */
@@ -38,16 +42,15 @@ Bad input throws induce_error(Status, Text).
 %!  load_concept(+File) is det.
 %!  load_concept(+File, +Options) is det.
 %
-%   Load a `.concept` file or a table, in place of the last one. Options are those
-%   of the command line, as in [label(result), positive(fail), learner(rules)].
+%   Load whatever `induce learn` takes, in place of the last problem. Options are
+%   those of the command line, as in [label(result), positive(fail), learner(rules)].
 
 load_concept(File) :-
     load_concept(File, []).
 
 load_concept(File, Options) :-
     working_directory(Folder, Folder),
-    change(load(Folder, File, Options)),
-    offer_background.
+    change(load(Folder, File, Options)).
 
 %!  report is det.
 %
@@ -147,6 +150,31 @@ covers(Hypothesis, Instance) :-
 more_general(General, Specific) :-
     ask(more_general(General, Specific), true).
 
+%!  misclassified(?Number) is nondet.
+%
+%   What has been learned gives the example with this Number another label than its own.
+
+misclassified(Number) :-
+    ask(misclassified, Number).
+
+%!  learned(?Clause) is nondet.
+%
+%   Clause is in the program that `language clauses` has learned.
+
+learned(Clause) :-
+    ask(learned, Text),
+    term_string(Read, Text),
+    Clause = Read.
+
+%!  bottom_clause(+Atom, -Clause) is det.
+%
+%   Clause is the most specific one, within the modes, that covers Atom.
+
+bottom_clause(Atom, Clause) :-
+    ask(bottom_clause(Atom), Text),
+    term_string(Read, Text),
+    Clause = Read.
+
 %!  abduce(+Goal, -Assumptions) is nondet.
 %
 %   Assumptions is a minimal set of abducibles that proves Goal, smallest first.
@@ -161,7 +189,11 @@ show(Question) :-
 
 change(Question) :-
     ask(Question, true),
-    forall(retract(running(Module)), free(Module, _)).
+    forall(retract(running(Module)), free(Module, _)),
+    (   ( Question = load(_, _, _) ; ask(instances, atoms) )    % it may invent other predicates
+    ->  offer_background
+    ;   true
+    ).
 
 %   offer_background: let `user` call the background's predicates. They run under
 %   the guards of background.pl, and a name that is not free starts with `my_`.

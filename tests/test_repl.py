@@ -99,7 +99,7 @@ def test_a_table_with_several_classes_and_a_new_value(tmp_path):
         add_example([os=größe, py='3.9'], ok), example(13, X, _). => X = [os=größe, py='3.9']
         in_version_space(ok-[py='3.9']). => true
         g_boundary(_H), covers(_H, [py='3.9']), more_general(_H, _H), _H = C-_. => C = ok
-        {loading(path, "[label(result), positive(ok), language('conjunctive sets')]")} => true
+        {loading(path, "[label(result), positive(ok), nominal(py), language('conjunctive sets')]")} => true
         g_boundary([py\\=V]). => V = '3.10'
         """,
         *(path, "--label", "result", "--learner", "rules"),

@@ -7,6 +7,7 @@ from induce.stored.released import Finder
 
 if TYPE_CHECKING:
     from induce.api import from_data, load, parse
+    from induce.comparison.confusion import score
     from induce.comparison.running import compare
     from induce.diagnosis.api import diagnose
     from induce.errors import InduceError, LimitError
@@ -28,6 +29,7 @@ __all__ = [
     "learn",
     "load",
     "parse",
+    "score",
     "theory",
 ]
 
@@ -44,6 +46,7 @@ _HOMES = {
     "learn": "registry",
     "load": "api",
     "parse": "api",
+    "score": "comparison.confusion",
     "theory": "learning_theory.summary",
 }
 

@@ -15,7 +15,7 @@ def load(
     tolerate: int | None = None,
     **table_options: Any,
 ) -> Problem:
-    """Read a `.concept` file, a table, a folder of Popper's or a `.b` file of Aleph's.
+    """Read a `.concept` file, a table, a folder of Popper's or a `.b` or `.pl` file of Aleph's.
 
     `language` and `tolerate` replace what a file says. The table options are `label`,
     `positive`, `negative`, `weight`, `ignore`, `nominal`, `numeric`, `header`, `separator`,
@@ -29,11 +29,15 @@ def load(
 
         if not is_model(path):
             raise InduceError(f"`{path}` is no workflow or PICT model, so it holds its own runs")
-    if os.path.isdir(path) and os.path.exists(os.path.join(path, "bias.pl")):
+    names = set(os.listdir(path)) if os.path.isdir(path) and os.access(path, os.R_OK) else set()
+    alephs = [name for name in names if name.endswith(".b") and f"{name[:-1]}f" in names]
+    if len(alephs) == 1 and "bias.pl" not in names:
+        path = os.path.join(path, alephs[0])
+    if os.path.isdir(path) and names & {"bias.pl", "exs.pl"}:
         from induce.read.popper import load_popper
 
         problem = load_popper(path, **table_options)
-    elif path.endswith(".b"):
+    elif path.endswith((".b", ".pl")):
         from induce.read.aleph import load_aleph
 
         problem = load_aleph(path, **table_options)

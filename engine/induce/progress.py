@@ -27,7 +27,13 @@ def progress(
         elif time.monotonic() > due and sys.stderr.isatty():
             from tqdm import tqdm
 
-            bar = tqdm(desc=title() if callable(title) else title, total=total, initial=done, leave=False, unit="")
+            bar = tqdm(
+                desc=title() if callable(title) else title,
+                total=total,
+                initial=done,
+                leave=False,
+                unit="",
+            )
 
     try:
         yield advance

@@ -7,6 +7,7 @@ from typing import Any
 from induce.errors import InduceError, did_you_mean, one_of
 from induce.learners.result import Result
 from induce.model.problem import Problem
+from induce.model.relational import RelationalProblem
 
 DEFAULT = "version-space"
 
@@ -23,7 +24,9 @@ LEARNERS = {
     "rules": "rules.learner:rules",
     "causes": "diagnosis.api:causes",
 }
-_CLAUSES = "relational.learner:clauses"
+CLAUSES = "clauses"  # the one learner whose examples are atoms
+_EVERY = LEARNERS | {CLAUSES: "relational.learner:clauses"}
+NAMES = tuple(_EVERY)
 _TAKES_CLASSES = ("rules", "causes")
 
 
@@ -31,23 +34,25 @@ def learn(problem: Problem, learner: str = DEFAULT, **options: Any) -> Result:
     """Run a learner on a problem. Several classes are learned one against the rest."""
     if not isinstance(problem, Problem):
         raise InduceError("`learn` takes a problem", help="make one with `load` or `from_data`")
-    if learner not in LEARNERS:
+    if learner not in NAMES:
         raise InduceError(
             f"there is no learner `{learner}`",
-            note=f"expected {one_of(LEARNERS, most=len(LEARNERS))}",
-            help=did_you_mean(learner, LEARNERS),
+            note=f"expected {one_of(NAMES, most=len(NAMES))}",
+            help=did_you_mean(learner, NAMES),
         )
-    relational = problem.language.family == "clauses"
-    if relational and learner != DEFAULT:
+    relational = isinstance(problem, RelationalProblem)
+    learner = CLAUSES if relational and learner == DEFAULT else learner
+    if relational != (learner == CLAUSES):
         raise InduceError(
-            f"`{learner}` cannot learn in `language clauses`", help="leave the learner out"
+            f"`{learner}` cannot learn in `language {problem.language}`",
+            help="use `clauses`" if relational else "it learns from atoms; for rows, use `rules`",
         )
     if not relational and not problem.attributes:
         raise InduceError(
             f"`{problem.name}` has no attributes to learn from",
             help="add an `attributes` block, or `examples from` a table",
         )
-    module, name = (_CLAUSES if relational else LEARNERS[learner]).split(":")
+    module, name = _EVERY[learner].split(":")
     function = getattr(import_module(f"induce.{module}"), name)
     one_each = problem.multiclass and learner not in _TAKES_CLASSES
     threshold = options.pop("threshold", 0.0) if one_each else 0.0

@@ -6,6 +6,8 @@
             batch_atoms/3,              % +Target, +Batch, -Goals
             goals/3,                    % +Literals, ?Variables, -Goals
             goal_code/3,                % +Module, +Goal, -Code
+            goal_text/3,                % +Goal, +Names, -Text
+            conjuncts/2,                % +Body, -Goals
             install/5                   % +Module, +Learned, +Variables, +Goals, -Id
           ]).
 :- use_module('../background/background', [bounded/2, runnable/3]).

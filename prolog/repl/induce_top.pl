@@ -75,17 +75,30 @@ next_query(Query) :-
 write_answer(false, _) :-
     writeln(false).
 write_answer(true, Names) :-
+    term_variables(Names, Variables),
     findall(Text,
             ( lists:member(Name=Value, Names),
               nonvar(Value),
               \+ sub_atom(Name, 0, _, _, '_'),
+              named(Variables, Names, 0, All),
               format(string(Text), "~w = ~W",
                      [ Name, Value,
-                       [quoted(true), spacing(next_argument), priority(699), variable_names(Names)] ]) ),
+                       [quoted(true), spacing(next_argument), priority(699), variable_names(All)] ]) ),
             Texts),
     (   Texts == []
     ->  writeln(true)
     ;   atomic_list_concat(Texts, ', ', Line), writeln(Line)
+    ).
+
+%   named(+Variables, +Names, +Count, -All): All adds _A, _B and so on for those without a name.
+
+named([], Names, _, Names).
+named([Variable|Variables], Names, Count, All) :-
+    (   lists:member(_=Named, Names), Named == Variable
+    ->  named(Variables, Names, Count, All)
+    ;   format(atom(Name), "_~W", ['$VAR'(Count), [numbervars(true)]]),
+        Next is Count + 1,
+        named(Variables, [Name=Variable|Names], Next, All)
     ).
 
 complain(Error) :-
@@ -138,27 +151,38 @@ user:message_hook(Message, _, _) :-
 %   List the predicates. SWI-Prolog's own help/1 is still there.
 
 help :-
-    forall(help_line(Goal, Purpose),
+    ask(instances, Kind),
+    forall(help_line(Kind, Goal, Purpose),
            ( format(string(Line), "~w~t~31|~w", [Goal, Purpose]), writeln(Line) )),
-    format("~nAn instance X is a list such as [sky=sunny, air=warm]; what is left out is unknown.~n\c
-            A hypothesis H is such a list, where os=[a, b], os\\=a and age>=18 may stand too;~n\c
-            or([H1, H2]); objects([H1, H2]); or nothing.~n\c
-            An interval has its ends apart, as in [age>=18, age<=65]; =< is the same as <=.~n"),
+    help_terms(Kind),
     forall(( findall(Text, ( induce:offered(Key), term_to_atom(Key, Text) ), Texts), Texts \== [] ),
            ( atomic_list_concat(Texts, ', ', Line), format("~nThe background has ~w.~n", [Line]) )).
 
-help_line('report', 'show what has been learned').
-help_line('classify(X, Verdict)', 'positive, negative or doubt; or a class').
-help_line('vote(X, Share)', 'the share of the hypotheses that cover X').
-help_line('why(X)', 'show the reasons for a verdict').
-help_line('s_boundary(H), g_boundary(H)', 'the most specific and most general hypotheses that fit').
-help_line('in_version_space(H)', 'test a hypothesis, or list all that fit').
-help_line('find_s(H)', 'the most specific hypothesis that covers the positives').
-help_line('covers(H, X)', 'H covers X').
-help_line('more_general(H1, H2)', 'H1 covers all that H2 does').
-help_line('example(N, X, Label)', 'the examples, from 1').
-help_line('next_question(X)', 'the most informative instance to label').
-help_line('add_example(X, Label)', 'learn from one more: +, - or a class; the file stays as it is').
-help_line('undo', 'take back the last example added').
-help_line('abduce(Goal, Assumptions)', 'a minimal set of assumptions that proves Goal').
-help_line('load_concept(File)', 'turn to another file').
+help_terms(rows) :-
+    format("~nAn instance X is a list such as [sky=sunny, air=warm]; what is left out is unknown.~n\c
+            A hypothesis H is such a list, where os=[a, b], os\\=a and age>=18 may stand too;~n\c
+            or([H1, H2]); objects([H1, H2]); or nothing.~n\c
+            An interval has its ends apart, as in [age>=18, age<=65]; =< is the same as <=.~n").
+help_terms(atoms) :-
+    format("~nAn instance X is a ground atom of the target, which can also be called as it is.~n").
+
+help_line(_, 'report', 'show what has been learned').
+help_line(atoms, 'learned(Clause)', 'the clauses of the program').
+help_line(atoms, 'classify(X, Verdict)', 'positive or negative').
+help_line(atoms, 'why(X)', 'show the proof, or the literal at which each clause fails').
+help_line(atoms, 'bottom_clause(X, Clause)', 'the most specific clause that covers X').
+help_line(rows, 'classify(X, Verdict)', 'positive, negative or doubt; or a class').
+help_line(rows, 'vote(X, Share)', 'the share of the hypotheses that cover X').
+help_line(rows, 'why(X)', 'show the reasons for a verdict').
+help_line(rows, 's_boundary(H), g_boundary(H)', 'the most specific and most general hypotheses that fit').
+help_line(rows, 'in_version_space(H)', 'test a hypothesis, or list all that fit').
+help_line(rows, 'find_s(H)', 'the most specific hypothesis that covers the positives').
+help_line(rows, 'covers(H, X)', 'H covers X').
+help_line(rows, 'more_general(H1, H2)', 'H1 covers all that H2 does').
+help_line(_, 'example(N, X, Label)', 'the examples, from 1').
+help_line(_, 'misclassified(N)', 'the examples that it gets wrong').
+help_line(rows, 'next_question(X)', 'the most informative instance to label').
+help_line(_, 'add_example(X, Label)', 'learn from one more: +, - or a class; the file stays as it is').
+help_line(_, 'undo', 'take back the last example added').
+help_line(_, 'abduce(Goal, Assumptions)', 'a minimal set of assumptions that proves Goal').
+help_line(_, 'load_concept(File)', 'turn to another file or folder').

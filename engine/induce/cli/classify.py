@@ -1,9 +1,10 @@
-"""`induce classify`: a table, with an answer added to every row."""
+"""`induce classify`: a table with an answer added to every row, or atoms with their verdicts."""
 
 import json
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import chain, count
 
 import numpy as np
@@ -13,48 +14,79 @@ from induce.documents.report import notices
 from induce.errors import InduceError
 from induce.files import check_output, replacing
 from induce.learners.result import Result, on_rows
-from induce.model.answers import VERDICTS, Answers, Shares, Votes
+from induce.model.answers import DOUBT, VERDICTS, Answer, Answers, Shares, Votes
 from induce.model.instances import instance_json
 from induce.model.problem import Problem
-from induce.model.rows import Rows
+from induce.model.relational import RelationalProblem
 from induce.read.tables.cells import Numbers, Words, name_key
 from induce.read.tables.formats import is_delimited
 from induce.read.tables.instances import Instances, open_instances
 from induce.read.tables.writing import csv_blocks
+from induce.registry import learn
 
 
 def arguments(parser: ArgumentParser) -> None:
     shared.add_problem(parser)
-    parser.add_argument("table", metavar="TABLE", help="the rows to classify")
+    parser.add_argument("table", metavar="TABLE", help="the rows, or a file of atoms, to classify")
     parser.add_argument("--no-votes", dest="votes", action="store_false", help="only the verdicts")
     parser.add_argument("-o", "--output", metavar="OUT", help="write to a file")
     shared.add_json(parser)
     shared.add_learner(parser)
 
 
-def run(options: Namespace) -> None:
-    result = on_rows(shared.learned(options))
-    inputs = (*result.problem.inputs, options.table)
+def run(options: Namespace) -> int:
+    problem = shared.read_problem(options)
+    inputs = (*problem.inputs, options.table)
     if options.output:
         check_output(options.output, inputs)
         _check_name(options.output, options.json)
-    instances = open_instances(result.problem, options.table, options.header, options.encoding)
-    for text in (*instances.notices, *_cautions(result)):
+    answered = _of_atoms if isinstance(problem, RelationalProblem) else _of_rows
+    result, blocks = answered(problem, options)
+    for text in _cautions(result):
         shared.notice(text)
-    # Among several classes the votes decide, even if they are not written.
-    answers = result.answers(instances.rows, options.votes or result.problem.multiclass)
-    if options.json:
-        blocks = _json(result.problem, instances.rows, answers)
-    else:
-        added = _added(answers, options.votes)
-        header = _header(result.problem, instances)
-        header += [_unused(name, header) for name in added]
-        blocks = csv_blocks(header, [*instances.table.columns, *added.values()])
     if options.output:
         with replacing(options.output, inputs) as stream:
             stream.writelines(blocks)
     else:
         sys.stdout.buffer.writelines(blocks)
+    return result.interrupted
+
+
+def _of_rows(problem: Problem, options: Namespace) -> tuple[Result, Iterable[bytes]]:
+    result = on_rows(learn(problem, **shared.learning_options(options)))
+    problem = result.problem
+    instances = open_instances(problem, options.table, options.header, options.encoding)
+    for text in instances.notices:
+        shared.notice(text)
+    # Among several classes the votes decide, even if they are not written.
+    answers = result.answers(rows := instances.rows, options.votes or problem.multiclass)
+    if options.json:
+        found = ((instance_json(problem, rows, row), answers[row]) for row in range(len(rows)))
+        return result, _json(found)
+    added = _added(answers, options.votes)
+    header = _header(problem, instances)
+    header += [_unused(name, header) for name in added]
+    return result, csv_blocks(header, [*instances.table.columns, *added.values()])
+
+
+def _of_atoms(problem: Problem, options: Namespace) -> tuple[Result, Iterable[bytes]]:
+    from induce.read.atoms import any_atoms
+    from induce.read.prolog_files import open_source
+    from induce.relational.prover import Prover
+
+    assert isinstance(problem, RelationalProblem)
+    found = any_atoms(open_source(options.table, options.encoding))
+    atoms, labels = tuple(atom for atom, _ in found), [label for _, label in found]
+    Prover(problem).check(atoms)
+    result = learn(problem, **shared.learning_options(options))
+    verdicts = [VERDICTS[label] for label in result.predict(replace(problem, atoms=atoms))]
+    columns = {"atom": [atom.text.strip() for atom in atoms]}
+    if options.json:
+        return result, _json(zip(columns["atom"], map(Answer, verdicts), strict=True))
+    if set(labels) - {DOUBT}:
+        columns["label"] = ["" if label == DOUBT else VERDICTS[label] for label in labels]
+    columns["verdict"] = verdicts
+    return result, csv_blocks(list(columns), [*map(Words.of, columns.values())])
 
 
 def _check_name(path: str, as_json: bool) -> None:
@@ -121,9 +153,9 @@ def _unused(name: str, taken: Sequence[str]) -> str:
     return next(name for name in names if name not in keys)
 
 
-def _json(problem: Problem, rows: Rows, answers: Answers) -> Iterable[bytes]:
+def _json(answered: Iterable[tuple[object, Answer]]) -> Iterable[bytes]:
     yield b'{"queries": ['
-    for row in range(len(rows)):
-        query = {"instance": instance_json(problem, rows, row)} | answers[row].as_json()
+    for row, (instance, answer) in enumerate(answered):
+        query = {"instance": instance} | answer.as_json()
         yield (", " * bool(row) + json.dumps(query, ensure_ascii=False)).encode()
     yield b"]}\n"

@@ -1,7 +1,9 @@
 """`induce learn`."""
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from itertools import chain, takewhile
+from typing import TYPE_CHECKING, Any
 
 from induce import limits
 from induce.cli import options as shared
@@ -11,7 +13,11 @@ from induce.documents.report import described, heading, queries, report
 from induce.errors import InduceError
 from induce.learners.result import SHOWN, Result
 from induce.model.problem import Problem
-from induce.registry import learn
+from induce.model.relational import RelationalProblem
+from induce.registry import CLAUSES, learn
+
+if TYPE_CHECKING:
+    from induce.comparison.confusion import Confusion
 
 _BRIEF = 3  # members in a list, where rules follow
 _PREDICTIONS = "So here are short rules instead. Their answers are predictions, and may be wrong."
@@ -22,6 +28,7 @@ def arguments(parser: ArgumentParser) -> None:
     shared.add_problem(parser)
     shared.add_learner(parser)
     shared.add_json(parser)
+    parser.add_argument("--test", metavar="OTHER", help="score on other labelled examples")
     parser.add_argument("--trace", action="store_true", help="show S and G after each example")
     parser.add_argument(
         "--limit",
@@ -41,10 +48,11 @@ def run(options: Namespace) -> int:
 
         _check_traceable(problem, options.learner)
         steps = trace(problem, positives_only=find_s)
+    test = _Test(problem, options) if options.test else None
     result = learn(problem, **shared.learning_options(options))
     if options.json:
-        content = result.as_dict(limit)
-        shared.print_json(content | {"trace": [s.as_json() for s in steps]} if steps else content)
+        content = result.as_dict(limit) | ({"trace": [s.as_json() for s in steps]} if steps else {})
+        shared.print_json(content | ({"test": test.as_dict(result)} if test else {}))
         return result.interrupted
     shared.print_document(heading(problem))
     if steps:
@@ -52,36 +60,68 @@ def run(options: Namespace) -> int:
 
         shared.print_document(trace_steps(problem, steps, limit, "S" if find_s else "SG"))
     if _needs_rules(result):
-        shared.print_document(_with_rules(result, _BRIEF if options.limit is None else limit))
+        shared.print_document(_with_rules(result, _BRIEF if options.limit is None else limit, test))
     else:
-        shared.print_document(report(result, limit))
+        shared.print_document(report(result, limit), test.describe(result) if test else ())
     return result.interrupted
+
+
+class _Test:
+    """The examples of `--test`, read at once, so that a mistake need not wait for the search."""
+
+    def __init__(self, problem: Problem, options: Namespace) -> None:
+        from induce.comparison.confusion import read_test
+
+        self._problem, self._path = problem, options.test
+        self._learner = CLAUSES if isinstance(problem, RelationalProblem) else options.learner
+        reading = {"header": options.header, "encoding": options.encoding}
+        self._read = partial(read_test, test=options.test, **reading)
+        self._examples = self._read(problem)
+
+    def as_dict(self, result: Result) -> dict[str, Any]:
+        """Score what the report would predict with, and name its learner."""
+        learner = self._learner
+        if _needs_rules(result):
+            result, learner = learn(self._problem, "rules"), "rules"
+        return self._scored(result).as_dict() | {"learner": learner}
+
+    def describe(self, result: Result, title: str = "Test") -> Document:
+        yield BLANK
+        yield from self._scored(result).describe(f"{title} on {self._path}")
+
+    def _scored(self, result: Result) -> "Confusion":
+        from induce.comparison.confusion import Confusion
+
+        examples = self._examples if result.problem is self._problem else self._read(result.problem)
+        for text in examples.notices:
+            shared.notice(text)
+        return Confusion(result, examples)
 
 
 def _needs_rules(result: Result) -> bool:
     """Tell whether a table has been learned exactly, and that has come to nothing."""
-    exact = result.entailed and result.problem.origin.table is not None
+    problem = result.problem
+    exact = result.entailed and problem.origin.table is not None and problem.language.flat
     return exact and (result.collapsed or bool(result.needing_unseen))
 
 
-def _with_rules(result: Result, limit: int) -> Document:
+def _with_rules(result: Result, limit: int, test: _Test | None) -> Document:
     """Say that nothing fits, and go on to short rules."""
     from induce.comparison.estimate import describe_estimate, estimate
 
-    yield from described(result, limit)
+    yield from (*described(result, limit), BLANK, Paragraph(_PREDICTIONS))
     problem = result.problem
-    if not problem.language.flat:
-        yield from chain(advice(result), queries(result))
-        return
-    yield from (BLANK, Paragraph(_PREDICTIONS))
     rules = learn(problem, "rules")
-    yield from (BLANK, *takewhile(lambda block: block is not BLANK, described(rules)), BLANK)
-    yield from describe_estimate(problem, estimate(problem, "rules"))
+    yield from (BLANK, *takewhile(lambda block: block is not BLANK, described(rules)))
+    if test:
+        yield from test.describe(rules, "Test of the rules")
+    else:
+        yield from (BLANK, *describe_estimate(problem, estimate(problem, "rules")))
     yield from chain(queries(rules), advice(result, rules_shown=True))
 
 
 def _check_traceable(problem: Problem, learner: str) -> None:
-    if learner not in _TRACED or problem.language.family == "clauses":
+    if learner not in _TRACED or isinstance(problem, RelationalProblem):
         raise InduceError(
             "only candidate elimination and Find-S have a trace", help="leave out `--trace`"
         )

@@ -28,7 +28,11 @@ def count(text: str) -> int:
 
 def add_problem(parser: ArgumentParser) -> None:
     """Add FILE and the options that say how to read it."""
-    parser.add_argument("file", metavar="FILE", help="a .concept file, a table, or a CI file")
+    parser.add_argument(
+        "file",
+        metavar="FILE",
+        help="a .concept file, a table, a CI file, or a problem of Popper or Aleph",
+    )
     add = parser.add_argument_group("the bias").add_argument
     add("--language", help='such as "conjunctive sets" or "dnf terms=2"')
     add("--tolerate", type=count, metavar="N", help="allow N misclassified examples")
@@ -52,7 +56,7 @@ def add_problem(parser: ArgumentParser) -> None:
 def add_learner(parser: ArgumentParser) -> None:
     """Add `--learner` and the learners' own options."""
     add = parser.add_argument_group("the learner").add_argument
-    add("--learner", default=registry.DEFAULT, metavar="NAME", help=", ".join(registry.LEARNERS))
+    add("--learner", default=registry.DEFAULT, metavar="NAME", help=", ".join(registry.NAMES))
     add("--voters", choices=["all", "boundaries"], help="let all members vote, or only S and G")
     add("--threshold", type=float, metavar="SHARE", help="classes: doubt below this confidence")
     add("--penalty", type=float, help="rules: errors that a condition must save; 0 fits every row")

@@ -14,9 +14,10 @@ from induce.learners.decisions import Decider
 from induce.learners.result import Result
 from induce.model.answers import DOUBT
 from induce.model.problem import Problem
+from induce.model.relational import RelationalProblem
 from induce.model.rows import Indices
 from induce.read.bias import with_bias
-from induce.registry import LEARNERS, learn
+from induce.registry import CLAUSES, NAMES, learn
 
 PEERS = ("tree", "forest", "logistic", "neighbours", "majority")
 _WORDS = {"true": True, "false": False, "none": None}
@@ -52,7 +53,9 @@ class Own(LearnerAdapter):
     def check(self, problem: Problem) -> None:
         """A mistake is what fails on a few examples, unless it fails without the options too."""
         few = self._biased(problem).take(range(2))
-        if self._settings and problem.language.family != "clauses":
+        if self.learner == CLAUSES or isinstance(problem, RelationalProblem):
+            learn(few.take([]), self.learner, **self._settings)
+        elif self._settings:
             try:
                 learn(few, self.learner)
             except InduceError:
@@ -62,7 +65,7 @@ class Own(LearnerAdapter):
 
     def train(self, problem: Problem, seed: int) -> Trained:
         result = learn(self._biased(problem), self.learner, **self._settings)
-        if problem.language.family == "clauses":
+        if isinstance(problem, RelationalProblem):
             return _program(result)
         decider = Decider(result)
 
@@ -94,10 +97,10 @@ def _named(text: str) -> LearnerAdapter:
                 f"`{setting}` in `{text}` has no value", help="write it as in `rules:penalty=2`"
             )
         options[key.strip().replace("-", "_")] = _value(value.strip())
-    if name in LEARNERS:
+    if name in NAMES:
         return Own(name, options)
     if name not in PEERS:
-        known = [*LEARNERS, *PEERS]
+        known = [*NAMES, *PEERS]
         raise InduceError(
             f"there is no learner `{name}`",
             note=f"expected {one_of(known, most=len(known))}",

@@ -14,6 +14,7 @@ from induce.comparison.protocol import LearnerAdapter, Trained
 from induce.errors import InduceError, did_you_mean
 from induce.model.attributes import Attribute, Column
 from induce.model.problem import Problem
+from induce.model.relational import RelationalProblem
 from induce.model.rows import Indices
 
 _INDICATORS = 100  # of a nominal attribute's values, the commonest get a column each
@@ -27,7 +28,7 @@ class Peer(LearnerAdapter):
     def check(self, problem: Problem) -> None:
         if not is_classifier(self.classifier):
             raise InduceError(f"`{type(self.classifier).__name__}` is not a classifier")
-        if problem.language.family == "clauses":
+        if isinstance(problem, RelationalProblem):
             raise InduceError("scikit-learn's classifiers cannot learn from atoms")
 
     def train(self, problem: Problem, seed: int) -> Trained:
@@ -49,7 +50,7 @@ class Peer(LearnerAdapter):
 
 
 def named_peer(name: str, options: Mapping[str, Any]) -> Peer:
-    """Return one of `entrants.PEERS`, with some of its parameters set."""
+    """Return one of `adapters.PEERS`, with some of its parameters set."""
     from sklearn import dummy, ensemble, linear_model, neighbors, pipeline, preprocessing, tree
 
     model = {
@@ -88,9 +89,9 @@ def _awaited(job: Callable[..., Any], *arguments: Any) -> Any:
 
 
 def _encoder(attribute: Attribute, training: Column) -> Callable[[Column], Column]:
-    """Words become indicators, and ordered values ranks. A gap among numbers gets the median."""
+    """Words become indicators, and ordered values ranks. A missing number gets the median."""
     known = training[~attribute.unknown(training)]
-    if attribute.numeric or attribute.kind == "ordered":
+    if attribute.ordered:
         middle = np.median(known) if len(known) else 0
         return lambda column: np.where(attribute.unknown(column), middle, column)
     counts = np.bincount(known, minlength=1)

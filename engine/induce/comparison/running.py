@@ -15,8 +15,9 @@ from induce.comparison.trials import Trial, run_trials
 from induce.errors import InduceError, LimitError
 from induce.extras import needing
 from induce.model.problem import Problem
+from induce.model.relational import RelationalProblem
 from induce.progress import progress
-from induce.registry import DEFAULT
+from induce.registry import CLAUSES, DEFAULT
 
 USUAL = (DEFAULT, "find-s", "rules", "rote")
 FOLDS = 10
@@ -139,7 +140,7 @@ def _client(address: str) -> Any:
 
 def _titled(problem: Problem, learners: Any) -> dict[str, Any]:
     if learners is None:
-        learners = [DEFAULT] if problem.language.family == "clauses" else USUAL
+        learners = [CLAUSES] if isinstance(problem, RelationalProblem) else USUAL
     if isinstance(learners, str):
         learners = [name.strip() for name in learners.split(",") if name.strip()]
     if hasattr(learners, "fit") or not isinstance(learners, Iterable):

@@ -13,11 +13,12 @@ from induce.errors import InduceError, printable, width
 from induce.model.attributes import NUMBER, Attribute, Column
 from induce.model.kinds import KINDS
 from induce.model.problem import Problem
-from induce.model.relational import Mode, RelationalProblem
+from induce.model.relational import Bias, Mode, RelationalProblem
 from induce.model.rows import Rows
 from induce.read.concept import load_concept
 from induce.read.dsl import paths
 from induce.read.dsl.domains import OPEN_MARKS, RANGE
+from induce.read.dsl.modes import COUNTS
 from induce.read.dsl.source import QUOTES, Source
 from induce.read.dsl.syntax import is_a, parse_file
 
@@ -155,16 +156,30 @@ def _bias(problem: Problem) -> Iterator[str]:
         yield f"language {language} for {_word(name)}"
     if problem.tolerate != type(problem).tolerate:  # the default
         yield f"tolerate {problem.tolerate}"
+    if isinstance(problem, RelationalProblem) and (settings := [*_settings(problem.bias)]):
+        yield f"bias {' '.join(settings)}"
+
+
+def _settings(bias: Bias) -> Iterator[str]:
+    for name in (*COUNTS, "min_precision"):
+        if (value := getattr(bias, name)) != getattr(Bias, name):
+            yield f"{name}={np.format_float_positional(value, trim='-')}"
+    types = {kind for mode in bias.modes for _, kind in mode.arguments}
+    yield from (f"single={_word(kind)}" for kind in bias.single_types if kind in types)
+    yield from ["invention"] * bias.invention
 
 
 def _mode(mode: Mode) -> str:
     arguments = ", ".join(flow + _word(kind, "WORD") for flow, kind in mode.arguments)
-    return _word(mode.name, "WORD") + (f"({arguments})" if arguments else "")
+    name = mode.name if is_a("RELATION", mode.name) else _word(mode.name, "WORD")
+    recall = f" recall={mode.recall}" * bool(mode.recall)
+    return "not " * mode.negated + name + f"({arguments})" * bool(arguments) + recall
 
 
 def _background(text: str) -> list[str]:
     """Write Prolog as a block. A comment sign disarms each line that looks like a block's edge."""
-    return ["background {", _BLOCK_EDGE.sub(r"\g<0> %", text).removesuffix("\n"), "}"]
+    text = re.sub(r"\A\s*\n", "", text).rstrip()
+    return ["background {", _BLOCK_EDGE.sub(r"\g<0> %", text), "}"]
 
 
 def _legend(problem: Problem) -> list[str]:

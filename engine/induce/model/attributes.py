@@ -58,6 +58,7 @@ class Attribute(Stored):
     domain: ClassVar[str]  # the class of `domains` that has its constraints
     missing: ClassVar[float]  # the cell of a missing value
     numeric: ClassVar[bool] = False  # cells are numbers on a line, and not codes
+    ordered: ClassVar[bool] = True  # its cells are in the order of its values
     dense: ClassVar[bool] = False  # between any two cells lies another
     textual: ClassVar[bool] = False  # cells are numbers, but values are text, such as dates
     given: ClassVar[bool] = True  # the user gives its values, and not the background

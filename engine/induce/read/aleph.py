@@ -1,178 +1,207 @@
-"""Reads Aleph's files: `NAME.b` (modes, settings, background), `NAME.f` and `NAME.n`."""
+"""Reads Aleph's files: `NAME.b` (modes, settings, background), `NAME.f` and `NAME.n`.
+
+Its port to SWI-Prolog keeps all three in one file, in sections, and that is read too.
+"""
 
 import os
 import re
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-from lark import Token
 
 from induce.errors import InduceError, Place
 from induce.model.languages.clauses import Clauses
 from induce.model.problem import Origin, Snippet
 from induce.model.relational import Bias, Mode, RelationalProblem
-from induce.read import prolog_files
-from induce.read.dsl import paths
-from induce.read.dsl.source import Source, shortened
-from induce.read.prolog_files import Tree, clauses, open_source, parsed, parts
+from induce.read.declarations import Tree, clauses, one_line, parts
+from induce.read.dsl.source import shortened
+from induce.read.prolog_files import Folder, directive_goals, open_source
 
 _CLAUSE_LENGTH = 4  # Aleph's default, with the head
 _SIGNS = {"+": "+", "-": "-", "#": "="}
 _NUMBERS = {"clauselength": 1, "i": 0, "minpos": 0, "noise": 0, "minacc": 0}  # each with its least
 # These steer Aleph's own search and output, and say nothing of which programs are wanted.
 _HARMLESS = {
-    *("nodes", "verbosity", "verbose", "depth", "search", "openlist", "samplesize", "record"),
-    *("recordfile", "searchtime", "explore", "cache_clauselength", "caching", "print"),
+    *("nodes", "verbosity", "verbose", "depth", "openlist", "samplesize", "record", "recordfile"),
+    *("searchtime", "explore", "cache_clauselength", "caching", "print", "prooftime"),
     *("portray_examples", "portray_hypothesis", "portray_search", "portray_literals"),
     *("test_pos", "test_neg", "rulefile", "good", "goodfile", "check_useless", "check_redundant"),
+    *("lazy_bottom", "lazy_negs", "lazy_on_contradiction", "lazy_on_cost", "construct_bottom"),
+    *("optimise_clauses", "proof_strategy", "store_bottom", "nreduce_bottom", "gsamplesize"),
 }
-_HOOKS = re.compile(r"(false|prune|refine|cost)\b[^.]*?:-")
+_USUAL = {
+    "evalfn": ("coverage", "compression", "posonly"),
+    "search": ("bf", "df", "heuristic", "ibs", "ils", "id"),
+}
+_SECTIONS = {"begin_in_pos": "pos", "begin_in_neg": "neg", "end_in_pos": "", "end_in_neg": ""}
+_COMMANDS = ("aleph", "aleph_read_all", "begin_bg", "end_bg", "induce")
+# Rules that steer Aleph's search. A `cost` of the user's own is told from Aleph's by its list.
+_HOOKS = re.compile(r"(?s)(?:aleph_)?false(?=\s*:-)|(?:prune|refine|cost(?=\(.*?,\s*\[))(?=\(.*:-)")
 
 
-def load_aleph(path: str, encoding: str | None = None, **options: Any) -> RelationalProblem:
-    prolog_files.refuse_table_options(path, options)
-    reader = _Reader(open_source(path, encoding), encoding)
-    reader.read(reader.source)
-    bias = reader.bias()
-    reader.source.check()
-    positive, negative = (path.removesuffix("b") + letter for letter in "fn")
-    atoms = [atom for atom, _ in clauses(open_source(positive, encoding))]
-    count = len(atoms)
-    if os.path.exists(negative):
-        atoms += [atom for atom, _ in clauses(open_source(negative, encoding))]
+def load_aleph(path: str, **options: Any) -> RelationalProblem:
+    reader = _Reader(path, Folder(path, os.path.dirname(path), options))
+    bias, log = reader.bias(), reader.folder.log
+    positives, negatives = reader.examples("pos", ".f"), reader.examples("neg", ".n")
+    log.check()
+    assert bias is not None
+    if not negatives:
+        log.notices.append(f"`{path}` has no negative examples, so only the positives count")
     return RelationalProblem(
-        name=prolog_files.stem(path),
-        atoms=tuple(atoms),
-        labels=(np.arange(len(atoms)) < count).astype(np.int8),
+        name=Path(path).stem,
+        atoms=(*positives, *negatives),
+        labels=np.repeat(np.array([1, 0], np.int8), [len(positives), len(negatives)]),
         language=Clauses(max=int(reader.settings.get("clauselength", _CLAUSE_LENGTH)) - 1),
-        background=tuple(reader.background),
+        background=tuple(reader.folder.background),
         bias=bias,
-        origin=Origin(path, positive, notices=tuple(reader.source.notices)),
+        origin=Origin(path, next((x.place.file for x in positives), path), notices=(*log.notices,)),
     )
 
 
 class _Reader:
     """Takes Aleph's declarations out of a file and those that it consults. The rest is Prolog."""
 
-    def __init__(self, source: Source, encoding: str | None) -> None:
-        self.source, self.encoding = source, encoding
-        self.background: list[Snippet] = []
-        self.heads: list[Mode] = []
-        self.body: list[Mode] = []
-        self.determinations: list[tuple[Tree, Tree]] = []
+    def __init__(self, path: str, folder: Folder) -> None:
+        self.path, self.folder = path, folder
         self.settings: dict[str, float] = {}
-        self._consulted = {os.path.realpath(source.file)}
+        self._heads: list[tuple[Tree, Mode | None, Place]] = []
+        self._body: list[Mode] = []
+        self._determinations: list[tuple[Tree, Tree]] = []
+        self._files: dict[str, tuple[list[Tree], Place]] = {}  # of `train_pos` and `train_neg`
+        self._inline: dict[str, list[Snippet]] = {}
+        self._section, self._rendering = "", False
+        folder.consult(open_source(path, folder.encoding), self._takes)
 
-    def read(self, source: Source) -> None:
-        kept, end = [], 0
-        for clause, start in clauses(source) if ":-" in source.text else ():
-            if self._takes(clause):  # blanks keep the places of the rest
-                stop = start + len(clause.text) + 1
-                kept += [source.text[end:start], re.sub(".", " ", source.text[start:stop])]
-                end = stop
-        self.background.append(Snippet("".join([*kept, source.text[end:]]), source.span(1, 1)))
-        paths.check_size("the background", sum(len(s.text) for s in self.background))
-
-    def bias(self) -> Bias:
-        if not self.heads:
-            help = "name the predicate to learn, as in `:- modeh(1, eastbound(+train)).`"
-            raise InduceError("there is no `modeh`", Place(self.source.file, 1), help=help)
-        targets = [target[1:] for target, _ in self.determinations]
-        head = next((mode for mode in self.heads if mode.predicate in targets), self.heads[0])
-        for other in self.heads:
-            if other[:2] != head[:2] and other not in self.body:
-                self._ignore("a second `modeh`", other.place)
-        allowed = [called[1:] for target, called in self.determinations if target[1:] == targets[0]]
-        body = [
-            mode
-            for mode in self.body
+    def bias(self) -> Bias | None:
+        """Return the bias, unless the log holds a mistake that leaves it without a head."""
+        target = next((target for target, _ in self._determinations), None)
+        target = target or next((key for key, _, _ in self._heads), None)
+        heads = [(mode, place) for key, mode, place in self._heads if key == target]
+        head = next((mode for mode, _ in heads if mode), None)
+        if head is None:
+            self.folder.log.report(self._no_head(target, [place for _, place in heads]))
+            return None
+        calling = {mode[:3] for mode in self._body}
+        for _, other, place in self._heads:
+            if other and other[:2] != head[:2] and other[:3] not in calling:
+                self.folder.ignore("a second `modeh`", place)
+        allowed = {called for of, called in self._determinations if of == target}
+        body = {
+            mode._replace(place=head.place): mode
+            for mode in self._body
             if mode.predicate in allowed
-            or (mode.negated and {("not", 1), ("\\+", 1)} & {*allowed})
-            or (not allowed and mode.predicate != head.predicate)
-        ]
+            or (mode.negated and {("not", 1), ("\\+", 1)} & allowed)
+            or (not allowed and mode.predicate != target)
+        }
         whole = {name: int(value) for name, value in self.settings.items()}
         return Bias(
             head,
-            tuple(body),
+            tuple(body.values()),
             max_depth=whole.get("i"),
-            min_positives=whole.get("minpos", 1),
+            min_positives=whole.get("minpos") or 1,
             max_negatives=whole.get("noise"),
             min_precision=self.settings.get("minacc", 0),
         )
 
+    def examples(self, kind: str, suffix: str) -> list[Snippet]:
+        """Return the atoms of a section, of the files that a setting names, or of `NAME.f`."""
+        folder, usual = os.path.dirname(self.path), Path(self.path).with_suffix(suffix)
+        needed = not self._inline and (usual.exists() or (kind == "pos" and self._heads))
+        names, place = self._files.get(kind, ([usual.name] if needed else [], None))
+        atoms = self._inline.get(kind, [])
+        for name in map(str, names):
+            source = self.folder.open(folder, name if Path(name).suffix else name + suffix, place)
+            with self.folder.log.reporting():
+                atoms += [atom for atom, _ in clauses(source) if not atom.text.startswith(":-")]
+        return [Snippet(one_line(text), place) for text, place in atoms]
+
+    def _no_head(self, target: Tree, places: list[Place]) -> InduceError:
+        if places:
+            return InduceError(
+                "each argument of the target must be +type, -type or #type", *places[:1]
+            )
+        help = "name the predicate to learn, as in `:- modeh(1, eastbound(+train)).`"
+        if Path(self.path).with_name("bias.pl").exists():
+            help = "for a problem of Popper's, name the folder"
+        which = " for `{}/{}`".format(*target) if target else ""
+        return InduceError(f"there is no `modeh`{which}", Place(self.path, 1), help=help)
+
     def _takes(self, clause: Snippet) -> bool:
         """Act on a clause, and return True, if it is one of Aleph's own."""
-        if hook := _HOOKS.match(clause.text):
-            self._ignore(f"a rule for `{hook[1]}`", clause.place)
+        goals = directive_goals(clause)
+        if self._section and not goals:
+            self._inline[self._section].append(clause)
             return True
-        tree = parsed(clause) if clause.text.startswith(":-") else None
-        if tree is None:
-            return False
-        goals = [tree[1]] if tree[1][:1] == ("[]",) else parts(tree[1])
-        with self.source.reporting():
+        if hook := _HOOKS.match(clause.text):
+            self.folder.ignore(f"a rule for `{hook[0]}`", clause.place)
+            return True
+        with self.folder.log.reporting():
             taken = [self._declare(goal, clause.place) for goal in goals]
             if not any(taken):
                 return False
             if not all(taken):
-                self._ignore(f"part of `{shortened(clause.text)}`", clause.place)
+                self.folder.ignore(f"part of `{shortened(one_line(clause.text))}`", clause.place)
         return True
 
     def _declare(self, goal: Tree, place: Place) -> bool:
         match goal:
             case ("modeh" | "modeb" | "mode" as kind, recall, atom):
-                if mode := self._mode(recall, atom, place):
-                    self.heads += [mode] * (kind != "modeb")
-                    self.body += [mode] * (kind != "modeh")
-            case ("determination", ("/", _, _) as target, ("/", _, _) as called):
-                self.determinations.append((target, called))
-            case ("set" | "aleph_set", name, value) if name in _NUMBERS:
-                if value != "inf":
-                    if not isinstance(value, int | float) or value < _NUMBERS[name]:
-                        message = f"`{name}` takes a number, at least {_NUMBERS[name]}"
-                        raise InduceError(message, place)
-                    self.settings[name] = value
-            case ("set" | "aleph_set", name, _):
-                if name not in _HARMLESS:
-                    self._ignore(f"the setting `{name}`", place)
-            case ("consult" | "ensure_loaded" | "[]", *files) if all(
-                isinstance(name, str) for file in files for name in parts(file)
-            ):
-                for name in (name for file in files for name in parts(file)):
-                    self._consult(name, place)
+                key, mode = self._mode(recall, atom, place)
+                self._heads += [(key, mode, place)] * (kind != "modeb")
+                self._body += [mode] if mode and kind != "modeh" else []
+            case ("determination", ("/", name, arity), ("/", called, count)):
+                self._determinations.append(((name, arity), (called, count)))
+            case ("set" | "aleph_set", name, value):
+                self._set(name, value, place)
+            case ("noset", name):
+                self.settings.pop(name, None)
             case ("lazy_evaluate" | "commutative" | "symmetric", _):
                 pass  # constants are always tried on the data, and equal clauses count once
-            case ("positive_only" | "abducible" | "noset" as name, _):
-                self._ignore(f"`{name}`", place)
+            case ("positive_only" | "abducible" | "model" as name, _):
+                self.folder.ignore(f"`{name}`", place)
+            case ("if", ("current_predicate", ("/", "use_rendering", 1))) | ("use_rendering", *_):
+                self._rendering = True
+            case "endif" if self._rendering:
+                self._rendering = False
+            case str() if goal in _SECTIONS:
+                self._section = _SECTIONS[goal]
+                self._inline.setdefault(self._section, [])
             case _:
-                return False
+                return goal in _COMMANDS
         return True
 
-    def _mode(self, recall: Tree, atom: Tree, place: Place) -> Mode | None:
-        negated = isinstance(atom, tuple) and atom[0] in ("not", "\\+")
+    def _set(self, name: Tree, value: Tree, place: Place) -> None:
+        if name in ("train_pos", "train_neg"):
+            self._files[name[-3:]] = parts(value), place
+        elif name in _NUMBERS and value == "inf":
+            self.settings.pop(name, None)
+            if name == "clauselength":
+                self.folder.ignore("a `clauselength` of `inf`", place)
+        elif name in _NUMBERS:
+            least, most = _NUMBERS[name], 1 if name == "minacc" else 10**9
+            if not (isinstance(value, int | float) and least <= value <= most):
+                raise InduceError(f"`{name}` takes a number from {least} to {most:,}", place)
+            self.settings[name] = value
+        elif name not in _HARMLESS and value not in _USUAL.get(name, ()):
+            self.folder.ignore(f"the setting `{name}`", place)
+
+    def _mode(self, recall: Tree, atom: Tree, place: Place) -> tuple[Tree, Mode | None]:
+        """Return a mode's predicate, and the mode itself if it is supported."""
+        if recall != "*" and not (isinstance(recall, int) and recall > 0):
+            raise InduceError("a recall is a whole number above 0, or `*`", place)
+        negated = isinstance(atom, tuple) and len(atom) == 2 and atom[0] in ("not", "\\+")
         atom = atom[1] if negated else atom
         name, *arguments = atom if isinstance(atom, tuple) else (atom,)
-        if not all(
-            isinstance(a, tuple) and a[0] in _SIGNS and isinstance(a[1], str) for a in arguments
-        ):
-            self._ignore(
-                f"a mode of `{name}` with an argument other than +type, -type or #type", place
-            )
-            return None
-        signed = tuple((_SIGNS[sign], kind) for sign, kind in arguments)
-        return Mode(str(name), signed, place, recall if isinstance(recall, int) else None, negated)
-
-    def _consult(self, name: str, place: Place) -> None:
-        folder = os.path.dirname(place.file)
-        name += "" if os.path.splitext(name)[1] else ".pl"
-        try:
-            token = Token("PATH", name, line=1, column=1)
-            path = paths.named_file(self.source, folder, token, (*paths.PROLOG, ".b", ".bk"))
-        except InduceError as error:
-            raise error.at(place) from None
-        if os.path.realpath(path) not in self._consulted:
-            self._consulted.add(os.path.realpath(path))
-            self.read(open_source(path, self.encoding))
-
-    def _ignore(self, what: str, place: Place) -> None:
-        notice = f"{place.file}:{place.line}: {what} is not supported, and is ignored"
-        self.source.notices.append(notice)
+        signed = []
+        for argument in arguments:
+            match argument:
+                case ("+" | "-" | "#" as sign, str(kind)):
+                    signed.append((_SIGNS[sign], kind))
+        key = name, len(arguments)
+        if len(signed) < len(arguments):
+            self.folder.ignore(f"a mode of `{name}` with a constant or a compound argument", place)
+            return key, None
+        return key, Mode(
+            str(name), tuple(signed), place, None if recall == "*" else recall, negated
+        )

@@ -60,10 +60,10 @@ def frame_problem(
     table = replace(table, day_first=day_first(dates))
     count, notices = len(table), list[str]()
     known = None if classes is None else list(map(as_text, classes))
-    labels = read_labels(_beside("label", y, count, notices), positive, negative, known)
+    labels = read_labels(beside("label", y, count, notices), positive, negative, known)
     weights = None
     if weight is not None and not named:
-        weights = read_weights(_beside("weight", weight, count, notices), labels)
+        weights = read_weights(beside("weight", weight, count, notices), labels)
     return problem_of(name, table, Choices.of(table, options), labels, notices, weights=weights)
 
 
@@ -106,7 +106,7 @@ def frame_rows(problem: Problem, X: Any, only: Collection[int] | None = None) ->
     return Rows(tuple(found))
 
 
-def _beside(name: str, column: Any, count: int, notices: list[str]) -> Reader:
+def beside(name: str, column: Any, count: int, notices: list[str]) -> Reader:
     """Return the reader of a column that is given apart from the instances."""
     flat = hasattr(column, "__len__") and len(getattr(column, "shape", [0])) == 1
     if isinstance(column, str) or not flat:

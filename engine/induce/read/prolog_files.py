@@ -1,133 +1,128 @@
-"""What the readers of Popper's and Aleph's files share.
+"""The files of a relational problem in Popper's or Aleph's layout.
 
-Backgrounds and examples stay text, for Prolog to read. Only declarations are parsed here.
+They may be a stranger's, and what is read can end up in a message or an export. So none is read
+from outside the problem's folder, wherever links lead.
 """
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
-from induce import limits
+from lark import Token
+
 from induce.errors import InduceError, Place
 from induce.model.problem import Snippet
+from induce.read.declarations import Tree, clauses, parsed, parts
 from induce.read.dsl import paths
 from induce.read.dsl.source import Source
 
-# A declaration: a name or a number, `Variable`, or a tuple of a functor and its arguments.
-Tree = Any
-
-_QUOTED = r"""'(?:[^'\\\n]|\\(?:x?[0-9a-fA-F]+\\|.))*+'|"(?:[^"\\]|\\.)*+\""""
-_COMMENT = r"%[^\n]*+|/\*.*?\*/"
-_CLAUSE = re.compile(
-    rf"""(?:\s++|{_COMMENT})*+
-    ((?:[^'"%/.0]++|\b0'(?:\\.|''|.)|{_QUOTED}|{_COMMENT}|\.\.|\.(?![\s%]|\Z|:-|(?<=\)\.)[a-z])|[^.])*+)
-    (\.|\Z)""",
-    re.DOTALL | re.VERBOSE,
-)
-_TOKEN = re.compile(
-    rf"{_COMMENT}|({_QUOTED}|\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|\w+|:-|\\\+|[<>=\\@:]+|\S)", re.DOTALL
-)
-_PREFIX = {":-": 1200, "?-": 1200, "\\+": 900, "not": 900, "+": 200, "-": 200, "#": 200}
-_INFIX = {":-": 1200, ",": 1000, "|": 1000, "/": 400, "is": 700}
-
-
-class Variable(str):
-    """A name that starts with a capital or an underscore."""
+_SUFFIXES = (*paths.PROLOG, ".b", ".bk", ".f", ".n")
+_LOADS = re.compile(r"[:?]-\s*(\[|consult|reconsult|ensure_loaded|include|use_module\(\s*+(?!lib))")
 
 
 def open_source(path: str, encoding: str | None) -> Source:
     return Source(path, paths.decoded(path, paths.read_bytes(path), encoding))
 
 
-def whole(source: Source) -> Snippet:
-    return Snippet(source.text, source.span(1, 1))
+def directive_goals(clause: Snippet) -> list[Tree]:
+    """Return the goals of a directive, or none if the clause is not one that can be parsed."""
+    match parsed(clause) if clause.text.startswith((":-", "?-")) else None:
+        case (":-" | "?-", ("[]", *_) as files):
+            return [files]
+        case (":-" | "?-", goals):
+            return parts(goals)
+    return []
 
 
-def refuse_table_options(path: str, options: dict[str, Any]) -> None:
-    for name in sorted(name for name, value in options.items() if value not in (None, [], ())):
-        raise InduceError(f"`{name}` is an option for tables, and `{path}` reads none")
+class Folder:
+    """Opens a problem's files, and gathers its background. `log` keeps mistakes and notices."""
+
+    def __init__(self, path: str, folder: str, options: dict[str, Any]) -> None:
+        self.encoding: str | None = options.pop("encoding", None)
+        for name in sorted(name for name, value in options.items() if value not in (None, [], ())):
+            raise InduceError(f"`{name}` is an option for tables, and `{path}` reads none")
+        self.log = Source(path, "")
+        self.background: list[Snippet] = []
+        self._home = os.path.realpath(folder or ".")
+        self._consulted: set[str] = set()
+
+    def open(self, folder: str, name: str, place: Place | None = None) -> Source:
+        """Read a Prolog file. One that cannot be read is a mistake in the log, and is empty."""
+        path = os.path.join(folder, name.replace("\\", "/").replace("\0", ""))
+        with self.log.reporting():
+            if not Path(os.path.realpath(path)).is_relative_to(self._home):
+                help = "so that a folder can read nothing else, copy the file into it"
+                raise InduceError(f"`{path}` leads outside the problem's folder", place, help=help)
+            try:
+                paths.named_file(self.log, folder, Token("PATH", name), _SUFFIXES)
+            except InduceError as error:
+                raise InduceError(error.message, place, help=error.help) from None
+            return open_source(path, self.encoding)
+        return Source(path, "")
+
+    def consult(self, source: Source, takes: Callable[[Snippet], bool] | None = None) -> None:
+        """Add a file to the background, with each file that it loads in its place.
+
+        `takes` is shown every other clause, and returns True to keep it out of the background.
+        """
+        if os.path.realpath(source.file) in self._consulted:
+            return
+        self._consulted.add(os.path.realpath(source.file))
+        text, kept, end, first = source.text, list[str](), 0, source.span(1, 1)
+        with self.log.reporting():
+            for clause, start in clauses(source) if _has_directives(text, takes) else ():
+                names = _loaded(clause)
+                if names or (takes and takes(clause)):  # blanks keep the places of the rest
+                    stop = start + len(clause.text) + 1
+                    kept += [text[end:start], re.sub(".", " ", text[start:stop])]
+                    end = stop
+                if names:
+                    self._keep("".join(kept), first)
+                    line = clause.place.line + clause.text.count("\n")
+                    kept, first = [], source.span(line, end - text.rfind("\n", 0, end))
+                for name in names:
+                    whole = name if name.lower().endswith(_SUFFIXES) else f"{name}.pl"
+                    folder = os.path.dirname(source.file)
+                    self.consult(self.open(folder, whole, clause.place), takes)
+            self._keep("".join([*kept, text[end:]]), first)
+
+    def ignore(self, what: str, place: Place) -> None:
+        """Tell the user of a declaration that has no effect here."""
+        notice = f"{place.file}:{place.line}: {what} is not supported, and is ignored"
+        if notice not in self.log.notices:
+            self.log.notices.append(notice)
+
+    def _keep(self, text: str, place: Place) -> None:
+        if text.strip():
+            self.background.append(Snippet(text, place))
+            paths.check_size("the background", sum(len(s.text) for s in self.background))
 
 
-def stem(path: str) -> str:
-    return os.path.splitext(os.path.basename(os.path.abspath(path)))[0]
+def _has_directives(text: str, takes: object) -> bool:
+    """Spare a long file of facts the look at each clause."""
+    return bool(_LOADS.search(text) or (takes and re.search("[:?]-", text)))
 
 
-def clauses(source: Source) -> Iterator[tuple[Snippet, int]]:
-    """Yield each clause without its full stop, and the offset at which it starts."""
-    text, lines, file, line, before = source.text, source.lines, source.file, 0, 0
-    for found in _CLAUSE.finditer(text):
-        if clause := found[1]:
-            start = found.start(1)
-            line, before = line + text.count("\n", before, start), start
-            column = start - text.rfind("\n", 0, start)
-            place = Place(file, line + 1, column, len(clause.partition("\n")[0]), lines[line])
-            if not found[2]:
-                raise InduceError("this clause has no end", place, help="add a full stop")
-            yield Snippet(clause, place), start
+def _loaded(clause: Snippet) -> list[str]:
+    """Return the files that a directive loads, if that is all it does."""
+    names = []
+    for goal in directive_goals(clause):
+        match goal:
+            case ("consult" | "reconsult" | "ensure_loaded" | "include" | "use_module", files):
+                names += parts(files)
+            case ("[]", *files):
+                names += files
+            case _:
+                return []
+    found = list(map(_path, names))
+    return found if all(found) else []
 
 
-def parsed(clause: Snippet) -> Tree:
-    """Parse a declaration, or return None if it is of no form that one can have."""
-    tokens = ["", *reversed([token for token in _TOKEN.findall(clause.text) if token])]
-    try:
-        tree = _term(tokens, 1200, 0)
-    except (ValueError, IndexError):
-        return None
-    return tree if tokens == [""] else None
-
-
-def parts(tree: Tree) -> list[Tree]:
-    """Return the members of a conjunction, a tuple or a list."""
-    found = []
-    while isinstance(tree, tuple) and tree[0] == ",":
-        found.append(tree[1])
-        tree = tree[2]
-    is_list = isinstance(tree, tuple) and tree[0] == "[]"
-    return [*found, *(tree[1:] if is_list else [tree])]
-
-
-def _term(tokens: list[str], most: int, depth: int) -> Tree:
-    if depth > limits.NESTING:
-        raise ValueError
-    left = _operand(tokens, depth)
-    while tokens[-1] and _priority(tokens[-1]) <= most:
-        name = tokens.pop()
-        if name == "," and tokens[-1] == ")":  # clingo's tuple of one
-            break
-        left = (name, left, _term(tokens, _priority(name) - (name != ","), depth + 1))
-    return left
-
-
-def _priority(token: str) -> int:
-    return _INFIX.get(token, 700 if token[0] in "<>=\\@" else 9999)
-
-
-def _operand(tokens: list[str], depth: int) -> Tree:
-    token = tokens.pop()
-    if token == "(":
-        inside = ("[]",) if tokens[-1] == ")" else _term(tokens, 1200, depth + 1)
-        if tokens.pop() != ")":
-            raise ValueError
-        return inside
-    if token == "[":
-        return ("[]", *_arguments(tokens, "]", depth))
-    if token in _PREFIX and tokens[-1] not in (",", ")"):
-        return (token, _term(tokens, _PREFIX[token], depth + 1))
-    if token[0].isdigit():
-        return int(token) if token.isdigit() else float(token)
-    if token[0].isupper() or token[0] == "_":
-        return Variable(token)
-    name = token[1:-1] if token[0] in "'\"" else token
-    if tokens[-1] != "(":
-        return name
-    tokens.pop()
-    return (name, *_arguments(tokens, ")", depth))
-
-
-def _arguments(tokens: list[str], closing: str, depth: int) -> Iterator[Tree]:
-    while tokens[-1] != closing:
-        yield _term(tokens, 999, depth + 1)
-        if tokens[-1] != closing and tokens.pop() not in (",", "|"):
-            raise ValueError
-    tokens.pop()
+def _path(tree: Tree) -> str:
+    """Return a file's name, which may be written as `data/facts`. A library has none."""
+    match tree:
+        case ("/", folder, name) if _path(folder) and _path(name):
+            return f"{_path(folder)}/{_path(name)}"
+    return tree if isinstance(tree, str) else ""

@@ -32,6 +32,10 @@ class Prover:
             return self.read(atoms[: len(atoms) // 2]) + self.read(atoms[len(atoms) // 2 :])
         return found
 
+    def check(self, atoms: Sequence[Snippet]) -> None:
+        """Raise unless each is a ground atom of the target."""
+        self.proves((), False, atoms)
+
     def proves(self, clauses: Sequence[str], tabled: bool, atoms: Sequence[Snippet]) -> Flags:
         """Flag the atoms that follow from the background and some clauses."""
         program = [readable(Snippet(text, self.problem.bias.head.place)) for text in clauses]

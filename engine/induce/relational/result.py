@@ -11,7 +11,7 @@ from induce import limits
 from induce.errors import InduceError, LimitError, Place
 from induce.learners.result import Part, Result, numbers
 from induce.logic.background import background_of
-from induce.logic.terms import Term, encode
+from induce.logic.terms import Term, Text, encode
 from induce.model.answers import Answer
 from induce.model.explanations import Explanation, Step
 from induce.model.hypotheses import Json
@@ -23,6 +23,7 @@ from induce.relational.bottom import bottom
 from induce.relational.program import Learned
 from induce.relational.prover import Prover
 
+_ATTEMPTS = 3  # that an explanation shows, at a literal that fails
 _TAKEN = (("classify", 2),)
 _CLASSIFY = """\
 %!  classify(+Atom, -Verdict) is det.
@@ -78,23 +79,33 @@ class LearnedProgram(Result):
         atom, name = self._atom(instance), self.problem.target[0]
         answer, text = self.classify(instance), self._text(atom)
         if answer.verdict == "positive":
-            proof = background_of(self._whole).proof((name, *atom) if atom else name)
+            proof = background_of(self.whole).proof((name, *atom) if atom else name)
             reason = Step(
                 f"predicted positive: the learned program proves {text}", (proof,) if proof else ()
             )
         else:
-            reason = Step(
-                f"predicted negative: no learned clause proves {text}",
-                tuple(map(Step, self.clauses)),
-            )
+            failures = filter(None, (self._failure(clause, text) for clause in self.clauses))
+            reason = Step(f"predicted negative: no learned clause proves {text}", (*failures,))
         return Explanation(answer, (reason,))
+
+    def _failure(self, clause: str, atom: str) -> Step | None:
+        """Say at which literal a clause of the target fails, with the values that were tried."""
+        found = background_of(self.whole).run(
+            "clauses_failure", "failure", Text(clause), Text(atom), _ATTEMPTS + 1
+        )
+        if isinstance(found, str):
+            return Step(clause, (Step("its head does not match"),)) if found == "head" else None
+        _, literal, attempts = found
+        tried = [
+            f"{', '.join(held)}, but not {failed}" if held else f"{failed} is false"
+            for *held, failed in attempts
+        ]
+        tried[_ATTEMPTS:] = ["and so on"] * (len(tried) > _ATTEMPTS)
+        return Step(clause, (Step(f"fails at {literal}", tuple(map(Step, tried))),))
 
     def bottom_clause(self, instance: str) -> str:
         """Return the most specific clause, within the modes, that covers an atom."""
-        clause = bottom(self._prover, self._atom(instance))
-        if clause is None:
-            raise LimitError(f"the bottom clause of `{instance}` is too long to list")
-        return self._prover.written([clause])[0]
+        return bottom_clause(self.problem, instance)
 
     @cached_property
     def predictions(self) -> list[tuple[str, Answer]]:
@@ -107,9 +118,9 @@ class LearnedProgram(Result):
         from induce.logic.standalone import standalone, standalone_name
 
         name, arity = self.problem.target
-        outer = encode(standalone_name(self._whole, (name, arity), _TAKEN))
+        outer = encode(standalone_name(self.whole, (name, arity), _TAKEN))
         classify = _CLASSIFY.format(name=encode(name), outer=outer, arity=arity)
-        return f"{standalone(self._whole, _TAKEN)}\n{classify}"
+        return f"{standalone(self.whole, _TAKEN)}\n{classify}"
 
     def summary(self, limit: int = limits.LISTED) -> dict[str, Json]:
         return {
@@ -158,11 +169,21 @@ class LearnedProgram(Result):
         return self._prover.written([[literal]])[0][:-1]
 
     @cached_property
-    def _whole(self) -> Problem:
+    def whole(self) -> Problem:
         """The problem with the learned clauses added to its background."""
-        declaration = f":- dynamic({encode(('/', *self.problem.target))})."
-        text = Snippet("\n".join([declaration, *self.clauses]), Place("<learned>", 1))
+        empty = [f":- dynamic({encode(('/', *self.problem.target))})."]
+        lines = [*self.directives, *self.clauses] or empty
+        text = Snippet("\n".join(lines), Place("<learned>", 1))
         return replace(self.problem, background=(*self.problem.background, text))
+
+
+def bottom_clause(problem: RelationalProblem, atom: str) -> str:
+    """Return the most specific clause, within the modes, that covers an atom."""
+    prover = Prover(problem)
+    clause = bottom(prover, prover.read([_snippet(atom)])[0])
+    if clause is None:
+        raise LimitError(f"the bottom clause of `{atom}` is too long to list")
+    return prover.written([clause])[0]
 
 
 def _snippet(instance: Instance) -> Snippet:

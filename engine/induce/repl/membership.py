@@ -54,7 +54,7 @@ def is_member(problem: Problem, term: Term) -> bool:
         )
     rest, language = _left_out(term), problem.language
     hypothesis = _read(problem, rest or term)
-    if language.family != "unbiased":
+    if language.of_conjunctions:
         order = Order(problem)
         if rest or len(hypothesis.terms) > language.conjunctions:
             return False
@@ -91,7 +91,7 @@ def _custom(problem: Problem, *hypotheses: Term) -> Custom | None:
         raise InduceError(
             "the hypothesis has to be given in full", help="a value with a capital needs quotes"
         )
-    return Custom(problem) if problem.language.family == "custom" else None
+    return Custom(problem) if problem.language.method == "subroutines" else None
 
 
 def _read(problem: Problem, term: Term) -> Hypothesis:

@@ -14,10 +14,10 @@ from induce.documents.style import Style
 from induce.errors import InduceError, LimitError, Place, did_you_mean, one_of
 from induce.learners.result import Result, on_rows
 from induce.logic import bridge, conditions
-from induce.logic.background import Background, background_of
+from induce.logic.background import Background, Key, background_of
 from induce.logic.order import End
 from induce.logic.standalone import standalone_name
-from induce.logic.terms import Encoded, Term, Text, encode
+from induce.logic.terms import Encoded, Term, Text
 from induce.model import instances
 from induce.model.answers import VERDICTS, Answer
 from induce.model.hypotheses import Hypothesis
@@ -25,6 +25,8 @@ from induce.model.problem import Problem, Snippet
 from induce.model.relational import RelationalProblem
 from induce.model.rows import Rows
 from induce.registry import DEFAULT, learn
+from induce.relational.prover import Prover
+from induce.relational.result import LearnedProgram, bottom_clause
 from induce.repl import membership
 from induce.repl.terms import hypothesis_term, instance_from, instance_term, shown
 from induce.version_space.space import Space
@@ -54,12 +56,22 @@ class State:
     @cached_property
     def background(self) -> Background:
         """The user's clauses, and those learned in `language clauses`."""
-        background = background_of(self.problem)
-        if not (target := _target(self.problem)):
-            return background
-        clauses = self.result.summary()["clauses"]
-        text = "\n".join([f":- dynamic({encode(('/', *target))}).", *clauses])
-        return Background([*background.snippets, Snippet(text, Place("<learned>", 1))])
+        return background_of(self.program.whole if self.relational else self.problem)
+
+    @property
+    def program(self) -> LearnedProgram:
+        if not isinstance(self.result, LearnedProgram):
+            raise InduceError("this is for `language clauses`, whose examples are atoms")
+        return self.result
+
+    @property
+    def predicates(self) -> set[Key]:
+        """Those that can be called by name. Only invented ones have to wait for the learner."""
+        problem = self.problem
+        if not isinstance(problem, RelationalProblem):
+            return set(background_of(problem).predicates if problem.background else ())
+        background = self.background if problem.bias.invention else background_of(problem)
+        return {*background.predicates, problem.target}
 
 
 class Session:
@@ -141,6 +153,20 @@ class Session:
         state = self._now
         yield Text(state.result.explain(instance_from(state.problem, instance)))
 
+    def ask_instances(self) -> Solutions:
+        yield "atoms" if self._state and self._state.relational else "rows"
+
+    def ask_learned(self) -> Solutions:
+        return map(Text, self._now.program.clauses)
+
+    def ask_misclassified(self) -> Solutions:
+        return iter(self._now.result.misclassified)
+
+    def ask_bottom_clause(self, atom: Term) -> Solutions:
+        if not isinstance(problem := self._now.problem, RelationalProblem):
+            raise InduceError("only an atom of `language clauses` has a bottom clause")
+        yield Text(bottom_clause(problem, shown(atom)))
+
     def ask_covers(self, hypothesis: Term, instance: Term) -> Solutions:
         yield from ["true"] * membership.covers(*self._of_class(hypothesis), self._row(instance))
 
@@ -183,8 +209,8 @@ class Session:
         instance, label = instance_from(problem, term), _label(problem, name)
         if isinstance(instance, str):
             assert isinstance(problem, RelationalProblem)
-            self._now.result.classify(instance)  # which checks the atom
             atoms = (*problem.atoms, Snippet(instance, Place("<atom>", 1, source=instance)))
+            Prover(problem).check(atoms[-1:])
             labels = np.append(problem.labels, label)
             lines = None if problem.lines is None else np.append(problem.lines, 0)
             problem = replace(problem, atoms=atoms, labels=labels, lines=lines)
@@ -219,9 +245,8 @@ class Session:
     def ask_predicates(self, taken: Term) -> Solutions:
         """Yield the background's predicates, each with the name that it can safely have."""
         problem = self._now.problem
-        if problem.background or self._now.relational:
-            for key in sorted(filter(None, {*background_of(problem).predicates, _target(problem)})):
-                yield ("predicate", *key, standalone_name(problem, key, [t[1:] for t in taken]))
+        for key in sorted(self._now.predicates):
+            yield ("predicate", *key, standalone_name(problem, key, [t[1:] for t in taken]))
 
     def ask_background(self) -> Solutions:
         yield self._now.background.specification()
@@ -270,10 +295,6 @@ def _boundary(space: Space | None, end: End) -> Solutions:
                 help="verdicts do not need it, and `report` shows what is known",
             )
         limit, given = limit * 10, given | set(members)
-
-
-def _target(problem: Problem) -> tuple[str, int] | None:
-    return problem.target if isinstance(problem, RelationalProblem) else None
 
 
 def _labels(problem: Problem) -> tuple[str, ...]:

@@ -24,6 +24,7 @@ from induce.model.hypotheses import (
 )
 from induce.model.instances import Instance
 from induce.model.problem import Problem
+from induce.model.relational import RelationalProblem
 
 _COMPARISONS = (">=", ">", "=<", "<=", "<")
 
@@ -40,7 +41,7 @@ def instance_term(instance: Json) -> Term:
 
 
 def instance_from(problem: Problem, term: Term) -> Instance:
-    if problem.language.family == "clauses":
+    if isinstance(problem, RelationalProblem):
         return shown(term)
     if not problem.language.nested:
         return _object_from(problem, term)
@@ -164,8 +165,7 @@ def _conjunction_from(problem: Problem, term: Term) -> Conjunction:
 
 
 def _constraint(attribute: Attribute, sign: str, term: Term, old: Constraint | None) -> Constraint:
-    ordered = attribute.numeric or attribute.kind == "ordered"
-    if sign in _COMPARISONS and ordered and isinstance(span := old or Range(), Range):
+    if sign in _COMPARISONS and attribute.ordered and isinstance(span := old or Range(), Range):
         lower, strict = sign[0] == ">", "=" not in sign
         if (span.low if lower else span.high) is None:
             if strict and not attribute.numeric:
@@ -178,7 +178,7 @@ def _constraint(attribute: Attribute, sign: str, term: Term, old: Constraint | N
         raise InduceError(f"attribute `{attribute.name}` has more than one constraint")
     if sign in _COMPARISONS:
         raise InduceError(f"the values of `{attribute.name}` have no order")
-    if ordered and sign == "=" and not isinstance(term, list):
+    if attribute.ordered and sign == "=" and not isinstance(term, list):
         return Range(point := _end(attribute, term), point)
     if attribute.numeric:
         raise InduceError(f"a constraint on `{attribute.name}` is a number or an interval")

@@ -33,6 +33,7 @@ _FLAGS = (("0", "1"), ("no", "yes"), ("off", "on"), ("n", "y"), ("f", "t"))
 
 class Nominal(Attribute):
     kind = domain = "nominal"
+    ordered = False
     missing = UNKNOWN
 
     @property

@@ -6,6 +6,7 @@ from induce.model.kinds.nominal import Nominal
 
 class Ordered(Nominal):
     kind = domain = "ordered"
+    ordered = True
 
     def domain_term(self, sets: bool = False, extent: Extent = (0, 0)) -> Term:
         return ("ordered", self._few_values())

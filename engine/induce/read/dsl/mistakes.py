@@ -21,6 +21,7 @@ SAMPLES = {
     "background": 'background { … }` or `background from "facts.pl"',
     "conditions": "conditions cheap, roomy",
     "modes": "modes { … }",
+    "bias": "bias max_vars=4 invention",
     "abducibles": "abducibles rain/0, broken/1",
 }
 _STATEMENT = re.compile(rf"\s*({'|'.join(SAMPLES)})\b(?!\s*[:(])", re.IGNORECASE | re.ASCII)
@@ -30,6 +31,7 @@ _TERMINALS = {
     "NAME": "a name",
     "KEY": "a name",
     "WORD": "a name",
+    "TYPE": "a type",
     "VALUE": "a value",
     "MEMBER": "a value",
     "NUMBER": "a number",

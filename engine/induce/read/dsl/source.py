@@ -113,6 +113,6 @@ class Source:
 
     def check(self) -> None:
         """Raise the mistakes found so far, in the order of the text."""
-        errors = sorted(self.errors, key=lambda error: error.place[1:3] if error.place else ())
+        errors = sorted(self.errors, key=lambda error: error.place[:3] if error.place else ())
         if errors:
             raise errors[0] if len(errors) == 1 else SeveralErrors(errors) from None

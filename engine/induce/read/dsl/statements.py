@@ -12,13 +12,14 @@ from lark import Token
 from induce.errors import InduceError, Place
 from induce.model.languages import Conjunctive, Language
 from induce.model.problem import Origin, Problem, Snippet
-from induce.model.relational import Bias, Mode, RelationalProblem
+from induce.model.relational import RelationalProblem
 from induce.model.rows import Rows
 from induce.read.dsl import paths
 from induce.read.dsl.bias import biased, class_of, read_language
 from induce.read.dsl.domains import read_attributes
 from induce.read.dsl.examples import with_atoms, with_rows
 from induce.read.dsl.mistakes import unclosed
+from induce.read.dsl.modes import read_bias
 from induce.read.dsl.rows import inside
 from induce.read.dsl.source import Node, Source
 from induce.read.dsl.syntax import parse_file
@@ -74,7 +75,7 @@ class Reader:
 
     def _line(self, statement: Node) -> Place | None:
         """Return the line that a statement's first word is on, if it has any."""
-        for token in statement.scan_values(lambda _: True):
+        for token in statement.scan_values(lambda token: token is not None):
             return self.source.place(token)._replace(column=0)
         return None
 
@@ -131,7 +132,6 @@ class Reader:
         return language
 
     def _relational(self, declared: Problem) -> RelationalProblem:
-        head, *body = map(self._mode, self._parts("modes"))
         return RelationalProblem(
             name=declared.name,
             labels=declared.labels,
@@ -139,15 +139,9 @@ class Reader:
             tolerate=declared.tolerate if self.statements["tolerate"] else None,
             background=declared.background,
             abducibles=declared.abducibles,
-            bias=Bias(head, tuple(body)),
+            bias=read_bias(self.source, self._parts("modes"), self._parts("clause_bias")),
             origin=declared.origin,
         )
-
-    def _mode(self, node: Node) -> Mode:
-        name, *words = node.children
-        pairs = zip(words[::2], words[1::2], strict=True)
-        arguments = tuple((flow.replace("−", "-"), self.source.word(kind)) for flow, kind in pairs)
-        return Mode(self.source.word(name), arguments, self.source.place(name))
 
     def _background(self) -> tuple[Snippet, ...]:
         readers = {"background": self._inline_prolog, "background_from": self._prolog_file}
@@ -196,6 +190,8 @@ class Reader:
                 refuse("language", "language `clauses` needs `modes`", help)
         elif self._parts("modes"):
             refuse("modes", "`modes` go with language `clauses`", "add `language clauses`")
+        elif self._parts("clause_bias"):
+            refuse("clause_bias", "`bias` goes with language `clauses`", "add `language clauses`")
         elif not (problem.attributes or self.statements["examples_from"] or only_abduces):
             help = "declare them, as in `attributes { sky: sunny, rainy }`, or read a table"
             refuse("concept", f"concept `{problem.name}` has no attributes", help)
