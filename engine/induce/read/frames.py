@@ -146,7 +146,7 @@ def _split(X: Any, expected: Sequence[str] = ()) -> tuple[list[str] | None, list
     return None if names is None else list(map(str, names)), columns, count
 
 
-def _array(X: Any) -> Column:
+def _array(X: Any) -> Any:
     return X if hasattr(X, "mask") and isinstance(X, np.ndarray) else np.asarray(X)
 
 
@@ -192,9 +192,7 @@ def _cells(name: str, column: Any) -> Cells:
         column = column.tz_convert(None)
     column = _array(column)
     if hasattr(column, "mask") and column.dtype.kind in "fmM":
-        column = np.ma.filled(
-            column, np.array("nan" if column.dtype.kind == "f" else "NaT", column.dtype)
-        )
+        column = column.filled(np.array("nan" if column.dtype.kind == "f" else "NaT", column.dtype))
     elif hasattr(column, "mask"):
         return _objects(name, column.tolist())
     if column.dtype.kind in "iufmM":
