@@ -13,7 +13,7 @@ from pathlib import Path
 from unittest import mock
 
 import numpy as np
-from growth import gaps, labelled, numeric, timed, wide, written
+from growth import gaps, labelled, timed, wide, written
 
 
 def classes(chance, count):
@@ -29,8 +29,11 @@ def many_numbers(chance):
     return labelled(points.astype(str), (points[:, 0] > 0.3) & (points[:, 1] < 0.6))
 
 
-def new_numbers(chance):
-    return *numeric(chance, 1), numeric(chance, 1)[0]
+def new_numbers(chance, digits):
+    """With few digits, every number in a row to classify is also some positive's."""
+    points, others = chance.random((2, 20_000, 6)).round(digits)
+    positive = (points[:, 0] > 0.3) & (points[:, 1] < 0.6)
+    return *labelled(points.astype(str), positive), others.astype(str)
 
 
 def digits(_):
@@ -45,8 +48,8 @@ JOBS = {
     "30-classes": (lambda chance: classes(chance, 30), "classify"),
     "300-classes": (lambda chance: classes(chance, 300), "classify"),
     "spare-term-missing": (lambda chance: gaps(chance, 10), "classify-dnf"),
-    "spare-term-reals": (lambda chance: numeric(chance, 1), "classify-dnf"),
-    "spare-term-new-reals": (new_numbers, "classify-dnf"),
+    "spare-term-reals": (lambda chance: new_numbers(chance, 6), "classify-dnf"),
+    "spare-term-rounded": (lambda chance: new_numbers(chance, 3), "classify-dnf"),
     "tolerate-wide": (lambda chance: wide(chance, 10), "classify-tolerate"),
     "next-wide": (many_numbers, "next"),
     "compare-digits": (digits, "compare"),

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import induce
 from brute import cases, minimal
+from induce.model.instances import encode
 from induce.version_space.sat.space import SatVersionSpace
 from test_scale import problem
 
@@ -68,12 +69,20 @@ def test_a_member_of_s_found_without_listing_s_is_one(family, data):
         assert case.meaning(found.as_json()) in minimal(members)
 
 
-@settings(max_examples=25)
-@given(st.randoms(use_true_random=False), st.sampled_from(["real", "integer 0..4"]))
-def test_the_shortcuts_for_a_spare_term_change_no_verdict(chance, domain):
-    cells = [*product([*range(5), "?"], [*"ab?"])]
-    examples = [(x, x[0] in (1, 2, 3) and x[1] == "a") for x in chance.sample(cells, 8)]
-    asked = problem([domain, "a, b"], examples, "dnf terms=2")
-    rows = induce.model.instances.encode(asked, cells)
+@settings(max_examples=40)
+@given(
+    st.randoms(use_true_random=True),
+    st.sampled_from(["real", "integer 0..4"]),
+    st.sampled_from(["0, 1, 2, 3, 4", "integer 0..4"]),
+    st.sampled_from([[], ["?"]]),
+)
+def test_the_shortcuts_for_a_spare_term_change_no_verdict(chance, first, second, missing):
+    cells = [*product([*range(5), *missing], repeat=2)]
+    examples = [
+        (x, x[0] != 0 and (x[1] != 4 or "," in second))
+        for x in chance.sample(cells, chance.randint(4, 16))
+    ]
+    asked = problem([first, second], examples, "dnf terms=2")
+    rows = encode(asked, cells)
     lazy = SatVersionSpace(asked, seed=[0])
     assert lazy.verdicts(rows).tolist() == SatVersionSpace(asked).verdicts(rows).tolist()

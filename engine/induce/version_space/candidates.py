@@ -22,7 +22,7 @@ Candidate = tuple[float, ...]
 _ALL = 20_000  # instances, up to which every one is tried
 _VALUES = 64  # of one attribute, at a time
 _ROUNDS = 12
-_NEAR = 50_000  # attributes changed in a round, times the attributes that there are
+_NEAR = 500_000  # instances tried in a round, times their attributes
 
 
 def evenness(shares: Numbers) -> Numbers:
@@ -57,7 +57,9 @@ def explore(space: Space, wanted: Callable[[Rows], Rows]) -> tuple[Rows, Numbers
         start = rows.cells(best)[: len(choices)]
         near = [
             (*start[:at], cell, *start[at + 1 :])
-            for at in random.permutation(len(choices))[: 1 + _NEAR // len(choices)].tolist()
+            for at in random.permutation(len(choices))[
+                : 1 + _NEAR // sum(map(len, choices))
+            ].tolist()
             for cell in choices[at]
         ]
         more, their_shares = scored([instance for instance in near if instance not in seen])

@@ -1,4 +1,4 @@
-"""Doubt that follows from a `dnf` member having a term to spare.
+"""Verdicts that follow from a `dnf` member having a term to spare.
 
 The spare term can cover one more instance and nothing else, or split a term in two around an
 instance. The solver would need nearly all the examples to find such members, so they are sought
@@ -7,16 +7,18 @@ here, for all rows at once. A row that is not flagged may still be in doubt.
 
 import numpy as np
 
+from induce import bits
 from induce.bits import Flags
 from induce.domains import domains_of
 from induce.domains.interval import NumericDomain
-from induce.logic.coverage import MAY, MUST, Coverage
+from induce.logic.coverage import MAY, MUST, Coverage, end_ruling
 from induce.model.hypotheses import Disjunction, Hypothesis
 from induce.model.rows import Rows
 from induce.progress import progress
 from induce.version_space.sat.guided import GuidedSolver
 
 _TRIES = 8  # completions of a row
+_SIDE_BITS = 2**40  # rows times positives times choices of sides; past it the solver is asked
 
 
 def can_add(guided: GuidedSolver, member: Hypothesis, rows: Rows) -> Flags:
@@ -65,13 +67,55 @@ def can_add(guided: GuidedSolver, member: Hypothesis, rows: Rows) -> Flags:
 def can_remove(guided: GuidedSolver, member: Hypothesis, rows: Rows) -> Flags:
     """Flag the rows at which the terms that cover them can be split without losing a positive."""
     problem, coverage = guided.problem, Coverage(guided.problem, rows)
+    held = [guided.coverage.flags(term, MAY) & problem.positive for term in member.terms]
     between = np.zeros(len(rows), np.bool_)  # some number in the row is no positive's
     for at, attribute in enumerate(problem.attributes):
-        positives, column = problem.examples.columns[at][problem.positive], rows.columns[at]
-        if attribute.numeric and not attribute.unknown(positives).any():
-            between |= ~attribute.unknown(column) & ~np.isin(column, positives)
+        examples, column = problem.examples.columns[at], rows.columns[at]
+        # A positive that lacks the number stays covered if its term keeps some other value.
+        if attribute.numeric and all((own & ~attribute.unknown(examples)).any() for own in held):
+            between |= ~attribute.unknown(column) & ~np.isin(column, examples[problem.positive])
     covering = sum(coverage.flags(term, MAY).astype(int) for term in member.terms)
     return between & (covering <= problem.language.terms - len(member.terms))
+
+
+def surrounded(guided: GuidedSolver, member: Hypothesis, rows: Rows) -> tuple[Flags, Flags]:
+    """Flag, of rows that `member` covers, some that are positive and some that are in doubt.
+
+    A term that leaves out a row of numbers lies to one side of it on some attribute. If no sides,
+    one for each term, hold all the positives, the row is positive. If some do, they cut a member
+    of one term into a member that leaves the row out.
+    """
+    problem = guided.problem
+    positive, doubt = np.zeros((2, len(rows)), np.bool_)
+    positives = problem.examples.take(problem.positive)
+    numbers = all(isinstance(domain, NumericDomain) for domain in domains_of(guided.order))
+    work = len(rows) * (len(positives) + 10_000) * (2 * len(rows.columns)) ** problem.language.terms
+    if not numbers or problem.tolerate or work > _SIDE_BITS:
+        return positive, doubt
+    missing = [bits.pack(np.isnan(column)) for column in positives.columns]
+    tests = [end_ruling("low", True), end_ruling("high", True)]
+
+    def hold(sides: list[int], left: int, count: int) -> bool:
+        first = left & -left
+        some = (side for side in sides if side & first)
+        return not left or (
+            count > 0 and any(hold(sides, left & ~side, count - 1) for side in some)
+        )
+
+    complete = np.flatnonzero(~np.isnan(rows.columns).any(axis=0))
+    with progress("verdicts", len(complete)) as advance:
+        for row in complete.tolist():
+            sides = [
+                bits.pack(test.admits(column, cell)) | unknown
+                for column, cell, unknown in zip(
+                    positives.columns, rows.cells(row), missing, strict=True
+                )
+                for test in tests
+            ]
+            positive[row] = not hold(sides, bits.full(len(positives)), problem.language.terms)
+            doubt[row] = not positive[row] and len(member.terms) == 1 and not any(missing)
+            advance(1)
+    return positive, doubt
 
 
 def _completed(

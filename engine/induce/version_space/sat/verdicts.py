@@ -20,7 +20,7 @@ from induce.model.rows import Rows
 from induce.progress import progress
 from induce.version_space.sat.encoding import Encoding
 from induce.version_space.sat.guided import GuidedSolver
-from induce.version_space.sat.spare_terms import can_add, can_remove
+from induce.version_space.sat.spare_terms import can_add, can_remove, surrounded
 from induce.version_space.space import Verdicts, verdicts_from
 
 _BATCH = 300  # rows that one encoding is asked about
@@ -43,7 +43,10 @@ def verdicts(guided: GuidedSolver, member: Hypothesis, rows: Rows) -> Verdicts:
         for verdict, can_change in ((NEGATIVE, can_add), (POSITIVE, can_remove)):
             some = left[found[left] == verdict]
             found[some[can_change(guided, member, rows.take(some))]] = DOUBT
-        left = left[found[left] != DOUBT]
+        some = left[found[left] == POSITIVE]
+        positive, doubt = surrounded(guided, member, rows.take(some))
+        found[some[doubt]] = DOUBT
+        left = np.setdiff1d(left[found[left] != DOUBT], some[positive])
     credit = 0
     with progress("verdicts", len(left)) as advance:
         while len(left):
