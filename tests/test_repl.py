@@ -92,6 +92,7 @@ def test_backgrounds_and_other_languages():
 def test_a_table_with_several_classes_and_a_new_value(tmp_path):
     path = tmp_path / "runs.csv"
     path.write_text("result,os,py\n" + "ok,linux,3.9\nslow,mac,3.10\ncrash,bsd,3.10\n" * 4)
+    options = "[label(result), positive(ok), nominal(py), language('conjunctive sets')]"
     check(
         f"""
         classify([os=mac, py='3.10'], C). => C = slow
@@ -99,7 +100,7 @@ def test_a_table_with_several_classes_and_a_new_value(tmp_path):
         add_example([os=größe, py='3.9'], ok), example(13, X, _). => X = [os=größe, py='3.9']
         in_version_space(ok-[py='3.9']). => true
         g_boundary(_H), covers(_H, [py='3.9']), more_general(_H, _H), _H = C-_. => C = ok
-        {loading(path, "[label(result), positive(ok), nominal(py), language('conjunctive sets')]")} => true
+        {loading(path, options)} => true
         g_boundary([py\\=V]). => V = '3.10'
         """,
         *(path, "--label", "result", "--learner", "rules"),

@@ -1,6 +1,9 @@
 """The report on a learned logic program."""
 
+import shlex
+
 from induce.documents.blocks import BLANK, Document, Heading, Lines, Paragraph, Span, Table, Text
+from induce.model.problem import Problem
 from induce.relational.result import LearnedProgram
 from induce.words import plural
 
@@ -29,7 +32,8 @@ def _program(result: LearnedProgram) -> Document:
         yield Paragraph(note, role="faint")
     elif weighed and not result.interrupted:
         note = "Nothing short was found that explains the rest, so they are taken as noise. "
-        yield Paragraph(note, Span("tolerate 0", "code"), " asks for an exact fit.", role="faint")
+        exact = _setting(result.problem, "tolerate", "0")
+        yield Paragraph(note, exact, " asks for an exact fit.", role="faint")
 
 
 def _alternatives(result: LearnedProgram, limit: int) -> Document:
@@ -41,29 +45,53 @@ def _alternatives(result: LearnedProgram, limit: int) -> Document:
 
 
 def _errors(result: LearnedProgram, limit: int) -> Document:
-    problem, wrong = result.problem, result.misclassified
+    problem, wrong, causes = result.problem, result.misclassified, _causes(result)
     yield from (BLANK, Heading("Misclassified" if result.fits else "Left unexplained"))
-    # Those with a known cause first.
     yield Table(
         [
             f"example {n}",
             f"{'+' if problem.positive[n - 1] else '-'} {problem.atoms[n - 1].text.strip()}",
-            f"the modes cannot tell it from example {twin}"
-            if (twin := result.twins.get(n))
-            else "",
+            causes.get(n, ""),
         ]
-        for n in sorted(wrong, key=lambda n: n not in result.twins)[:limit]
+        for n in sorted(wrong, key=lambda n: n not in causes)[:limit]
     )
     if len(wrong) > limit:
         yield Lines([f"and {len(wrong) - limit:,} more"], "faint")
 
 
-def _advice(result: LearnedProgram) -> Document:
-    longer = Span(f"language clauses max={result.problem.max_body + 1}", "code")
-    ways: list[Text] = [
-        ("allow longer clauses: ", longer),
-        "add modes for more of the background's predicates",
-        ("check these labels, or allow for them: ", Span(f"tolerate {result.errors}", "code")),
+def _causes(result: LearnedProgram) -> dict[int, str]:
+    """Say of some misclassified examples why no longer clause would help."""
+    problem = result.problem
+    keys = [
+        (x.text.strip(), label)
+        for x, label in zip(problem.atoms, problem.labels.tolist(), strict=True)
     ]
-    yield from (BLANK, Heading("What to relax"))
-    yield Lines(ways[set(result.misclassified) <= set(result.twins) :])
+    numbers, causes = {key: n for n, key in enumerate(keys, 1)}, {}
+    for n in result.misclassified:
+        text, label = keys[n - 1]
+        if opposite := numbers.get((text, 1 - label)):
+            causes[n] = f"example {opposite} is the same atom, with the other label"
+        elif twin := result.twins.get(n):
+            causes[n] = f"the modes cannot tell it from example {twin}"
+    return causes
+
+
+def _advice(result: LearnedProgram) -> Document:
+    problem, ways = result.problem, list[Text]()
+    if len(_causes(result)) < len(result.misclassified):
+        if len(result.clauses) == problem.bias.max_clauses:
+            ways.append(("allow more clauses: raise ", Span("max_clauses", "code")))
+        longer = _setting(problem, "language", f"clauses max={problem.max_body + 1}")
+        ways.append(("allow longer clauses: ", longer))
+        if problem.bias.max_vars:
+            ways.append(("allow more variables: raise ", Span("max_vars", "code")))
+    ways.append("add modes for more of the background's predicates")
+    allowed = (", or allow for them: ", _setting(problem, "tolerate", str(result.errors)))
+    ways.append(("check these labels", *(() if problem.tolerate is None else allowed)))
+    yield from (BLANK, Heading("What to relax"), Lines(ways))
+
+
+def _setting(problem: Problem, name: str, value: str) -> Span:
+    """Write a statement of a `.concept` file or, for a problem from other files, the option."""
+    in_concept = (problem.origin.path or ".concept").lower().endswith(".concept")
+    return Span(f"{name} {value}" if in_concept else f"--{name} {shlex.quote(value)}", "code")

@@ -17,6 +17,7 @@ from induce.model.relational import RelationalProblem
 from induce.model.rows import Rows
 from induce.read.atoms import labelled_atoms
 from induce.read.declarations import clauses
+from induce.read.dsl.paths import TABLES
 from induce.read.prolog_files import open_source
 from induce.read.tables.cells import Table, Words
 from induce.read.tables.columns import Reader
@@ -39,6 +40,7 @@ def from_file(problem: Problem, path: str, header: bool | None, encoding: str | 
     if isinstance(problem, RelationalProblem):
         return _with_atoms(problem, *_atoms(path, encoding))
     table, positions, rows, notices = open_instances(problem, path, header, encoding)
+    _check_any(len(rows))
     words = _words(Reader(table, _label_column(problem, table, positions), notices))
     return _with_rows(problem, rows, words, notices)
 
@@ -82,6 +84,9 @@ def _recoded(other: Problem, problem: Problem, name: str) -> Any:
 
 def _atoms(path: str, encoding: str | None) -> tuple[list[Snippet], list[int]]:
     """Read `pos(…)` and `neg(…)` facts, or Aleph's `NAME.f` with the `NAME.n` beside it."""
+    if path.lower().endswith(TABLES):
+        help = "write the examples as facts: `pos(f(a)).` and `neg(f(b)).`"
+        raise InduceError(f"`{path}` is a table, and these examples are atoms", help=help)
     if Path(path).suffix not in (".f", ".n"):
         source = open_source(path, encoding)
         found = labelled_atoms(source, source)

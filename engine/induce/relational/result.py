@@ -131,6 +131,7 @@ class LearnedProgram(Result):
             "alternatives": [found[:limit] for found in self.alternatives],
             "shortest": self.shortest,
             "interrupted": bool(self.interrupted),
+            "notes": list(self.learned.notes),
         }
 
     def queries(self) -> Iterator[tuple[str, Instance, Answer]]:
