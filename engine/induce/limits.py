@@ -19,6 +19,7 @@ REPORTED_ERRORS = 10  # mistakes in one file, before reading stops
 LISTED = 1_000  # members of S or G, unless the user asks for another number
 RULES_BY_EXAMPLES = 10**9  # the rules of a list, times the examples
 RULES_SAMPLE = 50_000  # examples that the main search sees; all of them then correct the rules
+RULES_REPEATED = 250_000  # rows that weights are turned into, or else twice the examples
 RULES_LOOKUPS = 2_000  # rules on single values of attributes that have very many
 RULES_STEPS = 10**9  # of local search, once there is a first list
 BEST_FIT_STEPS = 15 * 10**8  # of branch and bound; then the best so far is given, with its gap

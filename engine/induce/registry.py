@@ -52,6 +52,8 @@ def learn(problem: Problem, learner: str = DEFAULT, **options: Any) -> Result:
             f"`{problem.name}` has no attributes to learn from",
             help="add an `attributes` block, or `examples from` a table",
         )
+    if problem.weights is not None and not problem.weights.all():
+        problem = problem.take(problem.weights > 0)
     module, name = _EVERY[learner].split(":")
     function = getattr(import_module(f"induce.{module}"), name)
     one_each = problem.multiclass and learner not in _TAKES_CLASSES

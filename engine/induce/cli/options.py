@@ -16,7 +16,7 @@ from induce.model.problem import Problem
 
 _READING = "language tolerate label positive negative weight"
 _READING += " ignore nominal numeric header separator dates encoding runs workflow_job"
-_LEARNING = "voters threshold penalty negation time_limit"
+_LEARNING = "voters threshold penalty negation class_weight time_limit"
 
 
 def count(text: str) -> int:
@@ -61,6 +61,7 @@ def add_learner(parser: ArgumentParser) -> None:
     add("--threshold", type=float, metavar="SHARE", help="classes: doubt below this confidence")
     add("--penalty", type=float, help="rules: errors that a condition must save; 0 fits every row")
     add("--no-negation", dest="negation", action="store_false", default=None, help="rules: no !=")
+    add("--class-weight", metavar="WEIGHTS", help="rules: balanced, none, or as in yes=5,no=1")
     add("--time-limit", type=float, metavar="SECONDS", help="clauses: stop with the best so far")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from importlib import import_module
 
-from induce.documents.blocks import BLANK, Document, Heading, Paragraph, Span, Table
+from induce.documents.blocks import BLANK, Document, Heading, Paragraph, Span, Table, message
 from induce.documents.collapse import advice
 from induce.documents.words import vote_text
 from induce.learners.result import SHOWN, Result, verdict_name
@@ -21,6 +21,7 @@ def report(result: Result, limit: int = SHOWN) -> Document:
 def learned(result: Result, limit: int = SHOWN) -> Document:
     """Describe what was learned and, if it has collapsed, what to try."""
     yield from described(result, limit)
+    yield from (message(f"The {text}.") for text in _unweighted(result))
     yield from advice(result)
 
 
@@ -69,6 +70,7 @@ def answer_cells(problem: Problem, answer: Answer) -> tuple[Span, Span]:
 
 def notices(result: Result) -> Iterator[str]:
     """Say what a user of a result's answers must know, although its report is not shown."""
+    yield from (f"the {text}" for text in _unweighted(result))
     ways = "`induce learn` shows why, and `--learner rules` predicts all the same"
     if lost := [f"`{name}`" for name, each in result.results.items() if each.collapsed]:
         yield (
@@ -82,3 +84,9 @@ def notices(result: Result) -> Iterator[str]:
             f"what was learned fits {numbered(rows)} only if their empty cells hold a value seen"
             " nowhere; `--learner rules` takes no empty cell as evidence"
         )
+
+
+def _unweighted(result: Result) -> Iterator[str]:
+    weighted = any(each.weighted for each in (result, *result.results.values()))
+    if result.problem.weights is not None and not weighted:
+        yield "weights bear only on `rules` and `best-fit`: here each row counts once"

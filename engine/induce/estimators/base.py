@@ -40,11 +40,7 @@ class Classifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from a data frame, an array or a list of rows, and a label for each row."""
-        for name in [name for name in vars(self) if name.endswith("_") or name in _FITTED]:
-            delattr(self, name)  # a fit that fails must not leave the last one standing
-        classes, codes = inputs.classes_of(y)
-        inputs.check_positive(self.positive, y, classes)
-        return self._fit(X, codes, classes, None)
+        return self._fit_afresh(X, y, None)
 
     def predict(self, X: Any) -> Array:
         """Return a label for every row. In doubt, it is the first with the highest vote."""
@@ -86,7 +82,16 @@ class Classifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "result_")
 
-    def _fit(self, X: Any, codes: Indices, classes: Array, old: Problem | None) -> Self:
+    def _fit_afresh(self, X: Any, y: Any, weights: Any) -> Self:
+        for name in [name for name in vars(self) if name.endswith("_") or name in _FITTED]:
+            delattr(self, name)  # a fit that fails must not leave the last one standing
+        classes, codes = inputs.classes_of(y)
+        inputs.check_positive(self.positive, y, classes)
+        return self._fit(X, codes, classes, None, weights)
+
+    def _fit(
+        self, X: Any, codes: Indices, classes: Array, old: Problem | None, weights: Any = None
+    ) -> Self:
         """Learn from instances with the classes at `codes`, after the `old` problem's examples."""
         with input_errors():
             X = inputs.instances(X) if old is None else self._checked(X)
@@ -99,12 +104,16 @@ class Classifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 codes = np.concatenate([self._as_classes(old.labels), codes])
             problem = frame_problem(table, codes, classes=range(len(classes)), nominal=self.nominal)
             labels = named.labels.take(codes)
+            problem = replace(problem, weights=inputs.sample_weights(weights, len(codes)))
             problem = with_bias(
                 replace(problem, labels=labels, classes=named.classes, multiclass=named.multiclass),
                 getattr(self, "language", None),
                 getattr(self, "tolerate", None),
             )
-            result = learn(problem, self.learner, **{o: getattr(self, o) for o in self.options})
+            names = {
+                c: named.classes[at] for c, at in zip(classes.tolist(), named.labels, strict=True)
+            }
+            result = learn(problem, self.learner, **self._options(names))
             result = self._labelled(result, dict(zip(named.labels, classes.tolist(), strict=True)))
             self._predict_by(self._decider_of(result))
         self.result_, self.classes_, self._positions = result, classes, named.labels
@@ -117,6 +126,10 @@ class Classifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _predict_by(self, decider: Decider) -> None:
         self._predictor, self._decider = decider.result, decider
         self._relevant = self._columns_of(decider)
+
+    def _options(self, names: dict[object, str]) -> dict[str, Any]:
+        """Return the learner's options. `names` has the problem's class for each label."""
+        return {option: getattr(self, option) for option in self.options}
 
     def _labelled(self, result: Result, labels: dict[int, object]) -> Result:
         """Return the result with the user's own `labels`, given by the problem's classes."""

@@ -5,8 +5,8 @@ Of two labels, each takes the concept's as `positive`, or its place in `classes_
 `.concept` file.
 """
 
-from collections.abc import Iterable
-from typing import Any, Literal
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, Self
 
 from induce.errors import one_of
 from induce.estimators.base import Cautious, Classifier, Incremental
@@ -95,23 +95,40 @@ class RuleClassifier(Classifier):
     """Predicts by a short ordered list of rules, for noisy data.
 
     `penalty` is the number of errors that a condition must save; by default it is set from the
-    data. Without `negation`, no condition says `!=`.
+    data. Without `negation`, no condition says `!=`. `class_weight` is `"balanced"` or maps labels
+    to weights. By default a rare class that would get no rule is given more, unless it is `"none"`.
     """
 
-    learner, options = "rules", ("penalty", "negation")
+    learner, options = "rules", ("penalty", "negation", "class_weight")
+    class_weight: str | Mapping[Any, float] | None = None
 
     def __init__(
         self,
         *,
         penalty: float | None = None,
         negation: bool = True,
+        class_weight: str | Mapping[Any, float] | None = None,
         language: str | None = None,
         positive: object = None,
         positive_index: int | None = None,
         nominal: Names = None,
     ) -> None:
         self.penalty, self.negation, self.language = penalty, negation, language
+        self.class_weight = class_weight
         self.positive, self.positive_index, self.nominal = positive, positive_index, nominal
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Learn from instances and labels. A whole `sample_weight` is so many copies of a row."""
+        return self._fit_afresh(X, y, sample_weight)
+
+    def _options(self, names: dict[object, str]) -> dict[str, Any]:
+        options = super()._options(names)
+        if isinstance(self.class_weight, Mapping):
+            # A fold may lack a class, so a weight for one that is absent is not always a mistake.
+            lenient = names.keys() <= self.class_weight.keys()
+            pairs = [(c, w) for c, w in self.class_weight.items() if c in names or not lenient]
+            options["class_weight"] = {names.get(c, c): weight for c, weight in pairs}
+        return options
 
     def _labelled(self, result: Result, labels: dict[int, object]) -> Result:
         assert isinstance(result, RuleList)

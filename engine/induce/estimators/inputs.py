@@ -153,3 +153,15 @@ def named_classes(classes: Array, positive: object, index: int | None) -> Labels
 
 def _is_records(X: Any) -> bool:
     return isinstance(X, np.ndarray) and bool(X.dtype.names)
+
+
+def sample_weights(weights: Any, count: int) -> Array | None:
+    """Check `sample_weight`, and return it as an array."""
+    if weights is None:
+        return None
+    found = np.array(weights, np.float64)
+    if found.shape != (count,):
+        raise InputError(f"`sample_weight` needs one number for each of the {count:,} instances")
+    if not (np.isfinite(found).all() and (found >= 0).all() and found.any()):
+        raise InputError("`sample_weight` takes finite weights from 0 up, and not all zero")
+    return found

@@ -57,6 +57,7 @@ class Result(Stored, ABC):
     stopped_by = ""  # what cut it short
     itemised = True  # the JSON lists its parts, each with its examples
     collapse: Collapse | None = None  # the diagnosis, if a version space has collapsed
+    weighted = False  # its learner counts each example by its weight
     traced = ""  # the boundaries that a trace of its learner follows: "SG", "S" or none
     results: Mapping[str, "RowResult"] = MappingProxyType({})  # by class, if learned one by one
 

@@ -24,6 +24,7 @@ class BestFit(SingleHypothesis):
     """
 
     view = "best_fit"
+    weighted = True
 
     def __init__(
         self,

@@ -7,28 +7,56 @@ from induce import limits
 from induce.budget import Budget
 from induce.errors import InduceError
 from induce.model.answers import NEGATIVE
+from induce.model.hypotheses import Conjunction
 from induce.model.problem import Problem
 from induce.rules.candidates import Candidates
 from induce.rules.consistent import completed
 from induce.rules.lists import Rules, check_size, length
 from induce.rules.lookups import with_lookups
+from induce.rules.rare import for_rare_class
 from induce.rules.result import RuleList
 from induce.rules.sampling import shuffled
 from induce.rules.search import Search
 from induce.rules.thresholds import refined
+from induce.rules.weights import ClassWeight, Repeated, Weights, class_weights, repeated
 
 _ALMOST_FREE = 1e-3  # stands for a penalty of 0: of two lists that fit, the shorter is better
 _PERTURBING_STEPS = 600  # for each example and condition
 _FINISHING_STEPS = 100  # for each cell of the examples
 
 
-def rules(problem: Problem, penalty: float | None = None, negation: bool = True) -> RuleList:
+def rules(
+    problem: Problem,
+    penalty: float | None = None,
+    negation: bool = True,
+    class_weight: ClassWeight = None,
+) -> RuleList:
     """Learn an ordered list of rules, seeking the least errors + `penalty` × conditions.
 
     By default the penalty follows from the noise in the examples. At 0 the rules fit every example
-    that can be fitted. Without `negation` no condition says `!=`, `not in` or `not`.
+    that can be fitted. Without `negation` no condition says `!=`, `not in` or `not`. An error
+    counts by the weight of its example and that of its class. If neither `penalty` nor
+    `class_weight` is given and no rule pays, a rare class is given more weight.
     """
     _check(problem, penalty)
+
+    def fit(by_class: Weights) -> tuple[RuleList, int]:
+        rows = repeated(problem, by_class, penalty)
+        search, found = _learned(rows, penalty and penalty / rows.unit, negation)
+        used = float(f"{search.penalty * rows.unit:.2g}" if penalty is None else penalty)
+        weights = () if (by_class == 1).all() else tuple(by_class.tolist())
+        result = RuleList(problem, _pairs(search, found), found[-1].label, used, (), weights)
+        return result, search.pool.offered
+
+    result, candidates = fit(class_weights(problem, class_weight))
+    if result.rules or penalty is not None or class_weight is not None:
+        return result
+    return for_rare_class(result, candidates, lambda by_class: fit(by_class)[0])
+
+
+def _learned(rows: Repeated, penalty: float | None, negation: bool) -> tuple[Search, Rules]:
+    """Search a sample, correct the list on all the rows, and make it exact if that is asked."""
+    problem = rows.problem
     size, exact = len(problem.labels), penalty is not None and penalty < 1
     stride = -(-size // limits.RULES_SAMPLE)
     # Rows of one class then share machine words, which halves the words that a count must read.
@@ -36,18 +64,19 @@ def rules(problem: Problem, penalty: float | None = None, negation: bool = True)
     # A list that nearly fits is shorter as a good list with exceptions than if it is built so.
     given = None if exact else penalty
     with Budget().shown("rules") as budget:
-        search = Search(Candidates(problem.take(order[::stride]), lambda _: negation, budget), 1)
+        pool = Candidates(problem.take(order[::stride]), lambda _: negation, budget)
+        search = Search(pool, 1, max(1, rows.copies / stride))
         found = _searched(search, given and given / math.sqrt(stride), 90 if stride == 1 else 40)
         budget.allow(_FINISHING_STEPS * size * len(problem.attributes) + 1e7, 95)
         if stride > 1 or _too_coarse(search, found):
-            search, found = _on_all_examples(search, found, problem.take(order), given)
+            search, found = _on_all_examples(search, found, problem.take(order), given, rows.copies)
         if penalty is not None and exact:
             search.penalty = max(penalty, _ALMOST_FREE)
             found = search.pruned(completed(search, found))
             budget.allow(limits.RULES_STEPS / 5, 100)
             found = search.descend(found)
         found = search.pruned(refined(search, found, cautious=penalty is None))
-    return _result(problem, search, found, search.penalty if penalty is None else float(penalty))
+    return search, found
 
 
 def _check(problem: Problem, penalty: float | None) -> None:
@@ -61,9 +90,8 @@ def _check(problem: Problem, penalty: float | None) -> None:
         raise InduceError("`rules` needs at least one example")
 
 
-def _result(problem: Problem, search: Search, found: Rules, penalty: float) -> RuleList:
-    pairs = [(search.pool.conjunction(rule.term), rule.label) for rule in found[:-1]]
-    return RuleList(problem, pairs, found[-1].label, penalty)
+def _pairs(search: Search, found: Rules) -> list[tuple[Conjunction, int]]:
+    return [(search.pool.conjunction(rule.term), rule.label) for rule in found[:-1]]
 
 
 def _natural_penalty(search: Search, errors: float) -> float:
@@ -75,9 +103,9 @@ def _natural_penalty(search: Search, errors: float) -> float:
     counts = sorted(rows.bit_count() for rows in search.classes if rows)
     size = sum(counts)
     classes = math.exp(-sum(n / size * math.log(n / size) for n in counts))
-    noise = errors + 1 + min(100, (size - counts[-1]) / 200)
+    noise = errors / search.copies + 1 + min(100, (size - counts[-1]) / search.copies / 200)
     luck = 0.19 * math.log(search.pool.offered / 2.7 + 3)
-    return float(f"{luck * noise**0.38 * (2 / max(2, classes)) ** 0.4:.2g}")
+    return search.copies * float(f"{luck * noise**0.38 * (2 / max(2, classes)) ** 0.4:.2g}")
 
 
 def _searched(search: Search, penalty: float | None, until: int) -> Rules:
@@ -145,14 +173,14 @@ def _too_coarse(search: Search, found: Rules) -> bool:
 
 
 def _on_all_examples(
-    first: Search, found: Rules, problem: Problem, penalty: float | None
+    first: Search, found: Rules, problem: Problem, penalty: float | None, copies: float
 ) -> tuple[Search, Rules]:
     """Carry a list over to all the examples, with thresholds where it errs, and add to it."""
     check_size(len(found), len(problem.labels))
     old, found = first.pool, refined(first, found)
-    predicted = _result(problem, first, found, 0).answers(problem.examples, votes=False).labels
+    predicted = RuleList(problem, _pairs(first, found), found[-1].label).predict(problem)
     pool = Candidates(problem, old.negated, old.budget, focus=predicted != problem.labels)
-    search = Search(pool, 1)
+    search = Search(pool, 1, copies)
     terms = [tuple(pool.add(old.position[c], old.tests[c]) for c in e.term) for e in found]
     found = refined(search, [search.rule(t, e.label) for t, e in zip(terms, found, strict=True)])
     return search, search.descend(_looked_up(search, found, penalty), old_rules=False)

@@ -1,6 +1,7 @@
 """An ordered list of rules, and its predictions."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ from induce.model.hypotheses import (
 )
 from induce.model.problem import Problem
 from induce.model.rows import Rows
+from induce.rules.weights import observations
 from induce.stored.classes import Fields
 from induce.version_space.space import Listing
 from induce.words import plural
@@ -41,12 +43,14 @@ class Rule(NamedTuple):
 class RuleList(RowResult):
     """The first rule that matches predicts, or else `default`. An unknown value fails a condition.
 
-    `positions` has each rule's class as a position in the problem's classes, and `counts` its
-    examples of each class. Both end with the default's. `labels` replaces the classes' names with
-    values of the user's own type.
+    `positions` has each rule's class as a position in the problem's classes, `counts` its examples
+    of each class, and `weights` their weights. All end with the default's. `labels` replaces the
+    classes' names with values of the user's own type. `class_weights` is empty if the classes count
+    alike, and `rare` says that the learner chose them, since without them no rule paid.
     """
 
     view = "rules"
+    weighted = True
 
     def __init__(
         self,
@@ -55,14 +59,18 @@ class RuleList(RowResult):
         default: int,
         penalty: float = 0.0,
         labels: Sequence[object] = (),
+        class_weights: Sequence[float] = (),
+        rare: bool = False,
     ) -> None:
         super().__init__(problem)
+        self.class_weights, self.rare = class_weights, rare
         self.default, self.penalty, self.labels = default, penalty, labels or problem.classes
         self._conjunctions = [conjunction for conjunction, _ in rules]
         self.positions = np.array([*(label for _, label in rules), default])
         shape = len(self.positions), len(problem.classes)
         cells = self._fired(problem.examples) * shape[1] + problem.labels
         self.counts = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+        self.weights = np.bincount(cells, problem.weights, self.counts.size).reshape(shape)
         covered = self.counts.sum(axis=1)
         errors = covered - self.counts[np.arange(shape[0]), self.positions]
         *listed, self.otherwise = (
@@ -76,7 +84,7 @@ class RuleList(RowResult):
 
     def labelled(self, labels: Sequence[object]) -> "RuleList":
         """Return the same rules with other labels for the problem's classes."""
-        return RuleList(self.problem, self._pairs(), self.default, self.penalty, labels)
+        return RuleList(**self.stored() | {"labels": labels})
 
     def _pairs(self) -> list[tuple[Conjunction, int]]:
         return [*zip(self._conjunctions, self.positions[:-1].tolist(), strict=True)]
@@ -109,14 +117,18 @@ class RuleList(RowResult):
             wrong = covered[labels[covered - 1] != position]
             yield Part("rule", text, covered, wrong, position, rule.conjunction)
 
-    @property
+    @cached_property
     def shares(self) -> Shares:
-        """Each class's share under each rule and the default, with one more example shared out."""
-        smoothed = self.counts + 1 / self.counts.shape[1]
+        """Each class's share of the weight under each rule, with one more example shared out."""
+        weights = self.weights * np.array(self.class_weights or [1])
+        one = weights.sum() / observations(self.problem).sum() if weights.any() else 1
+        smoothed = weights + one / weights.shape[1]
         return np.asarray(smoothed / smoothed.sum(axis=1, keepdims=True), np.float64)
 
     def summary(self, limit: int = limits.LISTED) -> dict[str, Json]:
         classes = self.problem.classes
+        by_class = dict(zip(classes, self.class_weights, strict=False))
+        weighed: dict[str, Json] = {"class_weight": by_class, "rare": self.rare}
         return {
             "rules": [
                 {"if": term.as_json(), "then": classes[at], "covered": covered, "errors": errors}
@@ -126,7 +138,7 @@ class RuleList(RowResult):
             "errors": self.errors,
             "conditions": self.conditions,
             "penalty": self.penalty,
-        }
+        } | (weighed if self.class_weights else {})
 
     def headline(self) -> str:
         counts = {"rule": len(self.rules), "condition": self.conditions, "error": self.errors}

@@ -21,10 +21,11 @@ class _Proposal(NamedTuple):
 
 
 class Search(Editor):
-    """The moves that grow new conditions."""
+    """The moves that grow new conditions. So many `copies` of a row are one observation."""
 
-    def __init__(self, pool: Candidates, penalty: float) -> None:
+    def __init__(self, pool: Candidates, penalty: float, copies: float = 1) -> None:
         super().__init__(pool, penalty)
+        self.copies = copies
         self._random = random.Random(0)
         self._fruitless: set[Hashable] = set()
 

@@ -18,6 +18,7 @@ from induce.read.tables.columns import Read, Reader
 from induce.read.tables.labels import Labels
 from induce.read.tables.measurements import measurements, messages_of, mostly_empty
 from induce.read.tables.numbering import are_distinct_words, differs_in_every_row, is_named_id
+from induce.words import plural
 
 _DISTINCT = "differs in nearly every row, as an id does"
 _KEEP = "--nominal or --numeric keeps"
@@ -102,9 +103,13 @@ def problem_of(
         lines=table.lines,
         messages=messages_of(labels, [table.columns[i].words() for i in logs]),
     )
-    if (labels.labels < 0).any():
+    examples = labels.labels >= 0
+    if weights is not None and (count := int(np.count_nonzero(examples & (weights == 0)))):
+        notices.append(f"left out with a weight of 0: {plural(count, 'row')}")
+        examples &= weights != 0
+    if not examples.all():
         unlabelled = labels.labels == UNKNOWN
-        problem = replace(problem.take(labels.labels >= 0), queries=rows.take(unlabelled))
+        problem = replace(problem.take(examples), queries=rows.take(unlabelled))
         if count := int(np.count_nonzero(unlabelled)):
             notices.append(
                 "1 row has no label, so it is a query"
