@@ -11,6 +11,7 @@ from induce.relational.effort import Effort
 from induce.relational.program import Program, size
 
 LITERAL_BITS = 3.0
+_ERROR_BITS = 3.0  # the least that one more error costs, however common errors are
 _FEW = 80  # bits, shared among the examples, that each error costs besides
 _UNFIT = 1e9  # added where there are more errors than `tolerate` allows
 
@@ -53,7 +54,9 @@ class Score:
         count = self.positives + self.negatives
         if not errors:
             return 0
-        return 9 + errors * math.log2(math.e * count / errors) + (200 + _FEW * errors) / count
+        rare = min(errors, count / 2**_ERROR_BITS)
+        which = rare * math.log2(math.e * count / rare) + (errors - rare) * _ERROR_BITS
+        return 9 + which + (200 + _FEW * errors) / count
 
 
 class PositiveScore(Score):
