@@ -6,6 +6,7 @@ DATA has a folder for each problem, in Popper's layout or Aleph's, with other ex
 The peers' figures were recorded in another run, so the ratios of speed are not side by side.
 """
 
+import compileall
 import json
 import re
 import resource
@@ -15,7 +16,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import INDUCE
+from harness import INDUCE, ROOT
 
 # The CPU seconds of the faster of Popper 5.0.0 and Aleph, among those that solve the problem.
 PEER_SECONDS = {
@@ -83,6 +84,7 @@ def score(folder, result):
 
 
 def main(data, *names):
+    compileall.compile_dir(ROOT / "engine", quiet=1)  # as an installation does
     ratios, noisy = [], []
     for folder in sorted(Path(data).iterdir()):
         if names and not any(name in folder.name for name in names):

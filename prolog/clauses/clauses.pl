@@ -4,6 +4,7 @@
             body_lengths/3,             % +Module, +Clauses, -Lengths
             clause_texts/3,             % +Module, +Clauses, -Texts
             batch_atoms/3,              % +Target, +Batch, -Goals
+            each/5,                     % +Module, :Case, :Goal, ?Result, -Results
             goals/3,                    % +Literals, ?Variables, -Goals
             goal_code/3,                % +Module, +Goal, -Code
             goal_text/3,                % +Goal, +Names, -Text
@@ -25,6 +26,8 @@ A clause runs in the background's module, as candidate(Id, Way, Head, Variables,
 where Calls lists its calls of learned predicates. Those go through learned(Way, Goal).
 A *Way* is plain(Ids) or tabled(Ids): the clauses of a program, and how they recur.
 */
+
+:- meta_predicate each(+, 0, 0, ?, -).
 
 :- public tabled/3.
 :- table tabled/3.
@@ -83,16 +86,19 @@ proved(Module, Target, Texts, Tabled, Batch, Digits) :-
     prepare(Module),
     setup_call_cleanup(
         findall(Id, ( member(Goals, Clauses), install(Module, Learned, [], Goals, Id) ), Ids),
-        digits(Atoms, 0, Module, Way, Codes),
+        each(Module, ( nth0(N, Atoms, Atom), nb_setval(induce_case, N) ),
+             ( Module:learned(Way, Atom) -> Code = 0'1 ; Code = 0'0 ), Code, Codes),
         forall(member(Id, Ids), retractall(Module:candidate(Id, _, _, _, _)))),
     string_codes(Digits, Codes).
 
-digits([], _, _, _, []).
-digits([Atom|Atoms], N, Module, Way, [Code|Codes]) :-
-    nb_setval(induce_case, N),
-    ( \+ bounded(Module, Module:learned(Way, Atom)) -> Code = 0'0 ; Code = 0'1 ),
-    Next is N + 1,
-    digits(Atoms, Next, Module, Way, Codes).
+%!  each(+Module, :Case, :Goal, ?Result, -Results) is det.
+%
+%   Results holds a Result for each Case, from a Goal that succeeds once and is bounded.
+%   Mostly all of them keep within the bounds of one, which is quicker to check.
+
+each(Module, Case, Goal, Result, Results) :-
+    catch(bounded(Module, findall(Result, ( Case, Goal ), Results)), endless,
+          findall(Result, ( Case, bounded(Module, Goal) ), Results)).
 
 text_goals(Text, [Head|Goals]) :-
     text_term(Text, -1000000000, Clause, _),

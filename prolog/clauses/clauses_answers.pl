@@ -11,8 +11,7 @@
             id_terms/3,                 % +Ids, +Trie, -Terms
             packed/2                    % +Integers, -Text
           ]).
-:- use_module('../background/background', [bounded/2, writable/2]).
-:- use_module(clauses, [batch_atoms/3, goal_code/3]).
+:- use_module(clauses, [batch_atoms/3, each/5, goal_code/3]).
 :- use_module(library(lists), [member/2]).
 
 /** <module> The answers to single literals, for the search to join
@@ -99,10 +98,8 @@ answers(Module, Store, Name, Pattern, Calls, Answers) :-
     Goal =.. [Name|Arguments],
     call_code(Module, Goal, Outputs, Code),
     statistics(inferences, Start),
-    catch(( findall(Found,
-                    ( member(Ids, Calls), id_terms(Ids, Trie, Inputs),
-                      bounded(Module, solutions(Outputs, Module:Code, Found)) ),
-                    Lists),
+    catch(( each(Module, ( member(Ids, Calls), id_terms(Ids, Trie, Inputs) ),
+                 solutions(Outputs, Module:Code, Found), Found, Lists),
             findall(Count, ( member(Found, Lists), length(Found, Count) ), Counts),
             findall(Id, ( member(Found, Lists), member(Outputs, Found), member(X, Outputs),
                           term_id(Trie, X, Id) ),
@@ -133,8 +130,9 @@ call_code(Module, Goal, Outputs, Code) :-
 solutions([], Code, Found) :-
     ( \+ Code -> Found = [] ; Found = [[]] ).
 solutions([X|Xs], Code, Found) :-
-    findall([X|Xs], ( Code, ( ground([X|Xs]) -> writable([X|Xs], 100) ; throw(open) ) ), All),
-    sort(All, Found).
+    findall([X|Xs], Code, All),
+    % An answer that shares its parts may stand for a term too large to store.
+    ( size_abstract_term(1000000, All, Cut), ground(Cut) -> sort(All, Found) ; throw(open) ).
 
 %!  term_text(+Module, +Store, +Id, -Text) is det.
 

@@ -1,14 +1,16 @@
 """The clauses that a bias allows: which literals may come next, and in which order they run."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
+
 from induce.logic.terms import Term
 from induce.model.relational import ANY_TYPE, Mode, RelationalProblem
 from induce.relational.program import EQUAL, HEAD, TO_FIND, Clause, Literal
-from induce.relational.relations import Relations
+from induce.relational.relations import Ids, Relations
 
 Types = tuple[str | None, ...]  # of each variable; None is a constant's place in the head
 
@@ -18,6 +20,18 @@ class Pattern(NamedTuple):
 
     literal: Literal
     new: tuple[str, ...]
+
+
+class Calls(NamedTuple):
+    """Patterns of one mode that have the same arguments `given`.
+
+    `inputs` holds the variables for each given argument in turn, or is None if the patterns have
+    constants to find or repeat a new variable.
+    """
+
+    patterns: list[Pattern]
+    given: tuple[bool, ...]
+    inputs: Ids | None
 
 
 def fits(kind: str | None, wanted: str | None) -> bool:
@@ -48,6 +62,7 @@ class ClauseLanguage:
         self.outputs = frozenset(i for i, sign in enumerate(signs) if sign == "-")
         self.directed = any("+" in self.signs(i) for i in self.called)
         self.patterns = cache(self._patterns)
+        self.calls = cache(self._calls)
         self.linkable = cache(self._linkable)
 
     def signs(self, mode: int) -> list[str]:
@@ -57,7 +72,17 @@ class ClauseLanguage:
         """List the literals that may follow, where the variables have these types."""
         modes = self.called + (self.recursive if recursive else [])
         found = [x for mode in modes for x in self._filled(mode, types, (), ())]
-        self.relations.effort.spend(8 * len(found))
+        self.relations.effort.spend(12 * len(found))
+        return found
+
+    def _calls(self, types: Types) -> list[Calls]:
+        groups, found = defaultdict(list), []
+        for pattern in self.patterns(types):
+            given = tuple([0 <= a < len(types) for a in pattern.literal.arguments])
+            groups[pattern.literal.mode, given, len(pattern.new)].append(pattern)
+        for (_, given, new), patterns in groups.items():
+            variables = np.array([x.literal.arguments for x in patterns], np.int64).T[list(given)]
+            found.append(Calls(patterns, given, variables if new == given.count(False) else None))
         return found
 
     def _filled(

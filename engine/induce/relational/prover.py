@@ -56,10 +56,10 @@ class Prover:
         for start in range(0, len(atoms), _BATCH):
             batch = atoms[start : start + _BATCH]
             asked = (file, predicate, *before, self._target, *after)
-            joined = Snippet("[(" + "\n),(".join([x.text for x in batch]) + "\n)]", batch[0].place)
+            joined = Snippet("[(" + "),(".join([x.text for x in batch]) + ")]", batch[0].place)
             try:
                 answer = self.background.run(*asked, ("-", len(batch), readable(joined)))
-            except InduceError:  # one by one, they may hold full stops, and a mistake has a place
+            except InduceError:  # one by one, they may hold comments, and a mistake has a place
                 self.read(batch)
                 names = [f"`{x.text.strip()}`" for x in batch]
                 answer = self.background.run(

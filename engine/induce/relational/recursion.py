@@ -22,7 +22,7 @@ _STEPS = {1: 2, 2: 3, 3: 4, 4: 5, 5: 7, 6: 10}
 _LAST_STAGE = 15
 _LONGEST_FEATURE = 4
 _BATCH = 400
-_LEAD = 60_000  # steps that may go on guards before the skeletons have had any
+_LEAD = 20_000  # steps that may go on guards before the skeletons have had any
 _NEGATIVES = 40  # on which skeletons are ranked
 
 
@@ -191,7 +191,8 @@ class Recursion:
                 self._complete.add(batch[n][0])
             # One that proves no negative example may need no guard at all.
             false = len(negatives) - spared.get(i, 0)
-            due = stage + 2 * bool(missed) + sum(map(self._oddity, batch[n][0])) if false else 0
+            delay = 2 * bool(missed) + sum(map(self._oddity, batch[n][0]))
+            due = stage + delay + round(2.4 * false / len(negatives)) if false else 0
             survivor = _Survivor(self, family, batch[n][0], ways[n], missed)
             heappush(self._waiting, (due, false, next(self._numbers), 1, survivor))
 

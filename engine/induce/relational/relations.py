@@ -67,6 +67,7 @@ class Relations:
         self.mistakes: dict[Predicate, InduceError] = {}  # the first that each one raised
         self.unions: dict[Predicate, list[Predicate]] = {}  # invented, each from the background's
         self._indexes: dict[tuple[Predicate, tuple[bool, ...]], _Index] = {}
+        self._tallies: dict[tuple[Predicate, tuple[bool, ...]], Ids] = {}  # by the input's id
         self._numbers: dict[int, float] = {}
         self._definition = cache(self._define)
         self.text = cache(self._text)
@@ -119,6 +120,18 @@ class Relations:
                 return None
             places = index.keys.searchsorted(keys)
         return Matches(index.starts[places], index.counts[places], index.outputs)
+
+    def counts(
+        self, predicate: Predicate, given: tuple[bool, ...], columns: Sequence[Ids], count: int
+    ) -> Ids | None:
+        """Return just the `counts` of `matches`. Facts with one input need no search for them."""
+        facts = self.facts(predicate)
+        if facts is None or len(columns) != 1:
+            matches = self.matches(predicate, given, columns, count)
+            return None if matches is None else matches.counts
+        if (predicate, given) not in self._tallies:
+            self._tallies[predicate, given] = np.append(np.bincount(facts[:, given.index(True)]), 0)
+        return self._tallies[predicate, given].take(columns[0], mode="clip")
 
     def numbers(self, ids: Ids) -> NDArray[np.float64]:
         """Return the number that each id stands for, or NaN."""

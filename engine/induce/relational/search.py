@@ -16,6 +16,8 @@ from induce.relational.score import Best, PositiveScore
 from induce.relational.tables import Examples
 
 _PROOF = 60_000  # steps of an attempt to prove that no shorter program fits
+_PROVABLE, _FEW = 10, 30  # literals or examples, below which a proof stands a chance
+_ENUMERABLE = 5  # literals, the same for recursive programs
 _RIVALS = 50  # looked at for each clause
 _LONGEST = 15_000_000  # steps, after which no search goes on
 _RECURSION_SHARE = 5  # steps on recursive programs, for each on the others
@@ -52,10 +54,11 @@ class Search:
             turns = self._turns(parts)
             for _ in islice(turns, len(parts)):
                 pass
-            if not self._prove(trials, _PROOF // 4):
+            if not (best.longest < _PROVABLE and self._prove(trials, _PROOF // 4)):
                 for _ in turns:
                     pass
-                self._prove(trials, _PROOF * (1 if best.fits else 3))
+                if best.longest < _PROVABLE or len(self._atoms) < _FEW:
+                    self._prove(trials, _PROOF * (1 if best.fits else 3))
             if self.shortest:
                 self._find_rivals(trials)
         if invention:
@@ -77,16 +80,18 @@ class Search:
         best, found = self.best, self.best.found_at - self._start
         recursion_unused = self.language.recursive and not self.language.recurs(best.fit.program)
         if best.fits and not recursion_unused:
-            least = 60_000 if best.compression < 0.5 else 1_000_000
+            least = 15_000 if best.compression < 0.6 else 1_000_000
         elif self.language.recursive:
-            least = 3_000_000 if best.compression < 0.7 else _LONGEST
+            least = 3_000_000 if best.compression < 0.6 else _LONGEST
         else:
-            least = 700_000 if best.compression < 0.9 else 4_000_000
-        return min(_LONGEST, least + 2 * found)
+            least = 700_000 if best.compression < 0.6 else 3_000_000
+        return min(_LONGEST, least + 1.25 * found)
 
     def _prove(self, trials: Trials, allowance: int) -> bool:
         """Try every shorter program, and return whether the best is then known to be shortest."""
         if isinstance(self.best.score, PositiveScore):
+            return False
+        if self.language.recursive and self.best.longest > _ENUMERABLE and len(self._atoms) >= _FEW:
             return False
         complete = Exhaustive(self.examples, self.best, self.effort.spent + allowance).run()
         if self.language.recursive and (complete or allowance > _PROOF):

@@ -16,7 +16,7 @@ import numpy as np
 from induce import bits
 from induce.bits import Flags
 from induce.relational.constants import Choice, Constants, Threshold
-from induce.relational.language import ClauseLanguage, Pattern, Types, fits
+from induce.relational.language import Calls, ClauseLanguage, Pattern, Types, fits
 from induce.relational.program import EQUAL, TO_FIND, Clause, Literal
 from induce.relational.relations import Ids, Matches
 
@@ -106,17 +106,17 @@ class Table:
         self._names = (*parent._names, *((name, i) for i in range(len(test.new))))
 
     @cached_property
-    def _contents(self) -> tuple[Ids, list[Ids]]:
+    def _contents(self) -> tuple[Ids, Ids]:
         """The example of each row, and a column for each variable."""
         if self._origin is None:
-            return np.arange(self.examples.count), list(self.examples.atoms.T.copy())
+            return np.arange(self.examples.count), self.examples.atoms.T.copy()
         parent, test = self._origin
         owners, columns = parent._contents
         matches = parent._matches(test.literal, constants=True)
         assert matches is not None
         rows, outputs = parent._answers(test.literal, matches, constants=True)
         self.examples.effort.spend(80 + len(rows) * len(self.types) // 100)
-        return owners[rows], [*(column[rows] for column in columns), *outputs.T.copy()]
+        return owners[rows], np.concatenate([columns.take(rows, 1), outputs.T])
 
     @cached_property
     def _layout(self) -> tuple[Ids, Ids]:
@@ -173,24 +173,56 @@ class Table:
         equalities = [] if self._origin else list(self._equalities(positive))
         spare = language.max_vars - len(self.types) + self._mergeable(equalities)
         found, examples.constants.complete = equalities, True
-        for pattern in language.patterns(self.types):
-            if len(pattern.new) <= spare:
-                found += [
-                    self.test(choice, pattern.new) for choice in self._choices(pattern, positive)
+        for calls in language.calls(self.types):
+            if len(calls.patterns[0].new) <= spare:
+                found += self._simple_tests(calls) or [
+                    self.test(choice, pattern.new)
+                    for pattern in calls.patterns
+                    for choice in self._choices(pattern, positive)
                 ]
-        examples.effort.spend(len(found) * (22 + len(positive) // 25))
+        examples.effort.spend(len(found) * (8 + len(positive) // 40))
         self.complete &= examples.constants.complete
         return [test for test in found if test.rows & useful]
 
+    def _simple_tests(self, calls: Calls) -> list[Test]:
+        """Look up several literals at once, unless they have constants to find or one raises."""
+        (owners, columns), language = self._contents, self.examples.language
+        shape = len(calls.patterns), len(owners)
+        if calls.inputs is None or shape[0] * shape[1] > 10 * self._most_rows:
+            return []
+        self.examples.effort.spend(30)
+        predicate = language.modes[calls.patterns[0].literal.mode].predicate
+        inputs = list(columns[calls.inputs].reshape(len(calls.inputs), shape[0] * shape[1]))
+        counts = language.relations.counts(predicate, calls.given, inputs, shape[0] * shape[1])
+        if counts is None:
+            return []
+        counts = counts.reshape(shape)
+        flags = np.zeros((shape[0], shape[1] + self.examples.count), np.bool_)
+        flags[:, self._layout[0]] = counts
+        passed = [int.from_bytes(x, "little") for x in np.packbits(flags, 1, "little")]
+        answers = counts.sum(1).tolist() if calls.patterns[0].new else [0] * shape[0]
+        found = zip(calls.patterns, passed, answers, strict=True)
+        return [self._test(*pattern, rows, count) for pattern, rows, count in found]
+
     def test(self, choice: Choice, new: tuple[str, ...] = ()) -> Test:
         literal, passed, answers, threshold = choice
+        return self._test(literal, new, self.packed(passed), answers, threshold)
+
+    def _test(
+        self,
+        literal: Literal,
+        new: tuple[str, ...],
+        rows: int,
+        answers: int,
+        threshold: Threshold | None = None,
+    ) -> Test:
         mode, binds = self.examples.language.modes[literal.mode], 0
         if mode.negated:
-            return Test(literal, self.packed(~passed), new, 1, len(new))
+            return Test(literal, self.rows ^ rows, new, 1, len(new))
         if owed := self.examples.owed:
             signed = zip(mode.arguments, literal.arguments, strict=True)
             binds = owed & sum({1 << a for (sign, _), a in signed if sign == "-"})
-        return Test(literal, self.packed(passed), new, 1, len(new), binds, answers, threshold)
+        return Test(literal, rows, new, 1, len(new), binds, answers, threshold)
 
     def _mergeable(self, equalities: list[Test]) -> int:
         """Bound the number of the head's arguments that need no variable of their own."""
