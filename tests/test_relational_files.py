@@ -294,3 +294,9 @@ def test_compare_knows_the_learner_as_clauses(tmp_path):
     assert induce.compare(problem, folds=2).scores["clauses"].failed == 0
     with pytest.raises(induce.InduceError, match="`rules` cannot learn"):
         induce.compare(problem, "clauses,rules")
+
+
+@pytest.mark.parametrize("command", ["diagnose", "next", "ask"])
+def test_commands_that_need_rows_refuse_atoms(cli, tmp_path, command):
+    status, _, err = cli(command, written(tmp_path, **POPPER))
+    assert (status, err[:6]) == (2, "error:")

@@ -273,3 +273,20 @@ def test_the_signs_that_files_and_reports_use():
     check("covers([price<=25], [price=25]), \\+ covers([price <= 25], [price=26]). => true", cars)
     done = repl("covers([20 <= price <= 25], []). help.", cars)
     assert "cores>=4, cores<=8" in done.stderr and "=< is the same as <=" in done.stdout
+
+
+def test_versions_and_dates_that_no_example_has_are_in_order(tmp_path):
+    path = tmp_path / "runs.csv"
+    path.write_text("py,day,ok\n3.9,2026-01-02,no\n3.10,2026-01-02,yes\n3.12,2026-01-09,yes\n")
+    check(
+        """
+        s_boundary([py>=V, _, day>=D, _]). => V = '3.10', D = '2026-01-02'
+        classify([py='3.11', day='2026-01-05'], V). => V = positive
+        covers([py>='3.10.2'], [py='3.10.1']). => false
+        covers([py>'3.10.2', day<'2026-01-04'], [py='3.10.10', day='2026-01-03']). => true
+        more_general([py>='3.10.2'], [py>='3.10.1']). => false
+        more_general([py>='3.10.1'], [py>='3.10.2']). => true
+        in_version_space([py>='3.9.5']). => true
+        """,
+        path,
+    )

@@ -29,7 +29,7 @@ def run(options: Namespace) -> None:
     problem = shared.read_problem(options)
     store = Store(problem, options.encoding)
     problem, candidates = read_candidates(as_runs(problem), options)
-    skipped = running.remembered_skips(problem, store)
+    skipped = running.remembered_skips(problem, store) if problem.given else None
     investigation = Investigation(problem, options.strength, candidates, skipped)
     if runner := running.runner_for(problem, store, options):
         store.prepare(problem)

@@ -74,8 +74,9 @@ class _Test:
 
         self._problem, self._path = problem, options.test
         self._learner = CLAUSES if isinstance(problem, RelationalProblem) else options.learner
-        reading = {"header": options.header, "encoding": options.encoding}
-        self._read = partial(read_test, test=options.test, **reading)
+        self._read = partial(
+            read_test, test=options.test, header=options.header, encoding=options.encoding
+        )
         self._examples = self._read(problem)
 
     def as_dict(self, result: Result) -> dict[str, Any]:

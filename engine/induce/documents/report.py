@@ -79,6 +79,8 @@ def notices(result: Result) -> Iterator[str]:
         )
     elif result.collapsed:
         yield f"no hypothesis fits all the examples, so every verdict is doubt; {ways}"
+    if result.interrupted:
+        yield f"the search was stopped by {result.stopped_by}, so this is only the best so far"
     if rows := result.needing_unseen:
         yield (
             f"what was learned fits {numbered(rows)} only if their empty cells hold a value seen"

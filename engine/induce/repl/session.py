@@ -28,50 +28,12 @@ from induce.registry import DEFAULT, learn
 from induce.relational.prover import Prover
 from induce.relational.result import LearnedProgram, bottom_clause
 from induce.repl import membership
-from induce.repl.terms import hypothesis_term, instance_from, instance_term, shown
+from induce.repl.state import State
+from induce.repl.terms import hypothesis_term, instance_from, instance_term, knowing, shown
 from induce.version_space.space import Space
 
 Solutions = Iterator[Term]
-Loader = Callable[[str, list[str]], "State"]  # from a file and command-line options
-
-
-class State:
-    """A problem, and what is learned from it once that is asked for."""
-
-    def __init__(self, problem: Problem, options: Mapping[str, Any]) -> None:
-        self.problem, self.options = problem, options
-        self.relational = isinstance(problem, RelationalProblem)
-
-    @cached_property
-    def result(self) -> Result:
-        return learn(self.problem, **self.options)
-
-    @cached_property
-    def spaces(self) -> Result:
-        """The version space, or one for each class, whichever learner classifies."""
-        return (
-            self.result if self.options.get("learner", DEFAULT) == DEFAULT else learn(self.problem)
-        )
-
-    @cached_property
-    def background(self) -> Background:
-        """The user's clauses, and those learned in `language clauses`."""
-        return background_of(self.program.whole if self.relational else self.problem)
-
-    @property
-    def program(self) -> LearnedProgram:
-        if not isinstance(self.result, LearnedProgram):
-            raise InduceError("this is for `language clauses`, whose examples are atoms")
-        return self.result
-
-    @property
-    def predicates(self) -> set[Key]:
-        """Those that can be called by name. Only invented ones have to wait for the learner."""
-        problem = self.problem
-        if not isinstance(problem, RelationalProblem):
-            return set(background_of(problem).predicates if problem.background else ())
-        background = self.background if problem.bias.invention else background_of(problem)
-        return {*background.predicates, problem.target}
+Loader = Callable[[str, list[str]], State]  # from a file and command-line options
 
 
 class Session:
@@ -139,7 +101,7 @@ class Session:
         if state.relational or problem.multiclass:
             answer = self._answer(instance)
         else:
-            answer = on_rows(state.result).answers(self._row(instance), votes=False)[0]
+            answer = on_rows(state.result).answers(_row(problem, instance), votes=False)[0]
         doubt = [] if "doubt" in problem.classes else "doubt"
         yield answer.verdict or (doubt if answer.prediction is None else answer.prediction)
 
@@ -168,11 +130,12 @@ class Session:
         yield Text(bottom_clause(problem, shown(atom)))
 
     def ask_covers(self, hypothesis: Term, instance: Term) -> Solutions:
-        yield from ["true"] * membership.covers(*self._of_class(hypothesis), self._row(instance))
+        problem, hypothesis = self._of_class(hypothesis, instance)
+        yield from ["true"] * membership.covers(problem, hypothesis, _row(problem, instance))
 
     def ask_more_general(self, general: Term, specific: Term) -> Solutions:
         _, narrow = self._of_class(specific)
-        yield from ["true"] * membership.more_general(*self._of_class(general), narrow)
+        yield from ["true"] * membership.more_general(*self._of_class(general, narrow), narrow)
 
     def ask_find_s(self) -> Solutions:
         def most_specific(name: str, problem: Problem) -> Solutions:
@@ -258,15 +221,9 @@ class Session:
     def _answer(self, instance: Term) -> Answer:
         return self._now.result.classify(instance_from(self._now.problem, instance))
 
-    def _row(self, instance: Term) -> Rows:
-        problem = self._now.problem
-        return conditions.derive(
-            problem, instances.encode(problem, [instance_from(problem, instance)])
-        )
-
-    def _of_class(self, term: Term) -> tuple[Problem, Term]:
+    def _of_class(self, term: Term, *others: Term) -> tuple[Problem, Term]:
         """Split Class-Hypothesis into that class's problem and the hypothesis."""
-        problem = self._tabular
+        problem = knowing(self._tabular, term, *others)
         if problem.multiclass and isinstance(term, tuple) and term[0] == "-" and len(term) == 3:
             return problem.against_rest(_label(problem, term[1])), term[2]
         return problem, term
@@ -278,6 +235,10 @@ class Session:
             return
         for label, name in enumerate(problem.classes):
             yield from (("-", name, found) for found in find(name, problem.against_rest(label)))
+
+
+def _row(problem: Problem, instance: Term) -> Rows:
+    return conditions.derive(problem, instances.encode(problem, [instance_from(problem, instance)]))
 
 
 def _boundary(space: Space | None, end: End) -> Solutions:

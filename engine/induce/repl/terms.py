@@ -22,7 +22,7 @@ from induce.model.hypotheses import (
     Opaque,
     Range,
 )
-from induce.model.instances import Instance
+from induce.model.instances import Instance, widened
 from induce.model.problem import Problem
 from induce.model.relational import RelationalProblem
 
@@ -48,6 +48,18 @@ def instance_from(problem: Problem, term: Term) -> Instance:
     if not isinstance(term, list) or not all(isinstance(part, list) for part in term):
         raise InduceError(f"an instance is a list of {problem.language.count} objects, each a list")
     return [_object_from(problem, part) for part in term]
+
+
+def knowing(problem: Problem, *terms: Term) -> Problem:
+    """Return the problem with a place for each version or date that some terms name."""
+    for term in terms if any(a.textual for a in problem.attributes) else ():
+        if isinstance(term, tuple) and len(term) == 3 and term[0] in ("=", *_COMPARISONS):
+            if isinstance(term[2], str) and (attribute := _attribute(problem, term[1])).textual:
+                objects = [{attribute.name: term[2]}] * problem.language.count
+                problem = widened(problem, problem.language.join(objects))
+        elif isinstance(term, tuple | list):
+            problem = knowing(problem, *term)
+    return problem
 
 
 def _object_from(problem: Problem, term: Term) -> dict[str, Any]:
@@ -181,7 +193,7 @@ def _constraint(attribute: Attribute, sign: str, term: Term, old: Constraint | N
     if attribute.ordered and sign == "=" and not isinstance(term, list):
         return Range(point := _end(attribute, term), point)
     if attribute.numeric:
-        raise InduceError(f"a constraint on `{attribute.name}` is a number or an interval")
+        raise InduceError(f"a constraint on `{attribute.name}` is one value or an interval")
     named: Is | OneOf
     if isinstance(term, list):
         named = OneOf(tuple(str(_end(attribute, value)) for value in term))
