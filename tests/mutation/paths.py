@@ -24,7 +24,8 @@ from induce.cli.main import main
 from induce.export.formats import FORMATS
 from induce.model.instances import instance_json
 from induce.registry import LEARNERS
-from induce.repl.session import Session, State
+from induce.repl.session import Session
+from induce.repl.state import State
 from interfaces import by_prolog, by_sql
 
 FILE = "problem.concept"

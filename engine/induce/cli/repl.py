@@ -14,7 +14,8 @@ from induce.files import folder, prolog_file
 from induce.logic.embedding import INSTALL_HELP, ISOLATED
 from induce.registry import DEFAULT
 from induce.repl.server import Server
-from induce.repl.session import Session, State
+from induce.repl.session import Session
+from induce.repl.state import State
 
 
 def arguments(parser: ArgumentParser) -> None:

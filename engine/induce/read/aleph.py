@@ -119,7 +119,7 @@ class _Reader:
     def _no_head(self, target: Tree, places: list[Place]) -> InduceError:
         if places:
             return InduceError(
-                "each argument of the target must be +type, -type or #type", *places[:1]
+                "each argument of the target must be +type, -type or #type", places[0]
             )
         help = "name the predicate to learn, as in `:- modeh(1, eastbound(+train)).`"
         if Path(self.path).with_name("bias.pl").exists():

@@ -1,10 +1,8 @@
 """What the predicates of `prolog/induce.pl` ask. Each public method yields its solutions."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -12,9 +10,8 @@ from induce import limits
 from induce.documents.report import heading, report
 from induce.documents.style import Style
 from induce.errors import InduceError, LimitError, Place, did_you_mean, one_of
-from induce.learners.result import Result, on_rows
+from induce.learners.result import on_rows
 from induce.logic import bridge, conditions
-from induce.logic.background import Background, Key, background_of
 from induce.logic.order import End
 from induce.logic.standalone import standalone_name
 from induce.logic.terms import Encoded, Term, Text
@@ -24,9 +21,9 @@ from induce.model.hypotheses import Hypothesis
 from induce.model.problem import Problem, Snippet
 from induce.model.relational import RelationalProblem
 from induce.model.rows import Rows
-from induce.registry import DEFAULT, learn
+from induce.registry import learn
 from induce.relational.prover import Prover
-from induce.relational.result import LearnedProgram, bottom_clause
+from induce.relational.result import bottom_clause
 from induce.repl import membership
 from induce.repl.state import State
 from induce.repl.terms import hypothesis_term, instance_from, instance_term, knowing, shown

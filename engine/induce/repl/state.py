@@ -1,35 +1,16 @@
 """The problem that a session holds, and what is learned from it."""
 
-import os
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
-from induce import limits
-from induce.documents.report import heading, report
-from induce.documents.style import Style
-from induce.errors import InduceError, LimitError, Place, did_you_mean, one_of
-from induce.learners.result import Result, on_rows
-from induce.logic import bridge, conditions
+from induce.errors import InduceError
+from induce.learners.result import Result
 from induce.logic.background import Background, Key, background_of
-from induce.logic.order import End
-from induce.logic.standalone import standalone_name
-from induce.logic.terms import Encoded, Term, Text
-from induce.model import instances
-from induce.model.answers import VERDICTS, Answer
-from induce.model.hypotheses import Hypothesis
-from induce.model.problem import Problem, Snippet
+from induce.model.problem import Problem
 from induce.model.relational import RelationalProblem
-from induce.model.rows import Rows
 from induce.registry import DEFAULT, learn
-from induce.relational.prover import Prover
-from induce.relational.result import LearnedProgram, bottom_clause
-from induce.repl import membership
-from induce.repl.terms import hypothesis_term, instance_from, instance_term, knowing, shown
-from induce.version_space.space import Space
+from induce.relational.result import LearnedProgram
 
 
 class State:
