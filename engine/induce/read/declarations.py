@@ -71,7 +71,7 @@ def parsed(clause: Snippet) -> Tree:
 def parts(tree: Tree) -> list[Tree]:
     """Return the members of a conjunction, a tuple or a list."""
     found = []
-    while isinstance(tree, tuple) and tree[0] == ",":
+    while isinstance(tree, tuple) and tree[0] == "," and len(tree) == 3:
         found.append(tree[1])
         tree = tree[2]
     is_list = isinstance(tree, tuple) and tree[0] == "[]"
@@ -104,7 +104,9 @@ def _operand(tokens: list[str], depth: int) -> Tree:
     if token == "[":
         return ("[]", *_arguments(tokens, "]", depth))
     if token in _PREFIX and tokens[-1] not in (",", ")", "/"):
-        return (token, _term(tokens, 0 if tokens[-1] == "(" else _PREFIX[token], depth + 1))
+        return (token, _term(tokens, _PREFIX[token], depth + 1))
+    if token in (",", "|", ")", "]"):
+        raise ValueError
     if token[0].isdigit():
         return int(token) if token.isdigit() else float(token)
     if token[0].isupper() or token[0] == "_":
