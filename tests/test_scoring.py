@@ -120,3 +120,17 @@ def test_atoms_are_scored_from_popper_or_aleph_files(tmp_path):
     (tmp_path / "t.pl").write_text(f"pos({yes}).\npos(uncle(a, b)).")
     with pytest.raises(induce.InduceError, match=r"grandparent/2`\n --> .*t.pl:2"):
         induce.score(result, tmp_path / "t.pl")
+
+
+def test_a_column_that_was_left_out_is_not_taken_for_the_label(scored):
+    train = "sky,seen,play\nsun,no,yes\nrain,yes,no\n"
+    done = scored(train, "sky,seen\nsun,no\n", "--ignore", "seen")
+    assert "no column of labels" in done.err
+    test = "play,sky,seen\nyes,sun,no\n"
+    assert scored(train, test, "--ignore", "seen", "--label", "3", "--json")["errors"] == 0
+
+
+def test_many_classes_are_listed_one_to_a_line(scored):
+    train = "x,kind\n" + "".join(f"v{n},k{n}\n" for n in range(13)) * 3
+    out = scored(train, "x,kind\nv1,k1\nv2,k1\n", "--learner", "rote").out
+    assert ["k1", "1", "2", "k2", "(1)"] in map(str.split, out.splitlines())

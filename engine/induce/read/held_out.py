@@ -145,8 +145,12 @@ def _label_column(problem: Problem, table: Table, used: Sequence[int]) -> int:
     free = [i for i in range(len(table.columns)) if i not in used and not table.is_empty(i)]
     options, columns = problem.origin.table, problem.origin.columns
     label = (options or {}).get("label", columns[-1] if options is not None else None)
-    if isinstance(label, str) and (position := table.find(label)) in free:
-        return position or 0
+    if label not in columns and str(label).isdecimal():
+        label = columns[int(label or 0) - 1]
+    if label is not None:
+        if (position := table.find(label)) is not None and position in free:
+            return position
+        free = [i for i in free if not (table.header and table.names[i] in columns)]
 
     def known(position: int) -> float:
         words = _words(Reader(table, position, []))
