@@ -117,6 +117,8 @@ class Clauses:
                     return [*bits.members(kept)], alive
                 start = chance.randrange(group.bit_length())  # sorted input is no worst case
                 rows = [start + i for i in islice(bits.members(group >> start), min(most, budget))]
+                if count < most <= budget:  # a small table is one block
+                    rows = sorted(bits.members(alive), key=self.distance.item)
                 each = self.rejected(rows, self._coverage, MUST)
                 for row, rejected in zip(rows, each, strict=True):
                     if alive >> row & 1:
