@@ -25,7 +25,8 @@ from induce.version_space.counting.thinning import REPLICATES, option_chances
 from induce.version_space.space import Count
 
 _VOLUME = 8  # exact volumes get this many times less work than counts, since they seldom finish
-_QUANTILE = 2.6  # Student's 98% for 16 replicates, since their totals are skewed
+_QUANTILE = 2.95  # Student's 99% for 16 replicates, since their totals are skewed
+_RARE = 6  # under `max` or `tolerate`, so many states are worth one independent draw
 _SPREAD = 0.7  # the most that replicates' totals may deviate, as a share of their mean
 
 
@@ -58,7 +59,7 @@ class ModelCounter:
         self, problem: Problem, chains: list[ConstraintChain], rows: Rows, positive: Flags
     ) -> None:
         tolerate, most = problem.tolerate, problem.language.max
-        self.real = problem.has_reals
+        self.real, self._rarity = problem.has_reals, _RARE if tolerate or most else 1
         self.empty = not self.real and int(problem.positive.sum()) <= tolerate
         chains = sorted(chains, key=lambda chain: chain.attribute.name)
         layers = layers_of(chains, rows, positive, tolerate + 1)
@@ -109,7 +110,7 @@ class ModelCounter:
             if not _reliable(counts[:, 0]):
                 return Votes.none(len(rows))
             if width:
-                counts, slack = _jackknifed(counts), slack + 2 / (REPLICATES * width)
+                counts, slack = _jackknifed(counts), slack + self._rarity / (REPLICATES * width)
             scale = -np.frexp(total * counts[:, :1])[1]  # by a power of two, which is exact
             covering = np.ldexp(covering * counts[:, 1:], scale)
             total = np.ldexp(total * counts[:, :1], scale)
@@ -118,8 +119,10 @@ class ModelCounter:
             shares = shares * (size - 1) / size
         if not slack:
             return Votes.exact(shares[0])
-        # The slack allows for members that are too rare for any replicate to have kept one.
-        share, margin = shares[0], _margin(shares) + slack
+        # Members that are rare in every replicate make no spread. So the interval is also widened
+        # by a part of the error that as many independent draws as there are states would have.
+        share = shares[0].clip(0, 1)
+        margin = _margin(shares) + np.sqrt(share * (1 - share) * slack) + 3 * slack
         return Votes(share, np.maximum(0, share - margin), np.minimum(1, share + margin))
 
     def _factors(self, rows: Rows) -> Iterator[tuple[Numbers, int]]:
@@ -163,7 +166,7 @@ class _Component:
     def thinned(self, words: int) -> tuple[DecisionDiagram, int]:
         """Return a thinned diagram that takes about so many words to build, and its width."""
         weights = (np.array(layer.weights, np.float64) for layer in self.layers)
-        options = round(sum(option_chances(each).sum() for each in weights))
+        options = round(sum(option_chances(each, self.required.monotone).sum() for each in weights))
         state = len(self.required.positive) // 64 + 3
         width = max(16, min(1_000, words // (REPLICATES * options * state)))
         return DecisionDiagram(self.layers, self.required, width=width), width

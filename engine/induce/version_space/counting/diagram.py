@@ -21,7 +21,7 @@ from induce import bits
 from induce.bits import Flags
 from induce.domains.base import Numbers
 from induce.errors import LimitError
-from induce.model.rows import Indices
+from induce.model.rows import Indices, Rows
 from induce.version_space.counting import thinning
 
 BitWords = NDArray[np.uint64]
@@ -52,6 +52,11 @@ class Requirements(NamedTuple):
     negative: Flags
     tolerate: int = 0
     max: int | None = None
+
+    @property
+    def monotone(self) -> bool:
+        """Whether a conjunction that counts still does with any tighter option."""
+        return self.max is None and not self.positive.any()
 
 
 class DecisionDiagram:
@@ -91,12 +96,14 @@ class DecisionDiagram:
             pairs: Sequence[Indices] = np.ogrid[: len(layer.weights), : states.shape[1]]
             if random:
                 weights = np.array(layer.weights, np.float64)
-                if ((chances := thinning.option_chances(weights)) < 1).any():
+                if ((chances := thinning.option_chances(weights, required.monotone)) < 1).any():
                     pairs = np.nonzero(thinning.tried_options(chances, states.shape[1], random))
             states, edges = self._advance(states, pairs[0], pairs[1], depth, ahead[depth + 1])
             if random:
                 reach = _forward(reach, edges, weights / chances, states.shape[1])
                 promise = reach * self._room[depth + 1][states[-1].astype(np.uint32)]
+                if not required.monotone:
+                    promise = thinning.balanced(promise, self._strata(states))
                 replicate = (states[-1] >> _HALF).astype(np.uint8)
                 kept, boost = thinning.kept_states(promise, replicate, width, random)
                 places = np.full(len(reach) + 1, -1, np.int32)
@@ -141,7 +148,7 @@ class DecisionDiagram:
         for depth, layer in reversed([*enumerate(self.layers)]):
             edges, boost = self.edges[depth], np.append(self.boosts[depth], 0)
             weights = np.array(layer.weights, np.float64)
-            chances = thinning.option_chances(weights)
+            chances = thinning.option_chances(weights, self.required.monotone)
             mass = (weights / chances)[:, None] * (np.append(value, 0) * boost)[edges]
             option, factor = thinning.followed_edges(mass, random)
             target = np.take_along_axis(edges, option, axis=0)
@@ -186,6 +193,12 @@ class DecisionDiagram:
         edges = np.full((len(layer.weights), states.shape[1]), -1, np.int32)
         edges[option, state] = targets
         return after, edges
+
+    def _strata(self, states: BitWords) -> Indices:
+        """Number states by their errors, attributes used and negatives that are still covered."""
+        left = np.bitwise_count(states[:-2] & bits.words(self.required.negative)[:, None])
+        columns = states[-2], states[-1].astype(np.uint32), left.sum(axis=0)
+        return Rows(tuple(column.astype(np.intp) for column in columns)).distinct()[1]
 
     def _used(self, before: BitWords, option: Indices, depth: int) -> BitWords:
         """Return twice the number of attributes that are constrained after options of a layer.

@@ -12,9 +12,12 @@ OPTIONS = 64  # that a state tries, of a layer with more than four times as many
 _EDGES = 4  # of each state, that a query follows
 
 
-def option_chances(weights: Numbers) -> Numbers:
-    """Return the chance that a state tries each option: half by weight, and half evenly."""
-    if len(weights) <= 4 * OPTIONS:
+def option_chances(weights: Numbers, monotone: bool) -> Numbers:
+    """Return the chance that a state tries each option: half by weight, and half evenly.
+
+    Unless the space is `monotone`, a few light options may lead to most members, so all are tried.
+    """
+    if len(weights) <= 4 * OPTIONS or not monotone:
         return np.ones(len(weights))
     chances: Numbers = np.minimum(1, (weights / weights.sum() + 1 / len(weights)) * OPTIONS / 2)
     return chances
@@ -36,6 +39,17 @@ def followed_edges(mass: Numbers, random: "np.random.Generator") -> tuple[Indice
     option = (passed[:-1, None] <= places).sum(axis=0)
     drawn = np.take_along_axis(mass, option, axis=0)
     return option, np.divide(step, drawn, out=np.zeros(drawn.shape), where=drawn > 0)
+
+
+def balanced(reach: Numbers, strata: Indices) -> Numbers:
+    """Return shares that are half by `reach` alone, and half equal among strata of states.
+
+    A light state with few errors or few negatives left may still lead to most of the members.
+    """
+    totals = np.bincount(strata, reach)
+    within = reach / np.where(totals > 0, totals, 1)[strata]
+    shares: Numbers = reach / (reach.sum() or 1) + within / (within.sum() or 1)
+    return shares
 
 
 def kept_states(
