@@ -1,7 +1,7 @@
 """The words in which test runners and CI systems say how a run ended."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import Literal
 
@@ -11,13 +11,14 @@ from induce.model.problem import Problem
 
 Outcome = Literal["pass", "fail", "error", "timeout", "skip"]
 
+_STATES = "running waiting ignored disabled neutral stale"  # of other things than runs, too
 _WORDS: dict[Outcome, str] = {
     "pass": "pass passed passing success successful succeeded ok",
     "fail": "fail failed failing failure ko nok notok",
     "error": "error errored crash crashed broken startupfailure",
     "timeout": "timeout timedout",
-    "skip": "skip skipped cancelled canceled aborted pending queued waiting running inprogress"
-    " notrun notbuilt ignored disabled neutral stale actionrequired xfail xfailed",
+    "skip": "skip skipped cancelled canceled aborted pending queued inprogress notrun notbuilt"
+    f" actionrequired xfail xfailed {_STATES}",
 }
 _OUTCOMES = {word: kind for kind, words in _WORDS.items() for word in words.split()}
 _PAIRS = (("pass", "fail"), ("passed", "failed"), ("success", "failure"), ("ok", "ko"))
@@ -34,8 +35,20 @@ def outcome(word: str) -> Outcome | None:
 
 def are_outcomes(words: Iterable[str]) -> bool:
     """Say whether labels are all outcomes, and some of them a pass or a failure."""
-    found = set(map(outcome, words))
-    return None not in found and bool(found & {"pass", "fail"})
+    labels = set(words)
+    found = set(map(outcome, labels - set(without_result(labels))))
+    return not found & {None, "skip"} and bool(found & {"pass", "fail"})
+
+
+def without_result(labels: Collection[str]) -> list[str]:
+    """Return those of some runs' labels that stand for no result.
+
+    A machine may be `running` or `failed`, so such a word counts only beside a pass and a failure.
+    """
+    found = set(map(outcome, labels))
+    both = "pass" in found and bool(found & {"fail", "error", "timeout"})
+    skips = [label for label in labels if outcome(label) == "skip"]
+    return [label for label in skips if both or label.casefold() not in _STATES.split()]
 
 
 def as_runs(problem: Problem) -> Problem:

@@ -22,13 +22,16 @@ from induce.model.values import as_text
 
 _SHAPE = re.compile(r"v?\d+((\.\d+)+([-._+]?[a-z][-._+a-z\d]*|\+[.a-z\d]+)?)?", re.I | re.ASCII)
 _DECIMAL = re.compile(r"(\d+)\.(\d\d?)")
+_MAJOR_MINOR = re.compile(r"\d{1,9}(\.([1-9]?\d|04))?")  # Ubuntu has 22.04
 _OTHER = re.compile(r"\d{1,3}(\.\d{3})+|(\d{1,3}\.){3}\d{1,3}|\d\d?\.\d\d?\.(19|20)\d\d")
 _NAME = re.compile(
     r".*((?<![a-z])v|V)(ersion|ERSION|er)|(?i:release|py|python|node|nodejs|ruby|php|perl|go|java"
     r"|jdk|rust|gcc|clang|llvm|cuda|numpy|pandas|torch|django|rails|ubuntu|macos|ios|android)"
 )
-MOST_DECIMALS = 40  # more of them are numbers, whatever the column is called
-_FEW = 12  # decimals, up to which their digits alone may show them to be versions
+_QUANTITY = re.compile(
+    r"(?i)(.*[ _.-])?(price|cost|amount|fee|total|rate|ratio|score|rating|weight|height|length"
+    r"|width|size|time|duration|dose|ph)s?([ _.(-].*)?"
+)
 
 
 @dataclass(frozen=True)
@@ -40,19 +43,26 @@ class Version(Textual):
 
     @classmethod
     def suits(cls, name: str, texts: Collection[str]) -> bool:
-        """Decimals are versions if the column's name says so, or if `3.10` stands beside `3.9`."""
         if not all(map(_SHAPE.fullmatch, texts)):
             return False
-        named, decimals = _NAME.fullmatch(name), [t for t in texts if _DECIMAL.fullmatch(t)]
+        named = _NAME.fullmatch(name)
         if all(re.fullmatch(r"\d+(\.\d+)?", text) for text in texts):
-            if len(texts) > MOST_DECIMALS:
-                return False
-            fractions = any(float(text) % 1 for text in decimals)
-            short = all(text in decimals or text.isdigit() for text in texts)
-            return short and fractions and bool(named or count_past_nine(decimals))
+            if named:
+                return bool(_parts(texts)) and any(float(text) % 1 for text in texts)
+            return not _QUANTITY.fullmatch(name) and count_past_nine(texts)
         if not named and (all(map(_OTHER.fullmatch, texts)) or "." not in "".join(texts)):
             return False  # thousands, IP addresses, dates, or words such as `V8`
         return all(map(_parsed, texts))
+
+    @classmethod
+    def may_suit(cls, name: str, numbers: Column) -> bool:
+        """Say from some of a column's numbers whether its spellings are worth asking about."""
+        hundredths = numbers[np.isfinite(numbers)] * 100
+        if (np.abs(hundredths - hundredths.round()) > 1e-3).any():
+            return False
+        minors = hundredths.round() % 100
+        usual = (hundredths >= 0) & (hundredths < 10_000) & ((minors < 20) | (minors % 10 == 0))
+        return bool(_NAME.fullmatch(name) or usual.all())
 
     def having(self, texts: Collection[str]) -> Attribute:
         spellings: dict[Any, str] = {}
@@ -140,18 +150,40 @@ class _DenseVersion(Version):
 
 
 def count_past_nine(texts: Collection[str]) -> bool:
-    """Say whether a few decimals run as minor versions do: `3.9` beside `3.10`, or `3.11`."""
-    parts = [found.groups() for found in map(_DECIMAL.fullmatch, texts) if found]
-    if len(texts) > _FEW or any(len(minor) == 2 and minor < "10" for _, minor in parts):
+    """Say whether decimals run as minor versions do: `3.9` beside `3.10`, or `3.11`.
+
+    One that is unlike those, such as `3.25` or `3.05`, shows them all to be numbers.
+    """
+    parts = _parts(texts)
+    majors = {major for major, _ in parts}
+    if any(major > 99 or minor > 19 for major, minor in parts) or ".04" in "".join(texts):
         return False
-    for major in {major for major, _ in parts}:
-        minors = [int(minor) for other, minor in parts if other == major]
-        early, late = [m for m in minors if m < 10], [m for m in minors if m >= 10]
-        if early and late:
-            follows_on = major != "0" and min(early) >= 6 and max(early) >= 8 and max(late) < 20
-            if follows_on or {10, 20, 30} & {*late}:
-                return True
+    for major in majors:
+        early = {minor for other, minor in parts if other == major and minor < 10}
+        late = {minor for other, minor in parts if other == major and minor >= 10}
+        if 10 in late and (9 in early or (major and early - {0})):
+            return True
+        close = major > 0 and max(majors) - min(majors) <= 1
+        if close and late and early & {8, 9} and min(early) >= 6:
+            return True
     return False
+
+
+def two_orders(name: str, texts: Collection[str]) -> tuple[str, str] | None:
+    """Return decimals such as `1.9` and `1.20` that may yet be versions, in another order."""
+    parts = set() if _QUANTITY.fullmatch(name) else _parts(texts)
+    for major, minor in sorted(parts):
+        if minor >= 10 and minor % 10 == 0:
+            for digit in (d for d in range(minor // 10, 10) if (major, d) in parts):
+                return f"{major}.{digit}", f"{major}.{minor}"
+    return None
+
+
+def _parts(texts: Collection[str]) -> set[tuple[int, int]]:
+    """Return numbers as major and minor versions, or nothing if one, such as `3.05`, is none."""
+    if not all(map(_MAJOR_MINOR.fullmatch, texts)):
+        return set()
+    return {(int(major), int(minor or 0)) for major, _, minor in (t.partition(".") for t in texts)}
 
 
 def _parsed(text: str) -> Any:

@@ -62,6 +62,23 @@ def texts_and_codes(array: Any) -> tuple[list[str], Column]:
     return texts, to_numpy(array.indices, np.min_scalar_type(-len(texts) - 1), null)
 
 
+def has_leading_zero(texts: Any) -> bool:
+    """Say whether some text starts as `007` does. Most columns show by one byte that none does."""
+    if isinstance(texts, pa.ChunkedArray):
+        return any(map(has_leading_zero, texts.chunks))
+    _, offsets, data = texts.buffers()
+    if not (len(texts) and data):
+        return False
+    width = np.int64 if pa.types.is_large_string(texts.type) else np.int32
+    starts = np.frombuffer(offsets, width, texts.offset + len(texts) + 1)[texts.offset :]
+    first = np.frombuffer(data, np.uint8).take(starts[:-1][np.diff(starts) > 2])
+    if not ((first == ord("0")) | (first <= ord(" "))).any():
+        return False
+    import pyarrow.compute as pc
+
+    return bool(pc.any(pc.match_substring_regex(texts, r"^\s*0\d\d")).as_py())
+
+
 def same_bytes(column: Column) -> tuple[Column, Column]:
     """Sort an array's items into kinds by their bytes. Return a row of each, and each row's."""
     buffers = [None, pa.py_buffer(column.tobytes())]

@@ -18,7 +18,7 @@ from induce.bits import Flags
 from induce.errors import InduceError, LimitError, Place, did_you_mean, one_of
 from induce.model.attributes import Attribute, Column
 from induce.model.kinds import Date
-from induce.model.values import NO_NUMBER, as_text
+from induce.model.values import NO_NUMBER, as_decimals, as_text
 
 Names = str | int | Iterable[str | int] | None
 Role = Literal["label", "weight", "ignored"]
@@ -161,7 +161,8 @@ class Numbers:
             )
         if values.dtype.kind == "m":
             return cls(values / np.timedelta64(1, "s"))
-        return cls(values)
+        narrow = values.dtype.kind == "f" and values.itemsize < 8
+        return cls(as_decimals(values) if narrow else values)
 
     def __len__(self) -> int:
         return len(self.values)
@@ -183,6 +184,13 @@ class Numbers:
             return Words(["0", "1"], self.values.astype(np.int8), typed=True).take(slice(None))
         distinct, codes = np.unique(self.values, return_inverse=True)
         return Words(list(map(self._spelled, distinct.tolist())), codes, typed=True)
+
+    def may_have_leading_zeros(self) -> bool:
+        if self.texts is None:
+            return False
+        from induce.read.tables.buffers import has_leading_zero
+
+        return has_leading_zero(self.texts)
 
     def holding(self, text: str) -> Flags | None:
         """Flag the empty cells, if `text` is empty."""

@@ -10,8 +10,8 @@ import numpy as np
 from induce import limits
 from induce.errors import InduceError, LimitError
 from induce.model.attributes import NUMBER, UNKNOWN, Attribute, Column
-from induce.model.kinds import KINDS, Date, Integer, Nominal, Real
-from induce.model.kinds.version import MOST_DECIMALS, Version
+from induce.model.kinds import KINDS, Date, Integer, Nominal, Real, Version
+from induce.model.kinds.version import two_orders
 from induce.model.values import NO_NUMBER
 from induce.read.tables import numbers
 from induce.read.tables.cells import MISSING, Cells, Numbers, Table, Times, Words, code_type
@@ -71,6 +71,11 @@ class Reader:
                 " --numeric reads them as numbers"
             )
             return self._nominal(words.respelled(words_as_numbers), numbers.number_order)
+        if pair := two_orders(self.name, spellings):
+            self.notices.append(
+                f"`{pair[0]}` and `{pair[1]}` in column `{self.name}` are read as numbers;"
+                " if they are versions, end its name with `version`"
+            )
         values = floats(plain)
         spelling = numbers.Spelling(values, plain)
         return self._numeric(words.spread(values, np.float64), spelling, or_flag=True)
@@ -249,10 +254,11 @@ def _spelling_matters(name: str, cells: Numbers) -> bool:
         return True
     if cells.typed and not fractions:
         return False
-    most = MOST_DECIMALS + len(NO_NUMBER)
-    if len(np.unique(values[:200])) > most or len(few := np.unique(values)) > most:
+    if are_whole(values[:200]) and are_whole(values):
+        return cells.may_have_leading_zeros()
+    if not (Version.may_suit(name, values[:200]) and Version.may_suit(name, values)):
         return False
-    return not cells.typed or Version.suits(name, Numbers(few).words().known)
+    return not cells.typed or Version.suits(name, Numbers(np.unique(values)).words().known)
 
 
 def _fit(attribute: Attribute, values: Column) -> bool:

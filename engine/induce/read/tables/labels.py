@@ -9,7 +9,7 @@ import numpy as np
 from induce.errors import InduceError, did_you_mean, one_of
 from induce.model.attributes import NUMBER, UNKNOWN, Attribute, Column
 from induce.model.kinds import Nominal
-from induce.model.outcomes import are_outcomes, in_case_of, opposite, outcome
+from induce.model.outcomes import are_outcomes, in_case_of, opposite, outcome, without_result
 from induce.model.values import as_text
 from induce.read.tables.cells import MISSING, Cells, Numbers, Table, Words, code_type, name_key
 from induce.read.tables.columns import Reader
@@ -87,7 +87,7 @@ def read_labels(
     words = Words([*label.values, ""], codes)  # a missing label has the code -1
     given = [as_text(value) for value in (positive, negative) if value is not None]
     of_runs = are_outcomes([*label.values, *given]) or any(map(are_outcomes, zip(given)))
-    skips = [v for v in label.values if outcome(v) == "skip" and of_runs]
+    skips = without_result([*label.values, *given]) if of_runs else []
     skips = [v for v in skips if v.casefold() not in map(str.casefold, given)]
     if skips:
         skipped = words.spread([text in skips for text in words.texts], np.bool_)

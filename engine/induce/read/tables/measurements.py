@@ -10,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 
-from induce.model.attributes import Column
+from induce.model.attributes import NUMBER, Column
 from induce.model.outcomes import are_outcomes, outcome
 from induce.model.values import NO_NUMBER
 from induce.read.tables.cells import MISSING, Cells, Table, Words
@@ -30,6 +30,7 @@ _MEASUREMENT = re.compile(
     r"|((run|wall|cpu|real|user|build|test|exec|execution|compile|total|start|end) ?)?times?"
     r"( (s|ms|sec|secs|seconds|taken))?|time to .*|seconds|secs|latency( .*)?|peak .*"
 )
+_EITHER = re.compile(r"(time|duration|latency|coverage|seconds|secs|peak)( (?!to ).*)?")
 _UNIT = re.compile(r".* (s|ms|us|ns|sec|secs|seconds|kb|mb|gb|bytes|pct)")
 _MESSAGE = re.compile(
     r"(.* )?(logs?|message|msg|errors?|stderr|stdout|output|trace|traceback|stacktrace|exception"
@@ -37,6 +38,7 @@ _MESSAGE = re.compile(
 )
 _SWITCHES = {"0", "1", "true", "false", "yes", "no", "on", "off"}
 _LONG = 100  # characters
+_LEVELS = 10  # of a setting that is a number
 
 
 def measurements(table: Table, positions: Collection[int], label: int | None) -> dict[int, Sort]:
@@ -70,9 +72,20 @@ def sort_of(name: str, cells: Cells) -> Sort | None:
         prose = len(known) < len(texts) or any(len(text.split()) > 1 for text in known)
         return "message" if prose and _MESSAGE.fullmatch(name) else None
     if _MEASUREMENT.fullmatch(name):
-        return "measurement"
+        return None if _EITHER.fullmatch(name) and _look_chosen(cells) else "measurement"
     varied = _UNIT.fullmatch(name) and len(cells.words().texts) > max(ENOUGH, 0.75 * len(cells))
     return "measurement" if varied else None
+
+
+def _look_chosen(cells: Cells) -> bool:
+    """Say whether numbers are round, or a few levels that all recur, as in a planned experiment."""
+    words = cells.words().tidied()
+    if not words.known or not all(map(NUMBER.fullmatch, words.known)):
+        return False
+    if all(float(text) % 5 == 0 for text in words.known):
+        return True
+    counts = np.bincount(words.codes[words.spread([*map(bool, words.texts)], np.bool_)])
+    return 1 < len(words.known) <= _LEVELS and not (counts == 1).any()
 
 
 @lru_cache(1024)

@@ -13,7 +13,6 @@ from induce.model.attributes import NUMBER, Column
 from induce.model.kinds.version import count_past_nine
 from induce.model.values import NO_NUMBER
 
-_MOST_CODES = 12
 _GROUPS = r"[-+−]?(?:[1-9]\d{{0,2}}(?:[{0}'’ \u00a0\u202f]\d{{3}})+|\d+|(?=[{1}]\d))"
 _NOTATIONS = {  # by decimal mark
     mark: re.compile(_GROUPS.format(group, mark) + rf"(?:[{mark}]\d*)?(?:[eE][-+]?\d+)?", re.ASCII)
@@ -97,8 +96,9 @@ def look_like_codes(texts: Collection[str]) -> bool:
 
 
 def have_leading_zeros(texts: Collection[str]) -> bool:
-    """Say whether numbers are a few codes. Many are padded amounts, and `01` is rather a month."""
-    return len(texts) <= _MOST_CODES and any(re.fullmatch(r"0\d\d+", text) for text in texts)
+    """Say whether numbers are codes. `000` shows them to be padded amounts; `01` is a month."""
+    padded = [text for text in texts if len(text) > 2 and text[0] == "0" and text.isdigit()]
+    return bool(padded) and all(text.strip("0") for text in padded)
 
 
 def spelled_as(values: Collection[str], texts: list[str], decimal_comma: bool | None) -> list[str]:

@@ -29,8 +29,6 @@ def read_parquet(path: str, stream: BinaryIO) -> Table:
         columns, declared = [], dict[int, Declared]()
         for position, field in enumerate(fields):
             column = file.read([field.name]).column(field.name)  # `a.b` also selects part of `a`
-            if column.type == pa.float32():  # 0.1 is meant, not 0.10000000149011612
-                column = column.cast(pa.string()).cast(pa.float64())
             columns.append(typed_cells(column, field.metadata))
             if pa.types.is_dictionary(field.type):
                 stored = _stores_dictionary(file.metadata, field.name)
