@@ -4,8 +4,8 @@
             must_cover/3,               % +Domains, +Hypothesis, +Instance
             extremes/5                  % +End, +Domains, +Old, +New, -Extremes
           ]).
-:- use_module(library(lists), [member/2]).
-:- autoload(library(apply), [maplist/3, maplist/4, include/3, exclude/3, foldl/4]).
+:- use_module(library(lists), [member/2, nth0/3]).
+:- autoload(library(apply), [convlist/3, maplist/3, maplist/4, include/3, exclude/3, foldl/4]).
 :- use_module(coverage).
 
 /** <module> Which of two hypotheses is more general
@@ -27,16 +27,55 @@ more_general(Domains, General, or(Terms)) :-
 more_general(Domains, all(Wide), all(Narrow)) :-
     !,
     maplist(wider, Domains, Wide, Narrow).
+more_general(_, bottom, all(_)) :-
+    !,
+    fail.
 more_general(Domains, or(Terms), Term) :-
+    Term = all(_),
     !,
     within(Domains, Terms, Term).
-more_general(Domains, objects(Generals), objects(Specifics)) :-
+more_general(Domains, General, objects(Specifics)) :-
+    !,
+    General = objects(Generals),
     % Hall's condition: any N of the general terms hold N specific ones between them.
     forall(part(Generals, Some),
            ( include(within(Domains, Some), Specifics, Held),
              length(Some, Needed),
              length(Held, Count),
              Count >= Needed )).
+more_general(Domains, General, Specific) :-
+    ways_of(General, Wide),
+    ways_of(Specific, Narrow),
+    ways_imply(Domains, Narrow, Wide).
+
+%   Any other formula over one object is compared by its ways of covering. A
+%   way lists the conjunctions that it needs, each as its constraints. Split on
+%   one attribute at a time, and keep the ways that admit each value.
+
+ways_of(Hypothesis, Ways) :-
+    findall(Rows,
+            ( terms_of(Hypothesis, Shape, Terms),
+              way(Shape, Pairs),
+              maplist(needed(Terms), Pairs, Rows) ),
+            Ways).
+
+needed(Terms, Term-0, Constraints) :-
+    nth0(Term, Terms, all(Constraints)).
+
+ways_imply(_, [], _) :-
+    !.
+ways_imply([], _, [_|_]).
+ways_imply([Domain|Domains], Narrow, Wide) :-
+    findall(Head, ( member(Ways, [Narrow, Wide]), member(Way, Ways), member([Head|_], Way) ), Heads),
+    findall(Parts,
+            ( sample(Domain, Heads, Value),
+              maplist(convlist(maplist(admitting(Domain, Value))), [Narrow, Wide], Parts) ),
+            Found),
+    sort(Found, Distinct),
+    forall(member([Fewer, More], Distinct), ways_imply(Domains, Fewer, More)).
+
+admitting(Domain, Value, [Head|Tail], Tail) :-
+    once(admits(Domain, Head, Value)).
 
 part([], []).
 part([X|Xs], [X|Ys]) :- part(Xs, Ys).

@@ -6,6 +6,7 @@ from typing import Any
 
 from induce.errors import InduceError
 from induce.model.problem import Problem
+from induce.read.bias import with_bias
 
 
 def load(
@@ -76,14 +77,7 @@ def from_data(
 
 
 def _finished(problem: Problem, language: str | None, tolerate: int | None) -> Problem:
-    if language is not None:
-        from induce.read.concept import with_language
-
-        problem = with_language(problem, language)
-    if tolerate is not None:
-        if not isinstance(tolerate, int) or tolerate < 0:
-            raise InduceError(f"`tolerate` takes a number of examples, not `{tolerate}`")
-        problem = replace(problem, tolerate=tolerate)
+    problem = with_bias(problem, language, tolerate)
     bias = {"language": language, "tolerate": tolerate}
     problem = replace(problem, origin=replace(problem.origin, bias=bias))
     if problem.background or problem.condition_places:

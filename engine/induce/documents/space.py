@@ -32,13 +32,14 @@ def describe(result: VersionSpace, limit: int) -> Document:
         yield from (BLANK, Heading(_UNSEEN), example_table(problem, [n - 1 for n in rows[:limit]]))
         yield from [Lines([f"and {len(rows) - limit:,} more"], "faint")] * (len(rows) > limit)
         yield BLANK
+    language = problem.language
     yield Paragraph(Span(size_text(result), "title"), f", {result.assumption}.")
     yield from (Paragraph(note, role="faint") for note in notes(result))
     if result.status == "converged":
         yield from _listed("The concept", result.boundary("general", limit))
         if not result.needing_unseen and (concept := result.sole()) is not None:
             yield from conditional_fit(problem, concept)
-    elif problem.language.optional_terms:
+    elif language.optional_terms:
         members, proven = result.explanations
         title = "The shortest explanations" + " found (there may be shorter)" * (not proven)
         yield from _listed(title, Listing(members[:limit], True))
@@ -49,7 +50,7 @@ def describe(result: VersionSpace, limit: int) -> Document:
         yield from (BLANK, Heading("Whichever concept it is, these labels are wrong"))
         yield example_table(problem, [number - 1 for number in wrong[:limit]])
         yield from [Lines([f"and {len(wrong) - limit:,} more"])] * (len(wrong) > limit)
-    elif problem.language.terms > 1 and (lone := _lone_positives(result)):
+    elif language.optional_terms and language.terms > 1 and (lone := _lone_positives(result)):
         yield from (BLANK, Heading("Worth checking again: each alone needs a whole term"))
         yield example_table(problem, lone)
 
@@ -88,7 +89,7 @@ def notes(result: VersionSpace) -> Iterator[str]:
         return
     if result.voters == "boundaries":
         yield "Only the members of S and G vote."
-    elif problem.language.optional_terms:
+    elif not problem.language.countable:
         yield "A vote is the share of the formulas that fit."
     elif reals := _ranges(problem, dense=True):
         yield f"A vote is a share of volume, within {reals}."

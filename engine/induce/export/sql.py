@@ -15,7 +15,7 @@ from induce.export import sql_text as sql
 from induce.export.sql_lines import line_of
 from induce.export.sql_text import Sql
 from induce.export.stored import Stored
-from induce.export.uncovered import Band, Box, uncovered
+from induce.export.uncovered import Band, Box, Way, uncovered
 from induce.learners.decision_builders import caveat
 from induce.learners.decision_list import Always, Cell, Covers, Every, Fails, Grid, Some, Test
 from induce.learners.result import Result, on_rows
@@ -35,6 +35,7 @@ from induce.model.attributes import UNKNOWN
 from induce.model.hypotheses import Conjunction, Constraint, Hypothesis, Opaque, Range
 from induce.model.languages import Conjunctive
 from induce.model.problem import Problem
+from induce.model.relational import RelationalProblem
 from induce.model.rows import Rows
 
 _CONFIRMED = 20
@@ -49,7 +50,7 @@ _OPERATORS: dict[object, tuple[str, str]] = {  # each with its negation
 def sql_expression(result: Result) -> str:
     """Return an expression that gives a result's answer for each row of a table."""
     problem = result.problem
-    if problem.language.family == "clauses":
+    if isinstance(problem, RelationalProblem):
         raise InduceError("`language clauses` has no SQL form", help="export it to `prolog`")
     cases, default, fractions = on_rows(result).decisions()
     writer = _Writer(problem)
@@ -120,21 +121,21 @@ class _Writer:
         if isinstance(hypothesis, Opaque) or not hypothesis.terms:
             return sql.joined(not truth, [])
         shape = hypothesis.functor, len(hypothesis.terms)
-        ways: list[dict[int, Constraint]] = translate(
+        ways: list[Way] = translate(
             cover_formula(shape),
             lambda term, part: [self._placed(hypothesis.terms[term], part)],
-            every=lambda parts: [{k: v for (part,) in parts for k, v in part.items()}],
+            every=lambda parts: [[*itertools.chain(*way)] for way in itertools.product(*parts)],
             some=lambda parts: [way for part in parts for way in part],
         )
         holes = self._holes(hypothesis, ways) if gaps == MUST and len(ways) > 1 else None
         if holes is None:
-            parts = ([self._admits(*pair, gaps, truth) for pair in way.items()] for way in ways)
+            parts = ([self._admits(*pair, gaps, truth) for pair in way] for way in ways)
             return sql.joined(not truth, [sql.joined(truth, part) for part in parts])
         # Terms may cover every completion between them. They do if none lies outside them all.
         parts = ([self._in(*pair, not truth) for pair in hole.items()] for hole in holes)
         return sql.joined(truth, [sql.joined(not truth, part) for part in parts])
 
-    def _holes(self, hypothesis: Hypothesis, ways: list[dict[int, Constraint]]) -> list[Box] | None:
+    def _holes(self, hypothesis: Hypothesis, ways: list[Way]) -> list[Box] | None:
         """Return what `uncovered` does. Prolog checks the first few hypotheses."""
         holes = uncovered(self.layout, ways)
         if next(self._joint) < _CONFIRMED:
@@ -142,13 +143,13 @@ class _Writer:
                 all(any(band.fills for band in side) for side in hole.values())
                 for hole in holes or ()
             )
-            total = {} in ways if holes is None else not any(possible)
+            total = [] in ways if holes is None else not any(possible)
             confirm_total(self.problem, hypothesis, total)
         return holes
 
-    def _placed(self, term: Conjunction, part: int) -> dict[int, Constraint]:
+    def _placed(self, term: Conjunction, part: int) -> Way:
         positions = self.problem.positions
-        return {part * self.width + positions[a.name]: c for a, c in term.conditions}
+        return [(part * self.width + positions[a.name], c) for a, c in term.conditions]
 
     def _admits(self, column: int, constraint: Constraint, gaps: Missing, truth: bool) -> Sql:
         attribute = self.layout[column]

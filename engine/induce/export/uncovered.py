@@ -23,34 +23,38 @@ class Band(NamedTuple):
 
 
 Box = dict[int, list[Band]]
+Way = list[tuple[int, Constraint]]  # columns, with constraints that must all hold
 
 
-def uncovered(
-    layout: Sequence[Attribute], terms: Sequence[dict[int, Constraint]]
-) -> list[Box] | None:
-    """Return boxes that hold just what no term covers. A term maps columns to constraints.
+def uncovered(layout: Sequence[Attribute], ways: Sequence[Way]) -> list[Box] | None:
+    """Return boxes that hold just what none of a formula's ways covers.
 
-    Return None if each column has a value that no constraint on it admits: then the terms cover
+    Return None if each column has a value that no constraint on it admits: then the ways cover
     every completion of an instance only if one of them does.
     """
     used: dict[int, dict[Constraint, None]] = {}
-    for term in terms:
-        for column, constraint in term.items():
+    for way in ways:
+        for column, constraint in way:
             used.setdefault(column, {})[constraint] = None
     bands = {column: _bands(layout[column], [*some]) for column, some in used.items()}
-    admits: dict[tuple[int, Constraint], list[int]] = {}
+    admits: dict[tuple[int, Constraint], set[int]] = {}
     exhausted = False
     for column, some in used.items():
         samples = np.array([band.sample for band in bands[column]], layout[column].dtype)
         left = np.array([band.fills for band in bands[column]])
         for constraint in some:
             flags = admitted(layout[column], constraint, samples, MAY)
-            admits[column, constraint] = np.flatnonzero(flags).tolist()
+            admits[column, constraint] = {*np.flatnonzero(flags).tolist()}
             left &= ~flags
         exhausted |= not left.any()
     if not exhausted:
         return None
 
+    terms: list[dict[int, set[int]]] = [{} for _ in ways]  # by column, the bands that a way admits
+    for term, way in zip(terms, ways, strict=True):
+        for column, constraint in way:
+            own = admits[column, constraint]
+            term[column] = term[column] & own if column in term else own
     boxes: list[Box] = []
     work: list[tuple[Box, Sequence[int]]] = [({}, range(len(terms)))]
     for _ in range(limits.EXPORT_TABLE):
@@ -64,7 +68,7 @@ def uncovered(
             free = [t for t in alive if column not in terms[t]]
             kept: list[list[int]] = [[] for _ in bands[column]]
             for t in alive:
-                for band in admits[column, terms[t][column]] if column in terms[t] else ():
+                for band in terms[t].get(column, ()):
                     kept[band].append(t)
             for some_terms, side in _sides(bands[column], kept).items():
                 work.append((box | {column: side}, [*free, *some_terms]))

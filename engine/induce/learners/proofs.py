@@ -7,7 +7,7 @@ from induce.logic.conditions import derivation
 from induce.logic.coverage import MAY, MUST, Coverage
 from induce.model.answers import NEGATIVE, POSITIVE, Answer
 from induce.model.explanations import Explanation, Step
-from induce.model.hypotheses import Conjunction, Hypothesis, Objects, condition_text, quoted
+from induce.model.hypotheses import Conjunction, Hypothesis, condition_text, quoted
 from induce.model.instances import instance_text
 from induce.model.problem import Problem
 from induce.model.rows import Rows
@@ -39,7 +39,7 @@ def prove(space: Space, row: Rows, answer: Answer) -> Explanation:
         head = Step(f"{name}: no hypothesis that fits the examples covers it", (forced,))
         return Explanation(answer, (head,), _numbers(forcing))
     specific = (
-        [] if problem.language.family == "unbiased" else space.boundary("specific", _SHOWN)[0]
+        [] if problem.language.method == "instances" else space.boundary("specific", _SHOWN)[0]
     )
     steps = [Step(f"S covers it: {member}", reasons(problem, member, row)) for member in specific]
     head = Step(f"{name}: every hypothesis that fits the examples covers it", (*steps, forced))
@@ -48,7 +48,7 @@ def prove(space: Space, row: Rows, answer: Answer) -> Explanation:
 
 def _undecided(problem: Problem, row: Rows, answer: Answer) -> Explanation:
     head = "doubt: the hypotheses that fit the examples disagree"
-    if problem.language.family == "unbiased":
+    if problem.language.method == "instances":
         why = Step("without a bias, a set of instances fits as well with it as without it")
         return Explanation(answer, (Step(head, (why,)),))
     covering, excluding = (
@@ -67,7 +67,7 @@ def _undecided(problem: Problem, row: Rows, answer: Answer) -> Explanation:
 
 def reasons(problem: Problem, hypothesis: Hypothesis, row: Rows) -> tuple[Step, ...]:
     """Say how each condition of a hypothesis fares on one row."""
-    if isinstance(hypothesis, Objects):
+    if problem.language.nested:
         return ()
     coverage = Coverage(problem, row)
     covering = [term for term in hypothesis.terms if coverage.covered(term, MUST)]

@@ -117,7 +117,7 @@ class VersionSpace(RowResult):
     @cached_property
     def count(self) -> Count:
         if self.collapse:
-            return Count() if self.problem.language.optional_terms else Count.of(0)
+            return Count.of(0) if self.problem.language.countable else Count()
         try:
             return self.space.count()
         except LimitError:

@@ -32,7 +32,7 @@ def all_instances(problem: Problem) -> Rows | None:
 def concepts(problem: Problem, rows: Rows) -> tuple[set[int], bool]:
     """Return sets of `rows` that hypotheses cover, and whether the budget allowed for all."""
     language = problem.language
-    if language.family == "custom":
+    if language.method == "subroutines":
         return _by_generalising(problem, rows)
     if language.optional_terms:
         problem = replace(problem, language=Conjunctive(language.sets, language.max))
@@ -44,7 +44,7 @@ def concepts(problem: Problem, rows: Rows) -> tuple[set[int], bool]:
     except InduceError:  # a real attribute cannot be listed, even with one value
         return set(), False
     found, newest, steps = set(terms), terms, 0
-    for _ in range(language.terms - 1):
+    for _ in range(language.terms - 1 if language.optional_terms else 0):
         steps += len(newest) * len(terms) * (1 + len(rows) // 512)
         if steps > limits.THEORY_UNIONS:
             return found, False

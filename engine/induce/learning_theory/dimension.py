@@ -29,17 +29,13 @@ def by_formula(tally: Tally) -> Bounds:
     problem = tally.problem
     language, given = problem.language, tally.domains[: len(problem.given)]
     low, high = _of_conjunctions(given, language.max), _by_growth(tally)
-    if (
-        len(problem.attributes) == 1
-        and language.count == 1
-        and isinstance(given[0], IntervalDomain)
-    ):
-        low = high = min(
-            2 * language.terms, given[0].attribute.size or high
-        )  # a union of intervals
+    if language.conjunctions > 1 and not language.optional_terms:
+        return Bounds(low, high)
+    if len(problem.attributes) == 1 and isinstance(given[0], IntervalDomain):  # a union of them
+        low = high = min(2 * language.terms, given[0].attribute.size or high)
     elif language.terms > 1:
         low = max(low, _side_by_side(given, language))
-    elif language.count == 1:
+    else:
         high = min(high, _of_conjunctions(tally.domains, None))
     return Bounds(low, high)
 

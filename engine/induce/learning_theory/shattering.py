@@ -55,7 +55,7 @@ def shattering(problem: Problem, rows: Rows, most: int | None) -> Shattering:
 def _labellings(problem: Problem, count: int) -> Iterator[Flags]:
     """Yield labellings that all fit only if every one does."""
     language = problem.language
-    if language.family == "unbiased" or not count:
+    if language.method == "instances" or not count:
         return
     if language.single and language.max is None:
         # The intersections of the conjunctions that leave out one point each give the rest.

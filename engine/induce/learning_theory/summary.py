@@ -17,6 +17,7 @@ from induce.logic.conditions import IMPOSSIBLE, derive, possible
 from induce.model.instances import Instance, encode
 from induce.model.languages import Language
 from induce.model.problem import Problem
+from induce.model.relational import RelationalProblem
 from induce.model.rows import Rows
 
 EPSILON, DELTA = 0.1, 0.05
@@ -28,7 +29,7 @@ class Theory(Sizes):
     def shatters(self, points: Iterable[Instance] | None = None) -> Shattering:
         """Tell whether the language shatters some instances, by default the examples."""
         problem = self.problem
-        if problem.language.family == "clauses":
+        if isinstance(problem, RelationalProblem):
             raise InduceError("only rows and objects can be tested for shattering, not atoms")
         languages = {part.language for part in self.parts.values()}
         if len(languages) > 1:
@@ -52,7 +53,7 @@ def theory(problem: Problem, epsilon: float = EPSILON, delta: float = DELTA) -> 
             raise InduceError(f"{name} is a share above 0 and below 1, not `{share}`")
     names = problem.classes if problem.multiclass else problem.classes[1:]
     languages = {name: problem.class_languages.get(name, problem.language) for name in names}
-    if problem.language.family == "clauses":
+    if isinstance(problem, RelationalProblem):
         nothing = Capacity(problem.language, UNKNOWN, UNKNOWN, Bounds(0, None))
         return Theory(problem, epsilon, delta, UNKNOWN, dict.fromkeys(names, nothing))
     if not problem.given:
@@ -69,11 +70,11 @@ def theory(problem: Problem, epsilon: float = EPSILON, delta: float = DELTA) -> 
 
 def _capacity(problem: Problem, instances: Amount, rows: Rows | None) -> Capacity:
     language, subsets, most = problem.language, instances.exponential(2), instances.value
-    if language.family == "unbiased":
+    if language.method == "instances":
         vc = Bounds((most or 0) * instances.exact, most) if most or not instances.exact else None
         return Capacity(language, subsets, subsets, vc)
     syntactic, semantic, vc = UNKNOWN, subsets._replace(exact=False), Bounds(0, most)
-    if language.family != "custom":
+    if language.of_conjunctions:
         tally, restricted = counting.Tally(problem), _restricted(problem)
         syntactic, counted = tally.syntactic(), tally.semantic()
         if restricted or (problem.condition_places and counted.finite):  # some may coincide

@@ -9,6 +9,7 @@ from induce.learning_theory.amounts import Amount
 from induce.learning_theory.dimension import Bounds
 from induce.learning_theory.shattering import Shattering
 from induce.learning_theory.sizes import Sizes
+from induce.model.relational import RelationalProblem
 from induce.words import numbered, plural
 
 _BOUNDS = {
@@ -67,7 +68,7 @@ def describe_shattering(found: Shattering, noun: str) -> Document:
 
 def _notes(theory: Sizes) -> Iterator[str]:
     problem = theory.problem
-    if problem.language.family == "clauses":
+    if isinstance(problem, RelationalProblem):
         yield "Atoms have no declared domain and a program may have any number of clauses."
     if any(attribute.open for attribute in problem.given):
         yield "Each open domain counts one value that has not been seen."

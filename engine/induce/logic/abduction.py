@@ -6,6 +6,7 @@ from heapq import heappop, heappush
 from typing import Any
 
 from induce import limits
+from induce.budget import Budget
 from induce.errors import InduceError, LimitError, Place
 from induce.logic.background import Background, background_of, readable
 from induce.logic.terms import Text, encode
@@ -59,18 +60,18 @@ def _search(background: Background, goal: Text) -> tuple[list[tuple[str, ...]], 
     waiting: list[tuple[int, tuple[str, ...]]] = [(0, ())]
     proves: dict[tuple[str, ...], bool] = {(): False}  # each set met: is it known to?
     unexplored: set[str] = set()
-    work = 0
+    sets = _budget(limits.ABDUCTION_SETS, "sets of assumptions")
+    work = _budget(limits.ABDUCTION_INFERENCES, "inferences")
+    inferences = 0
     with progress("sets of assumptions") as advance:
         while waiting:
-            _afford(len(proves), limits.ABDUCTION_SETS, "sets of assumptions")
-            _afford(work, limits.ABDUCTION_INFERENCES, "inferences")
             _, assumed = heappop(waiting)
             if any(known.issubset(assumed) for atom in assumed for known in containing[atom]):
                 continue
             advance(1)
+            work.spend(inferences)  # of the step before, so that a last one is never refused
             sure = "true" if proves[assumed] else "false"
             _, inferences, step = background.run("abduction", "step", goal, [*assumed], sure)
-            work += inferences
             if step == "explains":
                 found.append(assumed)
                 rarest = min(assumed, key=lambda atom: len(containing[atom]), default="")
@@ -81,14 +82,12 @@ def _search(background: Background, goal: Text) -> tuple[list[tuple[str, ...]], 
             for i, more in enumerate(additions):
                 larger = tuple(sorted({*assumed, *map(encode, more)}))
                 if larger not in proves:
+                    sets.spend(1)
                     proves[larger] = i < proofs
                     heappush(waiting, (len(larger), larger))
     return found, unexplored
 
 
-def _afford(count: int, most: int, what: str) -> None:
-    if count > most:
-        raise LimitError(
-            f"this goal leads to more than {most:,} {what}",
-            help="ask about a narrower goal, or state what is known as facts",
-        )
+def _budget(most: int, what: str) -> Budget:
+    help = "ask about a narrower goal, or state what is known as facts"
+    return Budget(most, LimitError(f"this goal leads to more than {most:,} {what}", help=help))

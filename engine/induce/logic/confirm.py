@@ -98,7 +98,7 @@ def confirm_instances(problem: Problem) -> None:
         order.conjunction(order.tightest({at: [next(cells)] for at in range(len(few))}))
         for _ in range(count)
     ]
-    point = problem.language.assemble(terms)
+    point = problem.language.assemble(terms * problem.language.terms)
     if (covers_each(problem, [point], rows, MAY)[0] != (kinds == kinds[0])).any():
         raise InternalError(f"`covers/3` denies that `{point}` covers just one instance")
 

@@ -13,8 +13,8 @@ def with_bias(problem: Problem, language: str | None, tolerate: object) -> Probl
         from induce.read.concept import with_language
 
         problem = with_language(problem, str(language))
-    if tolerate is None or tolerate == problem.tolerate:
+    if tolerate is None:
         return problem
     if not isinstance(tolerate, Integral) or int(tolerate) < 0:
         raise InduceError(f"`tolerate` takes a number of examples, not `{tolerate}`")
-    return replace(problem, tolerate=int(tolerate))
+    return problem if tolerate == problem.tolerate else replace(problem, tolerate=int(tolerate))

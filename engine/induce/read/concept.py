@@ -12,6 +12,7 @@ from induce.model.attributes import Attribute
 from induce.model.hypotheses import quoted
 from induce.model.instances import Instance
 from induce.model.problem import Problem
+from induce.model.relational import RelationalProblem
 from induce.read.dsl import paths
 from induce.read.dsl.bias import biased
 from induce.read.dsl.examples import cell
@@ -52,7 +53,7 @@ def parse_instance(problem: Problem, text: str) -> Instance:
 
     An instance of `language clauses` is the text of an atom.
     """
-    if problem.language.family == "clauses":
+    if isinstance(problem, RelationalProblem):
         return text
     source = Source("<instance>", _with_quoted_names(problem, text.strip()))
     if not problem.given:

@@ -53,7 +53,7 @@ class JointSatVersionSpace(SatVersionSpace):
         return _joint_verdicts(self, SatVersionSpace, rows)
 
     def count(self) -> Count:
-        if not self._joint or self.problem.language.optional_terms or self.problem.has_reals:
+        if not self._joint or not self.problem.language.countable or self.problem.has_reals:
             return super().count()
         if self._listed:
             return self._listed.count()

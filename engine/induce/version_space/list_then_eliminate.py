@@ -107,7 +107,7 @@ class ListThenEliminate(Space):
         return self._listing(self.order.extremes(end, self._distinct), limit)
 
     def count(self) -> Count:
-        return Count() if self.problem.language.optional_terms else Count.of(len(self.members))
+        return Count.of(len(self.members)) if self.problem.language.countable else Count()
 
     def votes(self, rows: Rows) -> Votes:
         return Votes.exact(share_covering(Coverage(self.problem, rows), self.members))

@@ -25,8 +25,7 @@ class Language(Stored):
     method: ClassVar[Literal["conjunctions", "instances", "subroutines"]] = "conjunctions"
     # How its conjunctions combine, if there may be several.
     combination: ClassVar[type[Combination] | None] = None
-    # Whether a conjunction may be left out. Many formulas then spell one concept, so it is
-    # formulas that vote, and concepts are not counted.
+    # Whether a hypothesis is the union of its conjunctions, of which any may be left out.
     optional_terms: ClassVar[bool] = False
     nested: ClassVar[bool] = False  # an instance is a list of objects, and not one row of values
 
@@ -58,6 +57,11 @@ class Language(Stored):
     def flat(self) -> bool:
         """Whether hypotheses are made of conjunctions that all speak of one row of values."""
         return self.of_conjunctions and not self.nested
+
+    @property
+    def countable(self) -> bool:
+        """Whether each concept has one spelling. If not, formulas vote, and none are counted."""
+        return self.terms == 1 and not self.optional_terms
 
     @property
     def conjunctions(self) -> int:

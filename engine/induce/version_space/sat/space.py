@@ -57,7 +57,9 @@ class SatVersionSpace(Space):
     def _member(self) -> Hypothesis | None:
         if self._nothing_fits:
             return NOTHING
-        if self.guided.is_lazy and self.problem.language.terms > 1 and (lean := self._leaner()):
+        language = self.problem.language
+        several = language.optional_terms and language.terms > 1
+        if self.guided.is_lazy and several and (lean := self._leaner()):
             return lean[0]
         return self.guided.ask(lambda e: self.guided.checked(e) if e.solver.solve() else None)
 
@@ -154,7 +156,7 @@ class SatVersionSpace(Space):
         return shortest(self.guided, limit, tied)
 
     def count(self) -> Count:
-        if self.problem.language.optional_terms or self.problem.has_reals:
+        if not self.problem.language.countable or self.problem.has_reals:
             return Count()
         counter = self._counter
         if isinstance(counter, Formulas):

@@ -38,7 +38,8 @@ def verdicts(guided: GuidedSolver, member: Hypothesis, rows: Rows) -> Verdicts:
     found = verdicts_from(coverage.covered(member, MUST), coverage.covered(member, MAY), len(rows))
     left = np.flatnonzero((found != DOUBT) & ~_settled_by_examples(guided, rows))
     language = guided.problem.language
-    spare = max(1, len(member.terms)) < language.terms and not guided.problem.condition_places
+    spare = language.optional_terms and max(1, len(member.terms)) < language.terms
+    spare &= not guided.problem.condition_places
     if spare and guided.is_lazy and (language.max or len(rows.columns)) >= len(rows.columns):
         for verdict, can_change in ((NEGATIVE, can_add), (POSITIVE, can_remove)):
             some = left[found[left] == verdict]
