@@ -23,7 +23,7 @@ PEERS = ("tree", "forest", "logistic", "neighbours", "majority")
 _WORDS = {"true": True, "false": False, "none": None}
 
 
-def entrant(learner: Any) -> LearnerAdapter:
+def adapter_for(learner: Any) -> LearnerAdapter:
     """Read a scikit-learn classifier, or a name with options: `rules:penalty=2:negation=false`."""
     if isinstance(learner, str):
         return _named(learner)

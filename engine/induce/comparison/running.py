@@ -8,7 +8,7 @@ from numbers import Integral
 from typing import Any
 
 from induce import limits
-from induce.comparison.adapters import entrant
+from induce.comparison.adapters import adapter_for
 from induce.comparison.comparison import Comparison
 from induce.comparison.splits import curve_sizes, splits
 from induce.comparison.trials import Trial, run_trials
@@ -58,16 +58,18 @@ def compare(
     if not isinstance(wanted, Iterable):
         raise InduceError(f"`curve` is True or a list of sizes, not `{curve}`")
     sizes = sorted({_whole("a size on the curve", size, 1, most) for size in wanted})
-    entrants = {title: entrant(learner) for title, learner in _titled(problem, learners).items()}
-    for each in entrants.values():
+    adapters = {
+        title: adapter_for(learner) for title, learner in _titled(problem, learners).items()
+    }
+    for each in adapters.values():
         each.check(problem)
-    total = folds * repeats * len(entrants) * (1 + len(sizes))
+    total = folds * repeats * len(adapters) * (1 + len(sizes))
     if total > limits.TRIALS:
         raise LimitError(f"this would take {total:,} fits, and the limit is {limits.TRIALS:,}")
     tasks = (
         (problem, title, each, split, sizes, seed)
         for split in splits(problem, folds, repeats, seed)
-        for title, each in entrants.items()
+        for title, each in adapters.items()
     )
     trials: list[Trial] = []
     with ExitStack() as stack, progress("fits", total) as advance:

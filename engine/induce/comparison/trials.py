@@ -63,7 +63,7 @@ class Score(NamedTuple):
 def run_trials(
     problem: Problem,
     name: str,
-    entrant: LearnerAdapter,
+    adapter: LearnerAdapter,
     split: Split,
     sizes: Sequence[int],
     seed: int,
@@ -74,7 +74,7 @@ def run_trials(
     def run(size: int | None, held_out: Problem = held_out) -> Trial:
         trial = Trial(name, size, split.repeat, split.fold)
         try:
-            return _measured(trial, entrant, problem.take(split.train[:size]), held_out, seed)
+            return _measured(trial, adapter, problem.take(split.train[:size]), held_out, seed)
         except InduceError as error:
             return trial._replace(failure=error.message)
         except ValueError as error:  # how scikit-learn refuses
@@ -87,10 +87,10 @@ def run_trials(
 
 
 def _measured(
-    trial: Trial, entrant: LearnerAdapter, training: Problem, held_out: Problem, seed: int
+    trial: Trial, adapter: LearnerAdapter, training: Problem, held_out: Problem, seed: int
 ) -> Trial:
     start = perf_counter()
-    trained = entrant.train(training, seed)
+    trained = adapter.train(training, seed)
     middle = perf_counter()
     labels, decided = trained.test(held_out)
     end = perf_counter()
