@@ -14,7 +14,7 @@ from induce.diagnosis.settings import FEW, Condition, Levels
 from induce.diagnosis.sweep import swept_levels
 from induce.model.rows import Indices
 
-_SIZES = (0.01, 0.12, 0.3, 0.5, 0.06, 0.01)  # how likely a cause is to have 0, 1 ... conditions
+_SIZES = (0.005, 0.06, 0.2, 0.72, 0.01, 0.002)  # how likely a cause is to have 0, 1 ... conditions
 _DRAWN = 12_000  # terms of one size, past which a sample stands for them
 _KEPT = 1_000  # terms that a run is scored on
 _SPLITS = 300  # ways of splitting a cause that are followed up

@@ -132,7 +132,8 @@ class Planner:
         near = self.possible.find(space.settings.tightest(failure), masked)
         run = self.possible.best(score, (), masked, [] if near is None else [near])
         if run is not None and (chance := score(run[None])[0]) >= _DOUBT:
-            run = self._sweeper().enriched(run, masked, lambda x: score(x) >= chance * _SHARE)
+            least = chance * (_SHARE if masked else 0.98)  # the first cause is the most pressing
+            run = self._sweeper().enriched(run, masked, lambda levels: score(levels) >= least)
             yield from self._plan(run, verb, space)
         self._finish("narrow", space)
 

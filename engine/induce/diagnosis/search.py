@@ -58,7 +58,7 @@ class _Search:
         tried: set[Term] = set()
         while (term := next((t for t in causes if t not in tried), None)) is not None:
             tried.add(term)
-            causes = self._best(causes, [self._grown(_but(causes, term))])
+            causes = self._best(causes, [self._grown(_but(causes, term), avoided=term)])
         return causes
 
     def exact_if_close(self, causes: Causes, earlier: Causes) -> Causes:
@@ -136,16 +136,16 @@ class _Search:
         best = min(others, key=self.cost, default=causes)
         return best if self.cost(best) < self.cost(causes) - 1e-6 else causes
 
-    def _grown(self, causes: Causes) -> Causes:
+    def _grown(self, causes: Causes, avoided: Term = ()) -> Causes:
         edited: set[Term] = set()
         while True:
             before = causes
             if len(causes) < limits.CAUSES:
-                causes = self._best(causes, self._additions(causes))
+                causes = self._best(causes, (c for c in self._additions(causes) if c[-1] != avoided))
             for term in causes:
                 if term in causes and (term not in edited or causes is before):
                     edited.add(term)
-                    causes = self._best(causes, self._edits(term, causes))
+                    causes = self._best(causes, (c for c in self._edits(term, causes) if avoided not in c))
             if causes is before:
                 causes = self._best(causes, self._mergers(causes))
             if causes is before:

@@ -5,6 +5,7 @@ A configuration is an array with one level for each setting. A set of levels is 
 """
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
@@ -214,8 +215,18 @@ class Settings(Sequence[Setting]):
         """Return the code length of a term, in nats: its size, its settings and its constraints."""
         return self.size_cost(len(term)) + sum(condition.cost for condition in term)
 
+    def total_cost(self, terms: Sequence[Term]) -> float:
+        """Return the code length of several terms. Faults gather on the same few values, so a
+        condition that has been used before is named as one of those."""
+        used = Counter(condition for term in terms for condition in term)
+        again = math.log(max(1, len(used))) + 0.3 - math.log(max(1, len(self.varying)))
+        saved = sum((count - 1) * max(0, c.cost - again) for c, count in used.items())
+        return sum(map(self.cost, terms)) - saved
+
     def size_cost(self, size: int) -> float:
-        return 1 + size * (math.log(max(size, len(self.varying), 1)) + 0.5) - math.lgamma(size + 1)
+        """Return the cost of choosing so many settings, and a nat for each beyond two."""
+        choice = size * math.log(max(size, len(self.varying), 1)) - math.lgamma(size + 1)
+        return max(0, choice + size - 2)
 
     def term(self, parts: Iterable[tuple[int, int]]) -> Term | None:
         """Return the term for pairs of a setting and some levels, or None if nothing meets it."""

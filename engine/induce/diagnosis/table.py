@@ -1,8 +1,8 @@
 """Runs and their outcomes as bit sets, and the code length of those outcomes given some causes.
 
 A run fails at the rate of the strongest cause that it meets, or else at a background rate. The
-rates are integrated out, and the prior gives much weight to a cause that always fails and to a
-background that never does. So a few clean runs and a million noisy ones have one score, which is
+rates are integrated out, and the prior favours a cause that always fails and a background that
+never does. So a few clean runs and a million noisy ones have one score, which is
 their minimum description length (Rissanen 1978).
 """
 
@@ -50,8 +50,9 @@ class Prior(NamedTuple):
         return math.log1p(-self.pure) - _log_beta(self.rule, self.exception)
 
 
-CAUSE = Prior(0.6, 8, 1)  # of failures and passes
-BACKGROUND = Prior(0.5, 3, 0.5)  # of passes and failures
+# The priors were chosen on the small tables of `benchmarks/diagnosis.py`.
+CAUSE = Prior(0.05, 8, 1)  # of failures and passes
+BACKGROUND = Prior(0.2, 10, 0.5)  # of passes and failures
 
 
 def _log_beta(a: float, b: float) -> float:
@@ -123,7 +124,7 @@ class Table:
 
         It is infinite unless each cause's own runs often fail, and more so than the background.
         """
-        total, left, weakest = sum(map(self.settings.cost, causes)), self.everything, 1.0
+        total, left, weakest = self.settings.total_cost(causes), self.everything, 1.0
         for runs in sorted(map(self.covered, causes), key=self.rate, reverse=True):
             own = runs & left
             left ^= own
