@@ -34,7 +34,9 @@ def test_planted_causes_are_found_whatever_is_invalid(seed):
         made.append(numbers(instance))
         return None if meets(hidden, made[-1]) else meets(truth, made[-1])
 
-    result = induce.diagnose(problem_of(SIZES, ordered={2} if seed > 7 else (), invalid=declared), run)
+    result = induce.diagnose(
+        problem_of(SIZES, ordered={2} if seed > 7 else (), invalid=declared), run
+    )
     valid = {run for run in EVERY if not meets(declared + hidden, run)}
     assert failing(result) & valid == {run for run in valid if meets(truth, run)}
     assert (result.strength, result.questions, result.ran) == (3, [], len(made))

@@ -142,7 +142,9 @@ def test_a_threshold_on_a_number_is_found_between_its_neighbours():
 def test_messages_tell_causes_apart_but_their_details_do_not():
     def fails(r):
         if r["db"] == "pg":
-            return f"KeyError: '{r['os']}' at line {len(r['cc'])}" if r["tls"] == "on" else "timeout"
+            return (
+                f"KeyError: '{r['os']}' at line {len(r['cc'])}" if r["tls"] == "on" else "timeout"
+            )
         return False
 
     result = diagnosed(random_rows(120), fails)

@@ -54,14 +54,14 @@ def compacted(
             continue
         if move - succeeded > _STALL:
             break
-        combination = wanted[draw.choice([*bits.members(missing)])].items()
+        lacking = wanted[draw.choice([*bits.members(missing)])].items()
         options = []
-        distances = [sum(run[i] != level for i, level in combination) for run in runs]
+        distances = [sum(run[i] != level for i, level in lacking) for run in runs]
         reach = min(distances) + (draw.random() < 0.1)
         for at, distance in enumerate(distances):
             if distance <= reach and move - changed[at] >= _TABU:
                 run = [*runs[at]]
-                for setting, level in combination:
+                for setting, level in lacking:
                     run[setting] = level
                 if not any(all(levels >> run[i] & 1 for i, levels in each) for each in nogoods):
                     has = had_by(run)

@@ -156,4 +156,4 @@ def _every_run(problem: Problem) -> Rows | None:
     settings = Settings(problem, [], derived=False)
     if math.prod(settings.sizes.tolist()) > limits.DERIVED_RUNS:
         return None
-    return settings.rows(np.indices(settings.sizes, np.int32).reshape(len(settings), -1).T)
+    return settings.rows(np.indices(settings.sizes.tolist(), np.int32).reshape(len(settings), -1).T)

@@ -108,8 +108,8 @@ def _weighted_conditions(space: Explanations) -> tuple[list[Condition], NDArray[
 
 def _steps(room: int) -> dict[int, float]:
     """Return distances by which an end may lie further out, and how many each stands for."""
-    steps = sorted({*range(min(room, 6)), *(room * 2 ** (-x / 2) // 1 for x in range(1, 30))})
-    steps = [int(step) for step in steps if step < room]
+    halved = (int(room * 2 ** (-half / 2)) for half in range(1, 30))
+    steps = sorted(step for step in {*range(6), *halved} if step < room)
     return {step: after - step for step, after in zip(steps, [*steps[1:], room], strict=False)}
 
 

@@ -13,6 +13,7 @@ from induce.diagnosis.result import Cause, Diagnosis, Run, Strength
 from induce.diagnosis.settings import Levels, Term, conjunction
 from induce.diagnosis.strength import COUNTED, reached
 from induce.errors import InduceError, LimitError
+from induce.logic.confirm import confirm
 from induce.model.hypotheses import Conjunction
 from induce.model.instances import instance_json
 from induce.model.problem import Problem
@@ -42,6 +43,7 @@ class Investigation:
         choices = self._evidence.familiar(), self._evidence.possible
         self._planners = [Planner(self._evidence, p, strength) for p in choices if p is not None]
         self._pending: dict[int, tuple[Run, Levels]] = {}
+        self._confirmed: set[Conjunction] = set()
         self.ran = 0
 
     def ask(self, count: int = 1) -> list[Run]:
@@ -70,12 +72,15 @@ class Investigation:
     def causes(self) -> list[Conjunction]:
         """The causes that have been narrowed down so far. A later run may still change one."""
         evidence = self._evidence
-        return [
+        found = [
             conjunction(term)
             for term in evidence.causes
             if evidence.table.own(term, evidence.causes).bit_count() > 1
             and self._planners[-1].narrowed(term)
         ]
+        confirm(evidence.problem, [cause for cause in found if cause not in self._confirmed])
+        self._confirmed.update(found)
+        return found
 
     def diagnosis(self, next: int = 0) -> Diagnosis:
         """Return what the runs so far show, with the `next` runs to try."""
@@ -88,7 +93,7 @@ class Investigation:
         likely = self._planners[0].possible  # the example that is shown had best be a valid one
         first = [*islice((t for t in untried[:COUNTED] if likely.find(t, outside) is not None), 1)]
         some = tuple(map(conjunction, dict.fromkeys(first + untried[:COUNTED])))
-        return Diagnosis(
+        result = Diagnosis(
             evidence.problem,
             causes,
             Strength(strength, self.strength, some, len(untried) > COUNTED, evidence.listed),
@@ -96,6 +101,8 @@ class Investigation:
             questions,
             self.ran,
         )
+        result.confirm()
+        return result
 
     def _proposed(self, count: int) -> list[tuple[Run, Levels]]:
         found: list[tuple[Run, Levels]] = []

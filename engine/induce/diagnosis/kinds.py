@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from induce import bits
 from induce.diagnosis.search import Causes, causes_of
+from induce.diagnosis.settings import Term
 from induce.diagnosis.table import Table
 
 _MOST = 8  # kinds that one cause is split into
@@ -64,7 +65,7 @@ def _split(table: Table, causes: Causes, messages: NDArray[np.object_]) -> Cause
     for term in causes:
         own = table.own(term, causes)
         kinds = [k for k in kinds_among(own, table, messages).values() if k.bit_count() > 1]
-        narrower = []
+        narrower: list[Term] = []
         for failures in kinds if len(kinds) > 1 else ():
             others = sum(kinds) ^ failures
             terms = _causes_among(table, failures, others | table.passed & ~table.covered(term))

@@ -88,7 +88,8 @@ class Planner:
         yield from self._reruns(lone, 2)
         for cause in causes:
             own, long = table.own(cause, causes), len(cause) > _SHORT
-            if own.bit_count() <= _REPEATS:
+            # A failure that the user brought is borne out by the first runs that narrow it down.
+            if own.bit_count() <= _REPEATS and (own >> self.earlier or long or table.outvoted):
                 count = len(set(table.repeats.first[table.numbers(own)].tolist()))
                 if count <= (3 if long else 2 if table.outvoted else 1):
                     yield from self._reruns(own, 4 if long and count == 1 else 2)
@@ -101,8 +102,9 @@ class Planner:
 
     def _lone_results(self, space: Explanations) -> Iterator[Plan]:
         """Rerun each pass that alone calls for a condition, and each failure that alone calls for
-        one of its values."""
+        the cause or one of its values."""
         table = space.table
+        yield from self._reruns(space.failures * (space.failures.bit_count() == 1), 2)
         for condition in space.cause:
             setting, levels = condition.setting, condition.levels
             support = [table.covered(without(space.cause, condition)) & space.passes]

@@ -23,6 +23,7 @@ class Possible(ABC):
 
     def __init__(self, settings: Settings, random: np.random.Generator) -> None:
         self.settings, self.random = settings, random
+        self.forbidden: list[Term] = []
 
     @abstractmethod
     def find(self, inside: Term, outside: Sequence[Term]) -> Levels | None:
@@ -69,11 +70,12 @@ class Listed(Possible):
 
     def find(self, inside: Term, outside: Sequence[Term]) -> Levels | None:
         rows = self.among(inside, outside)
-        return self.table.levels[bits.lowest(rows)] if rows else None
+        return np.asarray(self.table.levels[bits.lowest(rows)]) if rows else None
 
     def sample(self, inside: Term, outside: Sequence[Term]) -> Levels:
         rows = self.table.numbers(self.among(inside, outside))
-        return self.table.levels[self.random.choice(rows, min(len(rows), 1_000), replace=False)]
+        chosen = self.random.choice(rows, min(len(rows), 1_000), replace=False)
+        return np.asarray(self.table.levels[chosen])
 
 
 class Constrained(Possible):
@@ -83,11 +85,12 @@ class Constrained(Possible):
         self, settings: Settings, random: np.random.Generator, forbidden: Sequence[Term]
     ) -> None:
         super().__init__(settings, random)
-        self.forbidden = [*forbidden]  # grows with what the background turns out to rule out
+        self.forbidden += forbidden  # grows with what the background turns out to rule out
 
     def find(self, inside: Term, outside: Sequence[Term]) -> Levels | None:
         while (box := self._solve(inside, outside)) is not None:
-            if self.accepts(found := self._drawn(box, 1)[0]):
+            found: Levels = self._drawn(box, 1)[0]
+            if self.accepts(found):
                 return found
         return None
 

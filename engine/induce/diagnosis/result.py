@@ -10,14 +10,14 @@ from induce import limits
 from induce.bits import Flags
 from induce.learners.decision_list import Covers, DecisionList
 from induce.learners.result import Part, RowResult, numbers
-from induce.logic.confirm import confirm
-from induce.logic.coverage import MUST, Coverage, admitted
+from induce.logic.coverage import MUST, Coverage
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE, Answers, Votes
 from induce.model.explanations import Explanation, Step
-from induce.model.hypotheses import Condition, Conjunction, Json, condition_text
+from induce.model.hypotheses import Conjunction, Json
 from induce.model.outcomes import are_outcomes
 from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
+from induce.rules.result import tested
 from induce.words import plural
 
 
@@ -83,7 +83,6 @@ class Diagnosis(RowResult):
         self.causes, self.coverage, self.ran = [*causes], coverage, ran
         self.invalid, self.questions = [*invalid], [*questions]
         self.strength = coverage.reached
-        confirm(problem, [cause.conjunction for cause in causes])
 
     @cached_property
     def unexplained(self) -> list[int]:
@@ -129,8 +128,7 @@ class Diagnosis(RowResult):
 
     @cached_property
     def _outside(self) -> Flags:
-        flags: Flags = ~self._met(self.problem.examples).any(axis=0)
-        return flags
+        return np.asarray(~self._met(self.problem.examples).any(axis=0))
 
     def _met(self, rows: Rows) -> Flags:
         """Flag, for each cause, the rows that meet it."""
@@ -145,12 +143,12 @@ class Diagnosis(RowResult):
         rates = np.array([cause.failures / cause.runs for cause in self.causes])
         for at in rates.argsort():
             shares[met[at]] = rates[at]
-        return Answers(met.any(axis=0).astype(np.int8), Votes.exact(shares))
+        return Answers(np.asarray(met.any(axis=0), np.int8), Votes.exact(shares))
 
     def _explain(self, row: Rows) -> Explanation:
         met, reasons, others = self._met(row)[:, 0].tolist(), [], []
         for number, (cause, meets) in enumerate(zip(self.causes, met, strict=True), 1):
-            tests = [_tested(self.problem, each, row) for each in cause.conjunction.conditions]
+            tests = [tested(self.problem, each, row) for each in cause.conjunction.conditions]
             steps = [step for holds, step in tests if meets or not holds]
             if meets:
                 record = Step(f"{cause.failures:,} of its {plural(cause.runs, 'run')} failed")
@@ -165,9 +163,3 @@ class Diagnosis(RowResult):
             covering=tuple(term for term, meets in pairs if meets),
             excluding=tuple(term for term, meets in pairs if not meets),
         )
-
-
-def _tested(problem: Problem, condition: Condition, row: Rows) -> tuple[bool, Step]:
-    column = row.columns[problem.positions[condition[0].name]]
-    holds = bool(admitted(*condition, column, MUST)[0])
-    return holds, Step(f"{condition_text(*condition)} {'holds' if holds else 'fails'}")

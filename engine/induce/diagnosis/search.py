@@ -141,11 +141,15 @@ class _Search:
         while True:
             before = causes
             if len(causes) < limits.CAUSES:
-                causes = self._best(causes, (c for c in self._additions(causes) if c[-1] != avoided))
+                causes = self._best(
+                    causes, (c for c in self._additions(causes) if c[-1] != avoided)
+                )
             for term in causes:
                 if term in causes and (term not in edited or causes is before):
                     edited.add(term)
-                    causes = self._best(causes, (c for c in self._edits(term, causes) if avoided not in c))
+                    causes = self._best(
+                        causes, (c for c in self._edits(term, causes) if avoided not in c)
+                    )
             if causes is before:
                 causes = self._best(causes, self._mergers(causes))
             if causes is before:

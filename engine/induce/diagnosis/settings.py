@@ -19,7 +19,6 @@ from induce.bits import Flags
 from induce.logic.coverage import MUST, admitted
 from induce.model.attributes import Attribute, Column
 from induce.model.hypotheses import Conjunction, Constraint, Is, Not, OneOf, Range
-from induce.model.kinds import Ordered
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 
@@ -184,7 +183,7 @@ class Settings(Sequence[Setting]):
         for column, a in enumerate(problem.attributes):
             cells = _cells(a, [rows.columns[column] for rows in tables if a.given])
             if len(cells) and a.name not in problem.origin.records and (a.given or derived):
-                kind = OrderedSetting if a.numeric or isinstance(a, Ordered) else Setting
+                kind = OrderedSetting if a.ordered else Setting
                 self._settings.append(kind(len(self._settings), column, a, cells))
         self.varying = [setting for setting in self._settings if setting.size > 1]
         self.sizes = np.array([setting.size for setting in self._settings], np.int32)
@@ -261,7 +260,7 @@ def _cells(attribute: Attribute, columns: list[Column]) -> Column:
         grid = grid.round(digits if attribute.dense else 0).clip(attribute.low, attribute.high)
         columns = [*columns, grid]
     cells = np.unique(np.concatenate([np.zeros(0), *columns]))
-    return cells[~np.isnan(cells)]
+    return np.asarray(cells[~np.isnan(cells)])
 
 
 def level_set(setting: Setting, column: Levels) -> int:

@@ -50,7 +50,7 @@ class Sweep:
 
         Once a sweep is under way and few combinations are left, all its runs are planned together.
         """
-        left = np.count_nonzero(self.combinations.open)
+        left = int(np.count_nonzero(self.combinations.open))
         if self._planned_for != {*outside} or left > self._left:
             self._plan = []
         if not self._plan and self._planned_for is not None and left <= _PLANNED:
