@@ -202,9 +202,11 @@ def test_every_mistake_in_aleph_files_is_reported_at_once(tmp_path):
 
 
 def inventing(folder):
-    chain = [("mother", "father")[n * n % 7 % 2] + f"(p{n},p{n + 1}).\n" for n in range(16)]
-    examples = [f"{('neg', 'pos')[k == 3]}(f(p{n},p{n + k})).\n" for n in range(13) for k in (2, 3)]
-    bias = """head_pred(f,2). body_pred(mother,2). body_pred(father,2). enable_pi. max_body(3).
+    chain = [("mother", "father")[n // 2 % 2] + f"(p{n},p{n + 1}).\n" for n in range(16)]
+    examples = [
+        f"{('neg', 'pos')[k == 2]}(f(p{n},p{n + k})).\n" for n in range(13) for k in (1, 2, 3)
+    ]
+    bias = """head_pred(f,2). body_pred(mother,2). body_pred(father,2). enable_pi. max_body(2).
     type(f,(who,who)). max_vars(4). :- clause(C), #count{V : var_type(C,V,none)} != 1."""
     return written(folder, bk_pl="".join(chain), exs_pl="".join(examples), bias_pl=bias)
 

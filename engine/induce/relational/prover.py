@@ -55,15 +55,17 @@ class Prover:
         """Call a predicate on the target and each batch of atoms, and yield its answers."""
         for start in range(0, len(atoms), _BATCH):
             batch = atoms[start : start + _BATCH]
-            asked = (file, predicate, *before, self._target, *after)
+            asked = (*before, self._target, *after)
             joined = Snippet("[(" + "),(".join([x.text for x in batch]) + ")]", batch[0].place)
             try:
-                answer = self.background.run(*asked, ("-", len(batch), readable(joined)))
+                answer = self.background.run(
+                    file, predicate, *asked, ("-", len(batch), readable(joined))
+                )
             except InduceError:  # one by one, they may hold comments, and a mistake has a place
                 self.read(batch)
                 names = [f"`{x.text.strip()}`" for x in batch]
                 answer = self.background.run(
-                    *asked, list(map(readable, batch)), about=names.__getitem__
+                    file, predicate, *asked, list(map(readable, batch)), about=names.__getitem__
                 )
             yield answer
 
