@@ -13,6 +13,7 @@ import induce
 from induce import limits
 from induce.errors import InduceError
 from induce.relational.effort import Effort
+from induce.relational.score import Best
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
@@ -283,15 +284,20 @@ def test_a_search_that_is_cut_short_gives_its_best(cli, monkeypatch, tmp_path):
     status, out, _ = cli("learn", path, "--time-limit", "1e-9", "--json")
     assert (status, json.loads(out)["interrupted"]) == (3, True)
 
-    spend = Effort.spend
+    spend, offer, offered = Effort.spend, Best.offer, []
+
+    def noted(self, program, *errors):
+        offer(self, program, *errors)
+        offered.extend(self.fit.program)
 
     def impatient(self, amount):
-        if self.spent > 50_000:
+        if offered:
             raise KeyboardInterrupt
         spend(self, amount)
 
     with monkeypatch.context() as patch:
         patch.setattr(Effort, "spend", impatient)
+        patch.setattr(Best, "offer", noted)
         status, out, _ = cli("learn", path)
     assert status == 130
     assert "Stopped by Ctrl-C. The best program so far" in out

@@ -2,7 +2,8 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from induce import limits
 
@@ -14,13 +15,32 @@ class Stopped(Exception):
     """The search is out of time, or past the limit on work."""
 
 
+class Enough(Exception):
+    """A part of the search has had its share of the work."""
+
+
 class Effort:
     """Counts steps, and stops the search at the limit on work or on time."""
 
     def __init__(self) -> None:
         self.spent = 0
         self.advance: Callable[[int], None] = lambda _: None
-        self._deadline = math.inf
+        self._deadline = self._until = math.inf
+
+    @property
+    def left(self) -> float:
+        return self._until - self.spent
+
+    @contextmanager
+    def share(self, steps: float) -> Iterator[None]:
+        """Leave a block, with no error, once it has taken so many steps."""
+        self._until = self.spent + steps
+        try:
+            yield
+        except Enough:
+            pass
+        finally:
+            self._until = math.inf
 
     def allow(self, time_limit: float | None) -> None:
         """Stop the search so many seconds from now."""
@@ -33,3 +53,5 @@ class Effort:
             raise Stopped("the limit on work")
         if time.monotonic() > self._deadline:
             raise Stopped("the time limit")
+        if self.spent > self._until:
+            raise Enough

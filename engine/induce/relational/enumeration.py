@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import combinations, islice
 
-from induce.relational.exhaustive import TooLong
+from induce.relational.effort import INFERENCES_A_STEP, Enough
 from induce.relational.language import Types, fits
 from induce.relational.program import EQUAL, Clause, Literal, Program
 from induce.relational.recursion import Trials
@@ -14,25 +14,23 @@ _BATCH = 200
 
 
 class Enumeration:
-    """Searches the recursive programs by size, until the work spent reaches `until`."""
+    """Searches the recursive programs by size."""
 
-    def __init__(self, trials: Trials, best: Best, until: float) -> None:
-        self.trials, self.best, self.language, self._until = trials, best, trials.language, until
+    def __init__(self, trials: Trials, best: Best) -> None:
+        self.trials, self.best, self.language = trials, best, trials.language
+        self._effort = trials.effort
         self._slack, self._complete = best.score.tolerate or 0, True
         self._clauses = cache(self._clauses_of)
 
     def run(self) -> bool:
         """Offer each better program that fits, and return whether all have been seen."""
         total = 3
-        try:
-            while total <= self.best.longest:
-                programs = self._programs(total, (), (0, 0, 0))
-                while batch := list(islice(programs, _BATCH)):
-                    self._try(batch)
-                total += 1
-                self._spend(1_000)
-        except TooLong:
-            return False
+        while total <= self.best.longest:
+            programs = self._programs(total, (), (0, 0, 0))
+            while batch := list(islice(programs, _BATCH)):
+                self._try(batch)
+            total += 1
+            self._effort.spend(1_000)
         return self._complete
 
     def _programs(
@@ -47,7 +45,7 @@ class Enumeration:
                     if (recursive, length) >= after[:2] and left - length - 1 != 1:
                         first = after[2] if (recursive, length) == after[:2] else 0
                         for n, clause in enumerate(self._clauses(length, recursive)[first:], first):
-                            self._spend(3)
+                            self._effort.spend(3)
                             more = (*start, clause), (recursive, length, n + 1)
                             yield from self._programs(left - length - 1, *more)
 
@@ -56,15 +54,15 @@ class Enumeration:
         language, found = self.language, {}
         types = language.head_types
         if any("=" in language.signs(mode) for mode in range(len(language.modes))):
-            raise TooLong  # any constant might do
-        if len(language.patterns(types, bool(recursive))) ** length * 60 > self._left:
-            raise TooLong
+            raise Enough  # any constant might do
+        if len(language.patterns(types, bool(recursive))) ** length * 60 > self._effort.left:
+            raise Enough
         pairs = [x for x in combinations(range(len(types)), 2) if fits(types[x[0]], types[x[1]])]
         merges = [some for n in range(len(types) or 1) for some in combinations(pairs, n)]
         for body in self._bodies(length, types, bool(recursive)):
             if language.recurs([Clause(language.head, body)]) == recursive:
                 for merged in merges:
-                    self._spend(20 + 15 * length)
+                    self._effort.spend(20 + 15 * length)
                     clause = language.clause(
                         language.head, (*(Literal(EQUAL, x) for x in merged), *body)
                     )
@@ -84,7 +82,7 @@ class Enumeration:
             yield ()
             return
         for literal, new in self.language.patterns(types, recursive):
-            self._spend(3)
+            self._effort.spend(3)
             unusable = (None,) * len(new) if self.language.modes[literal.mode].negated else new
             for rest in self._bodies(length - 1, (*types, *unusable), recursive):
                 yield (literal, *rest)
@@ -106,7 +104,7 @@ class Enumeration:
             if isinstance(result, list):
                 self.best.offer(program, result.count("true"), result.count("false"))
             self._complete &= result != "endless"
-        self._spend(20 * len(programs))
+        self._effort.spend(20 * len(programs))
 
     def _on_all(self, programs: list[Program]) -> list[str | list[str]]:
         labels = ["true"] * self.best.score.positives + ["false"] * self.best.score.negatives
@@ -116,19 +114,10 @@ class Enumeration:
         self, programs: list[Program], atoms: list[list[int]], labels: list[str]
     ) -> list[str | list[str]]:
         ways = self.trials.ways([(x, self.language.recurs(x)) for x in programs])
-        until = int(max(0, self._left))
+        inferences = int(self._effort.left) * INFERENCES_A_STEP
         found: list[str | list[str]] = self.trials.ask(
-            "outcomes", atoms, ("trials", labels, self._slack, until * 8, ways)
+            "outcomes", atoms, ("trials", labels, self._slack, inferences, ways)
         )
         if len(found) < len(programs):
-            raise TooLong
+            raise Enough
         return found
-
-    @property
-    def _left(self) -> float:
-        return self._until - self.trials.effort.spent
-
-    def _spend(self, steps: int) -> None:
-        self.trials.effort.spend(steps)
-        if self._left < 0:
-            raise TooLong

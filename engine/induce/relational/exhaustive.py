@@ -7,29 +7,23 @@ for each of its literals. So the search never descends to clauses that cover few
 import math
 from collections.abc import Iterator
 
+from induce.relational.effort import Enough
 from induce.relational.program import Clause, Program, size
 from induce.relational.score import Best
 from induce.relational.tables import Examples, Table, Test
 
 
-class TooLong(Exception):
-    """The exhaustive search has had its share of the work."""
-
-
 class Exhaustive:
-    """Searches the programs without recursion, until the work spent reaches `until`."""
+    """Searches the programs without recursion."""
 
-    def __init__(self, examples: Examples, best: Best, until: float) -> None:
-        self.examples, self.best, self._until = examples, best, until
+    def __init__(self, examples: Examples, best: Best) -> None:
+        self.examples, self.best = examples, best
         self._tolerate, self._complete = best.score.tolerate or 0, True
         self._tried: dict[tuple[int, int], int] = {}
 
     def run(self) -> bool:
         """Offer each better program that fits, and return whether all have been seen."""
-        try:
-            self._extend((), 0)
-        except TooLong:
-            return False
+        self._extend((), 0)
         bias = self.examples.language.bias
         # A literal that the tables merge with another may be the one that keeps to these bounds.
         bounded = bias.max_depth is not None or any(mode.recall for mode in bias.body)
@@ -83,7 +77,7 @@ class Exhaustive:
         allowed = self._tolerate - (examples.negatives & covered).bit_count()
         tables = [examples.root]
         for done, table in enumerate(tables):
-            self._spend(30)
+            examples.effort.spend(30)
             if table.redundant:
                 continue
             marks = table.marks(wanted), table.marks(unwanted)
@@ -98,8 +92,8 @@ class Exhaustive:
             yield from self._conjunctions(table, marks, limits, tests, (), table.rows, length)
             if length + 2 <= longest:
                 tables += table.children
-                if 150 * (len(tables) - done) > self._until - examples.effort.spent:
-                    raise TooLong
+                if 150 * (len(tables) - done) > examples.effort.left:
+                    raise Enough
             self._complete &= table.complete
 
     def _conjunctions(
@@ -116,7 +110,7 @@ class Exhaustive:
         examples, language = self.examples, self.examples.language
         false = ((rows + table.rows) & unwanted).bit_count()
         if false <= allowed:
-            self._spend(50 + 25 * length)
+            examples.effort.spend(50 + 25 * length)
             clause = language.clause(language.head, table.literals(chosen, examples.width)[0])
             if clause and examples.accepts(covered := table.covered(rows)):
                 if ((rows + table.rows) & wanted).bit_count():
@@ -124,7 +118,7 @@ class Exhaustive:
                     yield clause, covered
                 if not false and language.bias.min_precision == 0:
                     return
-        self._spend(5 + len(tests) * (1000 + table.size) // 1500)
+        examples.effort.spend(5 + len(tests) * (1000 + table.size) // 1500)
         useful = []
         for test in tests:
             passed, longer = rows & test.rows, length + test.length
@@ -135,8 +129,3 @@ class Exhaustive:
         for i, test in enumerate(useful):
             more = (*chosen, test), rows & test.rows, length + test.length
             yield from self._conjunctions(table, marks, limits, useful[i + 1 :], *more)
-
-    def _spend(self, steps: int) -> None:
-        self.examples.effort.spend(steps)
-        if self.examples.effort.spent > self._until:
-            raise TooLong

@@ -116,11 +116,13 @@ class Recursion:
         bases = list(_choices([family.of(n, False) for n in shape[0]])) if kinds else []
         for steps in _choices([self._ending(family, n) for n in shape[1]]):
             found = {kinds[step] for step in steps}
+            # Of two clauses that descend alike, one may be needed only once both have guards.
+            cases = len(steps) == 2 and family.steps(steps[0]) == family.steps(steps[1])
             for base in bases if literals <= self.best.longest else ():
                 program = base + steps
                 if "facts" in found and not all(map(self._only_facts, program)):
                     continue
-                if len(program) < 3 or self._complete.isdisjoint(combinations(program, 2)):
+                if len(program) < 3 or cases or self._complete.isdisjoint(combinations(program, 2)):
                     yield program, found != {"chain"}
 
     def _ending(self, family: Skeletons, length: int) -> dict[Skeleton, str]:
@@ -191,7 +193,10 @@ class Recursion:
                 self._complete.add(batch[n][0])
             # One that proves no negative example may need no guard at all.
             false = len(negatives) - spared.get(i, 0)
-            delay = 2 * bool(missed) + sum(map(self._oddity, batch[n][0]))
+            spare = len(batch[n][0]) > 2 and not self._complete.isdisjoint(
+                combinations(batch[n][0], 2)
+            )
+            delay = 2 * bool(missed) + spare + sum(map(self._oddity, batch[n][0]))
             due = stage + delay + round(2.4 * false / len(negatives)) if false else 0
             survivor = _Survivor(self, family, batch[n][0], ways[n], missed)
             heappush(self._waiting, (due, false, next(self._numbers), 1, survivor))

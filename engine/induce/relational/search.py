@@ -1,26 +1,27 @@
 """One search on one set of examples: the parts take turns, until they stop finding better."""
 
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from itertools import islice
 
 from induce.relational.covering import Covering
 from induce.relational.enumeration import Enumeration
-from induce.relational.exhaustive import Exhaustive, TooLong
+from induce.relational.exhaustive import Exhaustive
 from induce.relational.invention import Invention
 from induce.relational.language import ClauseLanguage
-from induce.relational.program import Clause
+from induce.relational.program import HEAD, Clause
 from induce.relational.recursion import Recursion, Trials
 from induce.relational.relations import Ids
 from induce.relational.score import Best, PositiveScore
 from induce.relational.tables import Examples
 
-_PROOF = 60_000  # steps of an attempt to prove that no shorter program fits
-_PROVABLE, _FEW = 10, 30  # literals or examples, below which a proof stands a chance
-_ENUMERABLE = 5  # literals, the same for recursive programs
-_RIVALS = 50  # looked at for each clause
-_LONGEST = 15_000_000  # steps, after which no search goes on
+_LONGEST = 12_000_000  # steps, after which no search goes on
 _RECURSION_SHARE = 5  # steps on recursive programs, for each on the others
+_GOOD = 0.6  # the compression of a program that explains the examples well
+_PROOF = 60_000  # steps of an attempt to prove that no shorter program fits
+_PROVABLE, _PROVABLE_RECURSIVE = 9, 5  # literals, up to which that stands a chance
+_FEW = 30  # examples, among which it always does
+_RIVALS = 50  # looked at for each clause
 
 
 class Search:
@@ -34,10 +35,10 @@ class Search:
         self._atoms, self._start = atoms, self.effort.spent
         self.examples = self._examples(language)
         self.shortest = False  # it is proven that no shorter program fits
-        self.rivals: list[list[Clause]] = []
+        self.rivals: list[list[Clause]] = []  # for each clause, others that would do as well
 
     def _examples(self, language: ClauseLanguage) -> Examples:
-        owed = (i for i, sign in enumerate(language.signs(0)) if sign != "+")
+        owed = (i for i, sign in enumerate(language.signs(HEAD)) if sign != "+")
         return Examples(language, self._atoms, self.best.score.positives, language.head_types, owed)
 
     def run(self) -> None:
@@ -48,64 +49,64 @@ class Search:
             if self.language.recursive:
                 parts[Recursion(trials, best).steps()] = _RECURSION_SHARE
             if invention:
-                parts[
-                    Covering(self._examples(invention.language), best, invention.defined).rounds()
-                ] = 1
-            turns = self._turns(parts)
-            for _ in islice(turns, len(parts)):
-                pass
-            if not (best.longest < _PROVABLE and self._prove(trials, _PROOF // 4)):
-                for _ in turns:
-                    pass
-                if best.longest < _PROVABLE or len(self._atoms) < _FEW:
-                    self._prove(trials, _PROOF * (1 if best.fits else 3))
+                examples = self._examples(invention.language)
+                parts[Covering(examples, best, invention.defined).rounds()] = 1
+            for turn, _ in enumerate(self._turns(parts), 1):
+                if turn == len(parts) and best.fits and self._prove(trials, _PROOF // 4):
+                    break
+            else:
+                self._prove(trials, _PROOF * (1 if best.fits else 3))
             if self.shortest:
                 self._find_rivals(trials)
         if invention:
             best.offer(invention.folded(best.fit.program), best.fit.missed, best.fit.false)
 
     def _turns(self, parts: dict[Iterator[None], int]) -> Iterator[None]:
-        spent = dict.fromkeys(parts, 0.0)
-        while spent and self.effort.spent - self._start < self._patience():
-            part, before = min(spent, key=spent.__getitem__), self.effort.spent
-            try:
-                next(part)
-                spent[part] += (self.effort.spent - before) / parts[part]
-            except StopIteration:
-                del spent[part]
+        """Give the next turn to the part that has had least of its share."""
+        spent, effort = dict.fromkeys(parts, 0.0), self.effort
+        while spent and (left := self._start + self._patience() - effort.spent) > 0:
+            part, before = min(spent, key=spent.__getitem__), effort.spent
+            with effort.share(left + min(before - self._start, _LONGEST / 10) + 500_000):
+                if next(part, "done") == "done":
+                    del spent[part]
+            if part in spent:
+                spent[part] += (effort.spent - before) / parts[part]
             yield
 
     def _patience(self) -> float:
         """Return the work at which to give up: the more, the less the best program explains."""
         best, found = self.best, self.best.found_at - self._start
+        good = best.compression < _GOOD
         recursion_unused = self.language.recursive and not self.language.recurs(best.fit.program)
         if best.fits and not recursion_unused:
-            least = 15_000 if best.compression < 0.6 else 1_000_000
+            least = 15_000 if good else 1_000_000
         elif self.language.recursive:
-            least = 3_000_000 if best.compression < 0.6 else _LONGEST
+            least = 4_000_000 if good else _LONGEST
         else:
-            least = 700_000 if best.compression < 0.6 else 3_000_000
+            least = 700_000 if good else 3_000_000
         return min(_LONGEST, least + 1.25 * found)
 
-    def _prove(self, trials: Trials, allowance: int) -> bool:
+    def _prove(self, trials: Trials, steps: int) -> bool:
         """Try every shorter program, and return whether the best is then known to be shortest."""
-        if isinstance(self.best.score, PositiveScore):
+        best, recursive = self.best, self.language.recursive
+        short = best.longest <= (_PROVABLE_RECURSIVE if recursive else _PROVABLE)
+        if isinstance(best.score, PositiveScore) or not (short or len(self._atoms) < _FEW):
             return False
-        if self.language.recursive and self.best.longest > _ENUMERABLE and len(self._atoms) >= _FEW:
-            return False
-        complete = Exhaustive(self.examples, self.best, self.effort.spent + allowance).run()
-        if self.language.recursive and (complete or allowance > _PROOF):
-            complete &= Enumeration(trials, self.best, self.effort.spent + 3 * allowance).run()
-        self.shortest = complete and self.best.fits and not self.invention
+        complete = False
+        with self.effort.share(steps):
+            complete = Exhaustive(self.examples, best).run()
+        with self.effort.share(3 * steps):
+            if recursive and (complete or not best.fits):
+                complete &= Enumeration(trials, best).run()
+            self.shortest = complete and best.fits and not self.invention
         return self.shortest
 
     def _find_rivals(self, trials: Trials) -> None:
-        """For each clause, list others of its length that would do as well in its place."""
-        program, until = self.best.fit.program, self.effort.spent + _PROOF
-        search: Enumeration | Exhaustive = Exhaustive(self.examples, self.best, until)
+        program = self.best.fit.program
+        search: Enumeration | Exhaustive = Exhaustive(self.examples, self.best)
         if not all(clause in self.examples.known for clause in program):
-            search = Enumeration(trials, self.best, until + _PROOF)
-        with suppress(TooLong):
+            search = Enumeration(trials, self.best)
+        with self.effort.share(_PROOF * (1 + isinstance(search, Enumeration))):
             for i, clause in enumerate(program):
                 self.rivals.append([])
                 for rival in islice(search.rivals(clause, program[:i] + program[i + 1 :]), _RIVALS):

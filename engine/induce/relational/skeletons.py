@@ -58,7 +58,7 @@ class Skeletons:
         self._signs = language.signs(recursive)
         self._call = _Flow(recursive, language.head.arguments, self.inputs, outputs)
         self._flows = [flow for mode in language.called for flow in self._flows_of(mode)]
-        self.of = cache(self._of)
+        self.of, self.steps = cache(self._of), cache(self._steps)
 
     def _flows_of(self, mode: int) -> Iterator[_Flow]:
         language = self.language
@@ -154,7 +154,7 @@ class Skeletons:
             a == b or i in flow.outputs for i, (a, b) in pairs
         )
 
-    def steps(self, skeleton: Skeleton) -> list[Clause]:
+    def _steps(self, skeleton: Skeleton) -> list[Clause]:
         """Return, for each recursive call, its inputs with the literals that compute them."""
         found, body = [], skeleton.clause.body
         for n, call in enumerate(body):
