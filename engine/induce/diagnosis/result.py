@@ -28,7 +28,7 @@ class Cause(NamedTuple):
     runs: int
     failures: int
     rivals: tuple[Conjunction, ...] = ()
-    kind: str = ""  # the message of most of the failures that it alone explains
+    message: str = ""  # that of most of the failures that it alone explains
 
     @property
     def settled(self) -> bool:
@@ -41,7 +41,7 @@ class Cause(NamedTuple):
             "failures": self.failures,
             "rivals": [rival.as_json() for rival in self.rivals],
             "settled": self.settled,
-        } | ({"kind": self.kind} if self.kind else {})
+        } | ({"kind": self.message} if self.message else {})
 
 
 class Strength(NamedTuple):

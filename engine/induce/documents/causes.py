@@ -44,9 +44,9 @@ def cause_table(result: Diagnosis) -> Document:
             notes.insert(0, f"intermittent: {percent(cause.failures / cause.runs)}")
         when = [Span(str(cause.conjunction), "rule"), *(Span(f"   {n}", "doubt") for n in notes)]
         rows.append([Span(str(number), "faint"), f"{cause.failures:,}", f"{cause.runs:,}", when])
-        if cause.kind:
-            kind = cause.kind if len(cause.kind) <= _WIDTH else f"{cause.kind[:_WIDTH]}..."
-            rows.append(["", "", "", Span(f"  fails with: {kind}", "faint")])
+        if cause.message:
+            text = cause.message if len(cause.message) <= _WIDTH else f"{cause.message[:_WIDTH]}..."
+            rows.append(["", "", "", Span(f"  fails with: {text}", "faint")])
     yield Table(rows, ("", "fail", "of runs", "when"), right=(1, 2))
 
 

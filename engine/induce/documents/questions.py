@@ -48,7 +48,7 @@ def settled(result: Result, among: str = "") -> Document:
 
 def _unaskable(problem: Problem) -> str:
     causes = []
-    if any(a.open or (a.numeric and a.low is None) for a in problem.given):
+    if not all(a.bounded for a in problem.given):
         causes.append("on values that no example has shown yet")
     if any(a.dense and a.bounded for a in problem.given):
         causes.append("within about a thousandth of a declared range")

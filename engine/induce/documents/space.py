@@ -9,7 +9,6 @@ from induce.documents.collapse import diagnosis, example_table
 from induce.documents.words import magnitude
 from induce.learners.version_space import VersionSpace
 from induce.logic.coverage import MAY, Coverage
-from induce.logic.notation import extent
 from induce.model.hypotheses import Disjunction
 from induce.model.problem import Problem
 from induce.version_space.space import Listing
@@ -100,8 +99,8 @@ def notes(result: VersionSpace) -> Iterator[str]:
 def _ranges(problem: Problem, dense: bool) -> str:
     named: dict[str, list[str]] = {}
     for at, a in enumerate(problem.attributes):
-        if a.numeric and a.dense == dense and (dense or a.low is None):
-            low, high = (a.spell(a.number(end)) for end in extent(problem, at))
+        if a.dense if dense else a.whole_by_chance:
+            low, high = (a.spell(a.number(end)) for end in problem.extent(at))
             source = "the examples' range" if a.low is None else "the declared range"
             named.setdefault(source, []).append(f"{a.name} {low}..{high}")
     return " and ".join(

@@ -1,11 +1,10 @@
 """What every kind of domain offers."""
 
 from abc import ABC, abstractmethod
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +12,11 @@ from numpy.typing import NDArray
 from induce import limits
 from induce.bits import Flags
 from induce.errors import LimitError
-from induce.logic.coverage import MUST, Missing, admitted, end_ruling, looked_up, rulings
+from induce.logic.coverage import MUST, Missing, admitted_each, looked_up, rulings
 from induce.logic.order import End, Order
 from induce.logic.solver import Solver
 from induce.model.attributes import Attribute, Column
-from induce.model.hypotheses import Constraint, Range
+from induce.model.hypotheses import Constraint, Is
 from induce.model.rows import Rows
 
 Numbers = NDArray[np.float64]
@@ -56,7 +55,7 @@ class ConstraintChain:
 
     def kinds(self, column: Column) -> Column:
         """Return a column with one cell for all the values that this chain takes alike."""
-        return column if self.attribute.numeric else looked_up(self._alike, column)
+        return column if self.measure else looked_up(self._alike, column)
 
     @cached_property
     def _alike(self) -> Column:
@@ -213,6 +212,10 @@ class Domain(ABC):
         """Return the loosest constraints above `specific` that reject a cell; None asks Prolog."""
         return None
 
+    def exactly(self, cell: float) -> Constraint:
+        """Return a constraint that admits just one known cell."""
+        return Is(self.attribute.values[int(cell)])
+
     def canonical(self, constraint: Constraint) -> Constraint | None:
         """Spell a constraint as Prolog does, or return the tightest above it in the language."""
         codes = np.unique(rulings(self.attribute, [constraint])[0].codes).tolist()
@@ -228,30 +231,6 @@ class Domain(ABC):
         order, at = self.order, self.position
         narrow, every = order.conjunction({at: constraint}), order.constraints([at])[0]
         return [c for c in every if order.more_general(order.conjunction({at: c}), narrow)]
-
-
-def admitted_each(
-    attribute: Attribute, constraints: Sequence[Constraint | None], column: Column, missing: Missing
-) -> Flags:
-    """Flag, for each of some constraints, the cells that it admits."""
-    if not attribute.numeric:
-        rulings(attribute, constraints)  # all in one call
-        return np.array([admitted(attribute, each, column, missing) for each in constraints])
-    # Ends of one kind differ only in their place, so Prolog's answer for one serves them all.
-    kinds: dict[tuple[Literal["low", "high"], bool], dict[int, Any]] = defaultdict(dict)
-    for row, span in enumerate(constraints):
-        if isinstance(span, Range) and span.low is not None:
-            kinds["low", span.low_open][row] = span.low
-        if isinstance(span, Range) and span.high is not None:
-            kinds["high", span.high_open][row] = span.high
-    flags = np.ones((len(constraints), len(column)), np.bool_)
-    for kind, ends in kinds.items():
-        test = end_ruling(*kind)
-        inside = test.admits(column, np.array([*ends.values()], np.float64)[:, None])
-        if test.must if missing == MUST else test.may:
-            inside |= np.isnan(column)
-        flags[[*ends]] &= inside
-    return flags
 
 
 def afford(cells: int) -> None:

@@ -1,27 +1,26 @@
 """Ordered words and numbers, where a constraint is an interval."""
 
 import math
-from abc import abstractmethod
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, reduce
 
 import numpy as np
 
-from induce.domains.base import ConstraintChain, Domain, Variables, afford
+from induce.domains.base import ConstraintChain, Domain, Numbers, Variables, afford
 from induce.domains.interval_chains import interval_chains
 from induce.domains.interval_variables import OrderEncoding
 from induce.domains.scale import Scale
-from induce.logic.notation import extent
 from induce.model.attributes import Column
 from induce.model.hypotheses import Constraint, Range
 from induce.model.rows import Rows
 
 
 class IntervalDomain(Domain):
-    @property
-    @abstractmethod
+    @cached_property
     def scale(self) -> Scale:
         """The line on which the intervals have their ends."""
+        return Scale(self.attribute, *self.problem.extent(self.position))
 
     def count(self, values: int) -> int:
         return values * (values + 1) // 2
@@ -42,7 +41,10 @@ class IntervalDomain(Domain):
         marks = scale.marks(*rows.columns[self.position :: len(self.problem.attributes)])
         marks = marks[(scale.low <= marks) & (marks <= scale.high)]  # a query may lie beyond
         afford(len(marks) ** (1 if specific else 2) * (len(rows) + 256))
-        return interval_chains(self.position, scale, marks, specific, self.problem.language)
+        return self._chains(marks, specific)
+
+    def _chains(self, marks: Numbers, specific: Constraint | None) -> Iterator[ConstraintChain]:
+        return interval_chains(self.position, self.scale, marks, specific, self.problem.language)
 
     def variables(self, columns: list[Column], between: int) -> Variables:
         return OrderEncoding(self.order, self.position, self.scale, columns, between)
@@ -58,9 +60,10 @@ class IntervalDomain(Domain):
 
 
 class OrderedDomain(IntervalDomain):
-    @property
-    def scale(self) -> Scale:
-        return Scale(self.attribute, 0, len(self.attribute.values) - 1)
+    def _chains(self, marks: Numbers, specific: Constraint | None) -> Iterator[ConstraintChain]:
+        """Each value is an end of its own, so no option stands for several."""
+        for chain in super()._chains(np.arange(self.scale.high + 1), specific):
+            yield replace(chain, measure=None)
 
     def conditions(self, negation: bool) -> Iterator[Constraint]:
         values = self.attribute.values
@@ -75,10 +78,6 @@ class OrderedDomain(IntervalDomain):
 
 class NumericDomain(IntervalDomain):
     thresholded = True
-
-    @cached_property
-    def scale(self) -> Scale:
-        return Scale(self.attribute, *extent(self.problem, self.position))
 
     @property
     def sampled(self) -> bool:
@@ -104,6 +103,9 @@ class NumericDomain(IntervalDomain):
         elif cell > scale.place(specific.high, math.inf):
             found = scale.interval(high=cell, high_open=True)
         return [found] if found else []
+
+    def exactly(self, cell: float) -> Constraint:
+        return Range(cell, cell)
 
     def canonical(self, constraint: Constraint) -> Constraint | None:
         return constraint

@@ -69,16 +69,12 @@ def interval_chains(
     `marks` are the places of the examples.
     """
     attribute, whole = scale.attribute, scale.whole
-    if not attribute.numeric:
-        marks = np.arange(scale.high + 1)
 
     def chain(
         options: list[Range | None], weights: Numbers, measure: Callable[..., Numbers]
     ) -> ConstraintChain:
         exact = [int(w) for w in weights.tolist()] if whole else weights.tolist()
-        return ConstraintChain(
-            at, attribute, [*options], exact, measure if attribute.numeric else None
-        )
+        return ConstraintChain(at, attribute, [*options], exact, measure)
 
     def one_end(ends: _Ends) -> ConstraintChain:
         bounds = (ends.bound(scale, i) for i in range(len(ends.inner)))

@@ -27,11 +27,11 @@ class Scale(NamedTuple):
     @property
     def endless(self) -> bool:
         """Whether the domain goes on past `low` and `high`, which are then the examples' range."""
-        return not self.attribute.bounded and self.attribute.numeric
+        return not self.attribute.bounded
 
     def numbers(self, column: Column) -> Numbers:
         """Return a column's places on the line, NaN for unknown."""
-        return column if self.attribute.numeric else np.where(column < 0, np.nan, column)
+        return self.attribute.places(column)
 
     def marks(self, *columns: Column) -> Numbers:
         """Return the line's ends and the known values of some columns, in order."""
@@ -72,13 +72,9 @@ class Scale(NamedTuple):
         if self.whole:
             low, high, low_open, high_open = low + low_open, high - high_open, False, False
         least, greatest = (-math.inf, math.inf) if self.endless else (self.low, self.high)
-        start = None if low <= least and not low_open else self._end(low)
-        stop = None if high >= greatest and not high_open else self._end(high)
+        start = None if low <= least and not low_open else self.attribute.end(low)
+        stop = None if high >= greatest and not high_open else self.attribute.end(high)
         return None if start is None and stop is None else Range(start, stop, low_open, high_open)
-
-    def _end(self, place: float) -> float | str:
-        attribute = self.attribute
-        return attribute.number(place) if attribute.numeric else attribute.values[int(place)]
 
 
 def nearest(choices: Numbers, numbers: Numbers) -> Numbers:

@@ -3,14 +3,13 @@
 import json
 import os
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
 from induce import files
 from induce.errors import InduceError, printable, width
-from induce.model.attributes import NUMBER, Attribute, Column
+from induce.model.attributes import Attribute, Column
 from induce.model.kinds import KINDS
 from induce.model.problem import Problem
 from induce.model.relational import Bias, Mode, RelationalProblem
@@ -121,31 +120,8 @@ def _listed(keyword: str, words: Sequence[str]) -> list[str]:
 
 
 def _domain(attribute: Attribute) -> str:
-    if attribute.numeric:
-        ends = [
-            _number(attribute, end) for end in (attribute.low, attribute.high) if end is not None
-        ]
-        return f"{attribute.kind} {'..'.join(end.removesuffix('.') for end in ends)}".rstrip()
-    if attribute.kind == "ordered":
-        return " < ".join(map(_word, attribute.values))
-    ancestry: dict[str, list[str]] = {value: [] for value in attribute.values}
-    for group, leaves in sorted(attribute.groups, key=lambda group: -len(group[1])):
-        for leaf in leaves:
-            ancestry[leaf].append(group)
-    text = ", ".join(_members(attribute.values, ancestry, 0) + ["..."] * attribute.open)
-    return f'"{text}"' if text.lower() in KINDS else text
-
-
-def _members(values: Sequence[str], ancestry: Mapping[str, list[str]], depth: int) -> list[str]:
-    """Write the values and groups at one depth of a taxonomy."""
-    below: dict[str, list[str]] = defaultdict(list)
-    for value in values:
-        below[[*ancestry[value], value][depth]].append(value)
-    return [
-        _word(name)
-        + ("" if name in ancestry else f"({', '.join(_members(leaves, ancestry, depth + 1))})")
-        for name, leaves in below.items()
-    ]
+    text = attribute.declaration(_word)
+    return f'"{text}"' if attribute.values and text.lower() in KINDS else text
 
 
 def _bias(problem: Problem) -> Iterator[str]:
@@ -237,14 +213,7 @@ def _value(attribute: Attribute, cell: float) -> str:
     value = attribute.decode(cell)
     if value is None:
         return "?"
-    return _word(attribute.argument(cell)) if isinstance(value, str) else _number(attribute, cell)
-
-
-def _number(attribute: Attribute, cell: float) -> str:
-    """Spell a number as its file did, if this language reads it that way too."""
-    number = attribute.number(cell)
-    text = attribute.spell(number)
-    return text if NUMBER.fullmatch(text) and float(text) == cell else repr(number)
+    return _word(attribute.argument(cell)) if isinstance(value, str) else attribute.literal(cell)
 
 
 def _padded(words: Sequence[str]) -> list[str]:

@@ -19,7 +19,6 @@ from induce.model.answers import DOUBT, VERDICTS
 from induce.model.attributes import Attribute
 from induce.model.hypotheses import Combination, Conjunction, Disjunction, Hypothesis
 from induce.model.kinds import Nominal
-from induce.model.kinds.textual import Textual
 from induce.model.problem import Problem
 
 _BATCH = 2_000
@@ -107,7 +106,7 @@ def _attributes(problem: Problem, read: set[str]) -> Iterator[Term]:
         any_word = a.open and a.name not in read  # its values, maybe a million, do not matter
         domain = (Nominal(a.name, open=True) if any_word else a).domain_term()
         yield ("attribute", a.name, domain)
-    yield from (("line", a.name, a.line_term()) for a in problem.given if isinstance(a, Textual))
+    yield from (("line", a.name, line) for a in problem.given if (line := a.line_term()))
 
 
 def _spellings(problem: Problem, read: set[str]) -> Iterator[Term]:
@@ -175,10 +174,4 @@ def _short(hypothesis: Hypothesis) -> Term:
 
 
 def _value(attribute: Attribute, cell: Cell) -> Term:
-    if cell is None:
-        return ("unknown", "value")
-    return (
-        attribute.value_term(cell)
-        if attribute.textual or not attribute.numeric
-        else attribute.argument(cell)
-    )
+    return ("unknown", "value") if cell is None else attribute.exported_term(cell)

@@ -12,7 +12,7 @@ import numpy as np
 
 from induce.errors import InduceError, LimitError
 from induce.export import sql_text as sql
-from induce.export.sql_lines import line_of
+from induce.export.sql_lines import LINES, Line
 from induce.export.sql_text import Sql
 from induce.export.stored import Stored
 from induce.export.uncovered import Band, Box, Way, uncovered
@@ -76,7 +76,7 @@ class _Writer:
         self.read: set[int] = set()
         self._joint = itertools.count()  # the hypotheses that have come to `_holes`
         self._condition = cache(self._tabulated)
-        self._line = cache(lambda column: line_of(self.layout[column], self._name(column)))
+        self._line = cache(self._line_of)
         self._stored = cache(lambda column: Stored(self.layout[column], self._name(column)))
 
     def test(self, test: Test, truth: bool) -> Sql:
@@ -112,6 +112,9 @@ class _Writer:
                 else:
                     test = self._stored(column).invalid()
                 yield test, sql.text(f"invalid {name}")
+
+    def _line_of(self, column: int) -> Line:
+        return LINES.get(self.layout[column].kind, Line)(self.layout[column], self._name(column))
 
     def _name(self, column: int) -> str:
         number = f"_{column // self.width + 1}" * (self.problem.language.nested)

@@ -69,8 +69,5 @@ class _Dates(Line):
         return sql.joined(False, [shape, time, f"LENGTH({self._text}) < 10"])
 
 
-_LINES: dict[str, Callable[..., Line]] = {"version": _Versions, "date": _Dates}
-
-
-def line_of(attribute: Attribute, column: str) -> Line:
-    return _LINES.get(attribute.kind, Line)(attribute, column)
+# By kind, the lines whose values are not written as numbers.
+LINES: dict[str, Callable[..., Line]] = {"version": _Versions, "date": _Dates}

@@ -14,18 +14,16 @@ from induce.errors import InduceError
 from induce.export import sql_text as sql
 from induce.export.sql_text import Sql
 from induce.model.attributes import NUMBER, Attribute
-from induce.model.values import NO_NUMBER
+from induce.model.values import AMOUNT, CURRENCIES, FLAGS, NO_NUMBER
 from induce.read.tables.numbers import spelled_as
 
-_PAIRS = (("false", "true"), ("no", "yes"), ("off", "on"), ("f", "t"), ("n", "y"), ("0", "1"))
-_TRUTHS = {word: truth for pair in _PAIRS for truth, word in enumerate(pair)}
+_TRUTHS = {word: truth for pair in FLAGS for truth, word in enumerate(pair)}
 _BOOLEANS = (("false", "0", "0.0"), ("true", "1", "1.0"))  # as text
 _TIME = re.compile(r"\d{1,4}([-/])\w{1,3}\1\d{2,4}\b|\d\d?\.\d\d?\.\d{4}|\d\d?:\d\d")
 _ZONE = re.compile(r":\d\d(\.\d+)? ?[-+]\d")
-_AMOUNT = re.compile(r"[-+(]?[$€£¥₹]? ?\d[\d.,' ]*[%$€£¥₹)]?")
 _REPLACED = 12  # nested calls, which SQLite limits; past them, only the usual cases are listed
 _DIGITS = "'-.0123456789'"
-_NOTATION = "'-.0123456789+eE, $€£¥₹()'"
+_NOTATION = f"'-.0123456789+eE, {CURRENCIES}()'"
 
 
 class Stored:
@@ -36,7 +34,7 @@ class Stored:
         self._numbers = {v: _number_forms(v) for v in values if NUMBER.fullmatch(v)}
         self._truths = [v for v in values if v.isalpha() and v.lower() in _TRUTHS]
         self._times = [v for v in values if _TIME.match(v)]
-        self._amounts = [v for v in values if v not in self._numbers and _AMOUNT.fullmatch(v)]
+        self._amounts = [v for v in values if v not in self._numbers and AMOUNT.fullmatch(v)]
         typed = self._numbers or self._truths or self._times or self._amounts
         self.operand = f"CAST({sql.name(column)} AS VARCHAR)" if typed else sql.name(column)
         self.spellings = [[value] for value in values]
@@ -56,7 +54,7 @@ class Stored:
 
     def _as_booleans(self) -> dict[str, int]:
         words = [value.lower().removesuffix(".0") for value in self.attribute.values]
-        if tuple(sorted(words)) not in _PAIRS and words not in (["false"], ["true"]):
+        if tuple(sorted(words)) not in FLAGS and words not in (["false"], ["true"]):
             return {}
         return {form: code for code, w in enumerate(words) for form in _BOOLEANS[_TRUTHS[w]]}
 

@@ -91,11 +91,9 @@ def _sides(bands: list[Band], kept: list[list[int]]) -> dict[tuple[int, ...], li
 
 
 def _bands(attribute: Attribute, constraints: list[Constraint]) -> list[Band]:
-    if not attribute.numeric:
-        return [Band(code) for code in attribute.cells]
     spans = [c for c in constraints if isinstance(c, Range)]
-    ends = {float(end) for span in spans for end in (span.low, span.high) if end is not None}
-    return [*_intervals(attribute, sorted(ends))]
+    ends = {float(x) for span in spans for x in (span.low, span.high) if isinstance(x, int | float)}
+    return [*_intervals(attribute, sorted(ends))] if ends else [*map(Band, attribute.cells)]
 
 
 def _intervals(attribute: Attribute, ends: list[float]) -> Iterator[Band]:

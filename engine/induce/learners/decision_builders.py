@@ -7,6 +7,7 @@ from itertools import chain, permutations
 import numpy as np
 
 from induce import limits
+from induce.domains import domains_of
 from induce.errors import LimitError
 from induce.learners.decision_list import (
     Among,
@@ -20,10 +21,9 @@ from induce.learners.decision_list import (
 )
 from induce.learners.result import Result, RowResult
 from induce.logic.coverage import MAY, MUST
-from induce.logic.order import End
+from induce.logic.order import End, Order
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE
-from induce.model.attributes import Attribute
-from induce.model.hypotheses import Condition, Conjunction, Disjunction, Hypothesis, Is, Range
+from induce.model.hypotheses import Conjunction, Disjunction, Hypothesis
 from induce.model.instances import identities
 from induce.model.problem import Problem
 from induce.model.rows import Rows
@@ -85,16 +85,14 @@ def sole_claim(claims: list[tuple[Test, int]]) -> DecisionList:
 
 def _completed_examples(result: RowResult) -> DecisionList:
     """Only examples have a verdict, and instances all of whose completions are such examples."""
-    attributes, cases = result.problem.attributes, []
+    domains, cases = domains_of(Order(result.problem)), []
     for label, rows in _answered(result).items():
-        points = (zip(attributes, rows.cells(row), strict=True) for row in range(len(rows)))
-        terms = (Conjunction(tuple(_exactly(*pair) for pair in point)) for point in points)
+        points = (zip(domains, rows.cells(row), strict=True) for row in range(len(rows)))
+        terms = (
+            Conjunction(tuple((d.attribute, d.exactly(x)) for d, x in point)) for point in points
+        )
         cases.append((Covers(Disjunction(tuple(terms)), MUST), label))
     return DecisionList(cases, DOUBT)
-
-
-def _exactly(attribute: Attribute, cell: float) -> Condition:
-    return attribute, Range(cell, cell) if attribute.numeric else Is(attribute.values[int(cell)])
 
 
 def exact_examples(result: RowResult) -> DecisionList:
@@ -151,8 +149,8 @@ def _ways_out(problem: Problem) -> str:
         flags = " ".join(f"--nominal {shlex.quote(name)}" for name in endless[:3])
         more = " and so on" * (len(endless) > 3)
         ways.append(f"`{flags}`{more} reads the numbers as words, which a table can list")
-    elif any(a.whole and not (a.cells or a.textual) for a in problem.attributes):
-        ways.append("an integer with a declared range, or read as words, can be listed")
+    else:
+        ways += sorted({a.way_to_list for a in problem.attributes if not a.cells} - {""})
     if problem.language.of_conjunctions:
         ways.append("`--learner simplest` exports the shortest explanation")
     return "; ".join([*ways, _ONE_HYPOTHESIS])

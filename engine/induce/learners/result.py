@@ -31,7 +31,7 @@ class Part(NamedTuple):
     """A `rule`, `cause`, `clause`, `hypothesis` or `conflict`, with the numbers, counted from 1,
     of the examples that it covers and of those that it gets wrong."""
 
-    kind: str
+    noun: str
     text: str
     covered: Indices
     wrong: Indices
@@ -40,7 +40,7 @@ class Part(NamedTuple):
 
     def as_json(self, problem: Problem) -> Json:
         return {
-            "kind": self.kind,
+            "kind": self.noun,
             "text": self.text,
             "class": None if self.label is None else problem.classes[self.label],
             "examples": self.covered.tolist(),

@@ -6,6 +6,7 @@ An unknown value is one more case, ruled on in two ways: `MAY`, if some completi
 `MUST`, if every completion is.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property, lru_cache, reduce
 from operator import and_, or_
@@ -109,6 +110,30 @@ def admitted(
                 if ruling.may if gaps == MAY else ruling.must:
                     inside |= np.isnan(column)
                 flags &= inside
+    return flags
+
+
+def admitted_each(
+    attribute: Attribute, constraints: Sequence[Constraint | None], column: Column, gaps: Missing
+) -> Flags:
+    """Flag, for each of some constraints, the cells that it admits."""
+    if not attribute.numeric:
+        rulings(attribute, constraints)  # all in one call
+        return np.array([admitted(attribute, each, column, gaps) for each in constraints])
+    # Ends of one sort differ only in their place, so Prolog's answer for one serves them all.
+    sorts: dict[tuple[Literal["low", "high"], bool], dict[int, Any]] = defaultdict(dict)
+    for row, span in enumerate(constraints):
+        if isinstance(span, Range) and span.low is not None:
+            sorts["low", span.low_open][row] = span.low
+        if isinstance(span, Range) and span.high is not None:
+            sorts["high", span.high_open][row] = span.high
+    flags = np.ones((len(constraints), len(column)), np.bool_)
+    for sort, ends in sorts.items():
+        test = end_ruling(*sort)
+        inside = test.admits(column, np.array([*ends.values()], np.float64)[:, None])
+        if test.must if gaps == MUST else test.may:
+            inside |= np.isnan(column)
+        flags[[*ends]] &= inside
     return flags
 
 

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from induce import limits
-from induce.bits import Flags
 from induce.errors import InduceError
 from induce.logic.background import Background, background_of
 from induce.logic.terms import Encoded, Term, encode
@@ -49,7 +48,7 @@ def prove(problem: Problem, condition: str, row: Rows) -> tuple[Step, ...]:
         return ()
     reading = Reading(problem, condition)
     pairs = [(problem.given[i], row.columns[i]) for i in reading.columns]
-    missing = [a.name for a, column in pairs if _unnamed(a, column)[0]]
+    missing = [a.name for a, column in pairs if a.unnamed(column)[0]]
     known = [("=", a.name, a.argument(c.item(0))) for a, c in pairs if a.name not in missing]
     try:
         step = None if missing and reading.whole else reading.background.proof((condition, known))
@@ -76,33 +75,29 @@ class Reading:
 
     def completions(self, attribute: Attribute, unseen: bool = False) -> Term:
         """List the values that an unknown, or an unseen value, may be; or return "many"."""
-        if attribute.numeric:
-            return (
-                list(attribute.cells) if 0 < len(attribute.cells) <= limits.COMPLETIONS else "many"
-            )
+        if not attribute.open:
+            few = 0 < len(attribute.cells) <= limits.COMPLETIONS
+            return [*map(attribute.argument, attribute.cells)] if few else "many"
+        if self._words == "all":
+            return "many"
         values = [] if unseen else list(attribute.values)
-        if attribute.open:
-            if self._words == "all":
-                return "many"
-            others = [word for word in self._words if word not in attribute.codes]
-            # Two unseen values may be the same or differ.
-            open_names = [a.name for a in self.attributes if a.open]
-            values += [*others, UNSEEN, *([f"{UNSEEN} {attribute.name}"] * (len(open_names) > 1))]
-            values += [
-                value
-                for other in self.attributes
-                if other is not attribute
-                for value in other.values[: limits.COMPLETIONS + 1]
-                if value not in attribute.codes
-            ]
+        others = [word for word in self._words if word not in attribute.codes]
+        # Two unseen values may be the same or differ.
+        open_names = [a.name for a in self.attributes if a.open]
+        values += [*others, UNSEEN, *([f"{UNSEEN} {attribute.name}"] * (len(open_names) > 1))]
+        values += [
+            value
+            for other in self.attributes
+            if other is not attribute
+            for value in other.values[: limits.COMPLETIONS + 1]
+            if value not in attribute.codes
+        ]
         return list(dict.fromkeys(values)) if len(values) <= limits.COMPLETIONS else "many"
 
     def truths(self, columns: list[Column], count: int, about: Callable[[int], str]) -> Truths:
         """Decide rows, given as a column for each attribute that is read."""
         pairs = list(zip(self.attributes, columns, strict=True))
-        missing = np.array([_unnamed(a, column) for a, column in pairs], np.bool_).reshape(
-            -1, count
-        )
+        missing = np.array([a.unnamed(column) for a, column in pairs], np.bool_).reshape(-1, count)
         table: list[Term] = []
 
         def whole(rows: Indices) -> tuple[Term, ...]:
@@ -150,15 +145,9 @@ class Reading:
         return truths
 
 
-def _unnamed(attribute: Attribute, column: Column) -> Flags:
-    """Flag the cells for which `value/3` has no term: missing values, and the unseen value."""
-    unknown = attribute.unknown(column)
-    return unknown | attribute.unseen(column) if attribute.open or attribute.textual else unknown
-
-
 def _listed(attribute: Attribute, column: Column) -> Term:
     """Return `attribute.argument` of each cell, quickly."""
-    if attribute.numeric and not attribute.textual:
+    if not isinstance(attribute.argument(column.item(0)), str):
         whole = (column == np.floor(column)) & (abs(column) < limits.INTEGER)
         cells = column.astype(np.int64 if whole.all() else object)
         cells[whole] = column[whole].astype(np.int64)

@@ -1,13 +1,10 @@
 """The model's domains, instances and hypotheses as the terms of `prolog/`, and back."""
 
-import math
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
-import numpy as np
-
 from induce.logic.terms import Encoded, Term, encode
-from induce.model.attributes import Attribute
+from induce.model.attributes import Attribute, Extent
 from induce.model.hypotheses import (
     NOTHING,
     Combination,
@@ -22,26 +19,16 @@ from induce.model.hypotheses import (
 from induce.model.languages import Language
 from induce.model.problem import Problem
 
-_texts: WeakKeyDictionary[Attribute, dict[bool, Encoded]] = WeakKeyDictionary()
+_texts: WeakKeyDictionary[Attribute, dict[tuple[bool, Extent], Encoded]] = WeakKeyDictionary()
 
 
-def domain_text(attribute: Attribute, sets: bool = False) -> Encoded:
+def domain_text(attribute: Attribute, sets: bool = False, extent: Extent = (0, 0)) -> Encoded:
     """Return an attribute's domain encoded, once for as long as the attribute lives."""
     texts = _texts.setdefault(attribute, {})
-    if sets not in texts:
-        texts[sets] = encode(attribute.domain_term(sets))
-    return texts[sets]
-
-
-def extent(problem: Problem, position: int) -> tuple[float, float]:
-    """Return a numeric attribute's declared range, or else the range of its examples."""
-    attribute = problem.attributes[position]
-    if attribute.low is not None and attribute.high is not None:
-        return attribute.low, attribute.high
-    columns = problem.examples.columns[position :: len(problem.attributes)]
-    low = min(float(np.fmin.reduce(column, initial=math.inf)) for column in columns)
-    high = max(float(np.fmax.reduce(column, initial=-math.inf)) for column in columns)
-    return (low, high) if low <= high else (0.0, 0.0)
+    key = sets, extent
+    if key not in texts:
+        texts[key] = encode(attribute.domain_term(*key))
+    return texts[key]
 
 
 def instance_term(
@@ -114,3 +101,6 @@ def hypothesis_from(attributes: Sequence[Attribute], term: Term) -> Hypothesis:
             terms = (conjunction_from(attributes, p[1]) for p in parts if p != "bottom")
             return next(c for c in Combination.__subclasses__() if c.functor == functor).of(terms)
     return NOTHING
+
+
+extent = Problem.extent

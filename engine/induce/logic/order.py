@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from induce.logic import bridge, notation
-from induce.logic.terms import Encoded, Term, encode
+from induce.logic.terms import Encoded, Term
 from induce.model.hypotheses import Conjunction, Constraint, Hypothesis
 from induce.model.problem import Problem
 
@@ -21,13 +21,8 @@ class Order:
 
     @cached_property
     def domains(self) -> list[Encoded]:
-        sets = self.problem.language.sets
-        return [
-            encode(a.domain_term(extent=notation.extent(self.problem, at)))
-            if a.numeric
-            else notation.domain_text(a, sets)
-            for at, a in enumerate(self.attributes)
-        ]
+        sets, extent = self.problem.language.sets, self.problem.extent
+        return [notation.domain_text(a, sets, extent(at)) for at, a in enumerate(self.attributes)]
 
     @cached_property
     def without_sets(self) -> "Order":

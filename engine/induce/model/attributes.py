@@ -15,6 +15,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from induce.errors import InduceError
 from induce.model.values import as_text
 from induce.stored import Stored
 
@@ -62,6 +63,7 @@ class Attribute(Stored):
     dense: ClassVar[bool] = False  # between any two cells lies another
     textual: ClassVar[bool] = False  # cells are numbers, but values are text, such as dates
     given: ClassVar[bool] = True  # the user gives its values, and not the background
+    way_to_list: ClassVar[str] = ""  # advice, for an export that needs finitely many values
 
     def __hash__(self) -> int:
         return hash(self.name)
@@ -103,6 +105,28 @@ class Attribute(Stored):
     def spanning(self, column: Column) -> list[float]:
         """Return a few cells such that a constraint that admits them admits all that are known."""
 
+    @abstractmethod
+    def declaration(self, word: Callable[[str], str]) -> str:
+        """Write the domain as a `.concept` file does. `word` quotes a value where need be."""
+
+    @abstractmethod
+    def mismatch(self, constant: Term) -> str | None:
+        """Return advice, if only "", when a constant in a background rule can be no value."""
+
+    @abstractmethod
+    def levels(self, columns: list[Column]) -> Column:
+        """Return, in order, the cells that an experiment may try, given those of some runs."""
+
+    @property
+    @abstractmethod
+    def expected(self) -> str:
+        """What a value is, for messages: "a number", or a list of values."""
+
+    @property
+    @abstractmethod
+    def bounded(self) -> bool:
+        """Whether some values are refused: there is a closed list of them, or a range."""
+
     @classmethod
     def suits(cls, name: str, texts: Collection[str]) -> bool:
         """Say whether a table's column with these distinct cells is of this kind."""
@@ -125,13 +149,19 @@ class Attribute(Stored):
             return "?" if value is None else value
         return (self.spelling and self.spelling(value)) or repr(value).removesuffix(".0")
 
+    def literal(self, cell: float) -> str:
+        """Spell a number as its file did, if a `.concept` file reads it that way too."""
+        number = self.number(cell)
+        text = self.spell(number)
+        return text if NUMBER.fullmatch(text) and float(text) == cell else repr(number)
+
     def number(self, cell: float) -> int | float:
         """Return a number on the attribute's line as the Python number that it stands for."""
         return int(cell) if not self.dense and cell == int(cell) else float(cell)
 
     def end(self, cell: float) -> float | str:
         """Return a known cell as the end of a `Range` holds it."""
-        return self.number(cell) if self.numeric else self.values[int(cell)]
+        return self.number(cell)
 
     def json(self, value: Value) -> Value:
         """Return a value, or the end of an interval, as JSON shows it."""
@@ -144,6 +174,34 @@ class Attribute(Stored):
     def unseen(self, column: Column) -> NDArray[np.bool_]:
         """Flag the cells that hold a value which the domain does not list."""
         return np.zeros(len(column), np.bool_)
+
+    def unnamed(self, column: Column) -> NDArray[np.bool_]:
+        """Flag the cells that have no `argument`: missing values, and those that are `unseen`."""
+        return self.unknown(column) | self.unseen(column)
+
+    def exported_term(self, cell: float) -> Term:
+        """Return a known cell as `prolog/classifier.pl` holds it once it has read the value."""
+        return self.value_term(cell)
+
+    def line_term(self) -> Term:
+        """Return the line as `prolog/textual.pl` takes it, if values are text on a line."""
+        return None
+
+    def places(self, column: Column) -> NDArray[np.float64]:
+        """Return where the cells stand on a line: NaN for a missing value."""
+        return column
+
+    def extent(self, columns: Sequence[Column]) -> Extent:
+        """Return the ends of the line: those declared, or else those of some columns."""
+        return 0, 0
+
+    def ranged(self, low: float, high: float) -> "Attribute":
+        """Return the attribute with a declared range, if its kind takes one."""
+        raise InduceError(f"a {self.kind} takes no range", help="leave it out")
+
+    def typed(self, text: str) -> str:
+        """Undo what a word processor does to a value that is typed in a `.concept` file."""
+        return text
 
     def including(self, value: object) -> "Attribute":
         """Return the attribute with a domain that lists a value, if it can and does not yet."""
@@ -174,14 +232,14 @@ class Attribute(Stored):
         return len(self.cells) or None
 
     @property
-    def bounded(self) -> bool:
-        """Whether some values are refused: there is a closed list of them, or a range."""
-        return self.low is not None if self.numeric else not self.open
+    def heading(self) -> str:
+        """The word under which the summary of a table names such columns, if it does."""
+        return ""
 
     @property
     def whole(self) -> bool:
         """Whether its cells are the whole numbers of a line."""
-        return self.numeric and not self.dense
+        return False
 
     @property
     def cardinality(self) -> int:

@@ -41,7 +41,7 @@ class Range:
     def named(self, attribute: Attribute) -> "Range":
         """Return the same interval with ends that an attribute can spell."""
         low, high, low_open, high_open = self.low, self.high, self.low_open, self.high_open
-        if not attribute.textual or low == high or isinstance(low, str) or isinstance(high, str):
+        if low == high or isinstance(low, str) or isinstance(high, str):
             return self
         if low is not None and (near := attribute.nameable(low, False, low_open)) != low:
             low, low_open = near, near < low

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from induce.errors import Place
-from induce.model.attributes import Attribute, Value
+from induce.model.attributes import Attribute, Extent, Value
 from induce.model.languages import Conjunctive, Language
 from induce.model.rows import Rows
 from induce.stored import Stored
@@ -101,6 +101,11 @@ class Problem(Stored):
     def layout(self) -> tuple[Attribute, ...]:
         """The attribute of each column of the examples."""
         return self.attributes * self.language.count
+
+    def extent(self, position: int) -> Extent:
+        """Return an attribute's declared range, or else the range of its examples."""
+        columns = self.examples.columns[position :: len(self.attributes)]
+        return self.attributes[position].extent(columns)
 
     def take(self, which: NDArray[Any] | Sequence[int]) -> "Problem":
         """Return the problem with only the examples chosen by numbers or flags."""

@@ -3,6 +3,7 @@
 A value is the same in every type: `True` in NumPy or in Python, a time in any unit or zone.
 """
 
+import re
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
 
@@ -13,6 +14,11 @@ _SHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#nul
 _NOT_AVAILABLE = ("none", "null", "na", "n/a", "<na>", "nd", "nan", "-nan", "+nan", "nat")
 # What stands for a missing value among numbers, in lower case.
 NO_NUMBER = frozenset({"", "?", *_NOT_AVAILABLE, *_SHEET_ERRORS})
+# The words for false and for true.
+FLAGS = (("false", "true"), ("0", "1"), ("no", "yes"), ("off", "on"), ("n", "y"), ("f", "t"))
+LETTERS = frozenset("nyft")  # of those, the ones that are as often codes
+CURRENCIES = "$€£¥₹"
+AMOUNT = re.compile(rf"[-+(]?[{CURRENCIES}]? ?\d[\d.,' ]*[%{CURRENCIES})]?")  # `$1,200`, `5 %`
 _POWERS = np.array([10**n for n in range(23)], np.float64)  # those that a float64 holds exactly
 _PIECE = 2**14  # numbers at a time, so that they stay in the cache
 

@@ -120,9 +120,8 @@ def _value(source: Source, attribute: Attribute, token: Token) -> str | None:
     if token == "?":
         return None
     try:
-        number = cell(attribute, token)
+        cell(attribute, token)
     except InduceError as error:
         source.report(error.at(source.place(token)))
         return None
-    is_number = attribute.numeric and not attribute.textual
-    return attribute.spell(attribute.decode(number)) if is_number else source.word(token)
+    return attribute.typed(source.word(token))

@@ -106,8 +106,8 @@ def _summary(problem: Problem, table: Table, target: int, chosen: bool) -> str:
         parts.append(f"{label}, positive `{problem.classes[1]}`")
     lines: dict[str, list[str]] = {}
     for a in problem.attributes:
-        if a.numeric:
-            lines.setdefault(f"{a.kind}s" if a.textual else "numeric", []).append(f"`{a.name}`")
+        if a.heading:
+            lines.setdefault(a.heading, []).append(f"`{a.name}`")
     for title, names in sorted(lines.items()):
         more = f" and {len(names) - 6:,} more" if len(names) > 6 else ""
         parts.append(f"{title}: {', '.join(names[:6])}{more}")

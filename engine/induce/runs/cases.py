@@ -49,7 +49,7 @@ def _setting(name: str, texts: list[str]) -> Read:
     """Read a parameter as numbers or versions if that keeps its values apart, or else as words."""
     words = Words.of(texts)
     attribute, column = Reader(Table(None, [name], [words]), 0, []).inferred()
-    if attribute.numeric and len(np.unique(column[column == column])) == len(words.texts):
+    if attribute.ordered and len(np.unique(column[column == column])) == len(words.texts):
         return attribute, column
     attribute = Nominal(name, tuple(words.texts))
     return attribute, words.codes.astype(attribute.dtype)

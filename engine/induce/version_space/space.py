@@ -16,7 +16,6 @@ from induce.domains.interval import NumericDomain
 from induce.errors import LimitError
 from induce.logic.conditions import derive, possible
 from induce.logic.coverage import MAY, MUST, Coverage
-from induce.logic.notation import extent
 from induce.logic.order import End, Order
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE, Votes
 from induce.model.hypotheses import Hypothesis, Json, Range, length
@@ -110,9 +109,9 @@ class Space(ABC):
     def _edges(self) -> dict[str, list[float | str]]:
         problem, width = self.problem, len(self.problem.attributes)
         return {
-            a.name: [a.end(cell) for cell in extent(problem, at)]
+            a.name: [a.end(cell) for cell in problem.extent(at)]
             for at, a in enumerate(problem.attributes)
-            if a.numeric
+            if a.ordered
             and not a.bounded
             and any(a.unknown(column).any() for column in problem.examples.columns[at::width])
         }

@@ -4,6 +4,8 @@ A cell is a *code*: the value's position in `values`, `len(values)` for the unse
 domain, and -1 for a missing value.
 """
 
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -24,11 +26,9 @@ from induce.model.attributes import (
     Value,
     folded,
 )
-from induce.model.values import as_text
+from induce.model.values import FLAGS, as_text
 
 UNSEEN_TERM = ("other", "value")
-_BOOLEANS = ("false", "true")
-_FLAGS = (("0", "1"), ("no", "yes"), ("off", "on"), ("n", "y"), ("f", "t"))
 
 
 class Nominal(Attribute):
@@ -43,6 +43,14 @@ class Nominal(Attribute):
     @property
     def cells(self) -> range:
         return range(self.cardinality)
+
+    @property
+    def expected(self) -> str:
+        return one_of(self.values) or "a word"
+
+    @property
+    def bounded(self) -> bool:
+        return not self.open
 
     def unknown(self, column: Column) -> NDArray[np.bool_]:
         return np.asarray(column == UNKNOWN)
@@ -67,6 +75,45 @@ class Nominal(Attribute):
         if cell == UNKNOWN:
             return None
         return self.values[int(cell)] if cell < len(self.values) else UNSEEN
+
+    def end(self, cell: float) -> float | str:
+        return self.values[int(cell)]
+
+    def places(self, column: Column) -> NDArray[np.float64]:
+        return np.where(column < 0, np.nan, column)
+
+    def levels(self, columns: list[Column]) -> Column:
+        return np.arange(len(self.values))
+
+    def declaration(self, word: Callable[[str], str]) -> str:
+        ancestry: dict[str, list[str]] = {value: [] for value in self.values}
+        for group, leaves in sorted(self.groups, key=lambda group: -len(group[1])):
+            for leaf in leaves:
+                ancestry[leaf].append(group)
+
+        def members(values: Sequence[str], depth: int) -> list[str]:
+            below: dict[str, list[str]] = defaultdict(list)
+            for value in values:
+                below[[*ancestry[value], value][depth]].append(value)
+            return [
+                word(name)
+                + ("" if name in ancestry else f"({', '.join(members(leaves, depth + 1))})")
+                for name, leaves in below.items()
+            ]
+
+        return ", ".join(members(self.values, 0) + ["..."] * self.open)
+
+    def mismatch(self, constant: Term) -> str | None:
+        if type(constant) is not str:
+            return quoting_advice(constant, self.values)
+        if constant in self.codes:
+            return None
+        if constant in dict(self.groups):
+            return "that is a group: list its values"
+        close = did_you_mean(constant, self.values)
+        if self.open:
+            return f"{close} If not, declare the value under `attributes`" if close else None
+        return close
 
     def including(self, value: object) -> Attribute:
         if self.encode(value) != len(self.values):
@@ -108,11 +155,17 @@ class Nominal(Attribute):
             found.setdefault(_loose(value), []).append(code)
         loose = {key: codes[0] for key, codes in found.items() if len(codes) == 1}
         words = {key.lower(): code for key, code in loose.items()} if len(self.values) <= 2 else {}
-        for flag in _FLAGS:
-            for own, other in ((flag, _BOOLEANS), (_BOOLEANS, flag)):
+        for flag in FLAGS[1:]:
+            for own, other in ((flag, FLAGS[0]), (FLAGS[0], flag)):
                 if words.keys() <= set(own):
                     loose |= {other[own.index(word)]: code for word, code in words.items()}
         return loose
+
+
+def quoting_advice(constant: Term, values: Sequence[str]) -> str:
+    """Say how to write a Prolog constant that stands where one of some words is meant."""
+    same = (v for v in values if NUMBER.fullmatch(v) and float(v) == constant)
+    return f"a name or a nominal value is an atom: write `'{next(same, constant)}'`"
 
 
 def _loose(text: str) -> str:

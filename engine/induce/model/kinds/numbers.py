@@ -1,6 +1,9 @@
 """Integers and reals. A cell is the number as a float64, and NaN for a missing value."""
 
 import math
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +13,8 @@ from induce import limits
 from induce.errors import InduceError, LimitError
 from induce.model.attributes import NUMBER, Attribute, Column, Extent, Term, Value
 from induce.model.values import NO_NUMBER
+
+_LEVELS = 1_025  # of a declared range that has too many values to try each
 
 
 class Numeric(Attribute):
@@ -33,6 +38,14 @@ class Numeric(Attribute):
     def size(self) -> int | None:
         return 1 if self.bounded and self.low == self.high else super().size
 
+    @property
+    def bounded(self) -> bool:
+        return self.low is not None
+
+    @property
+    def whole(self) -> bool:
+        return not self.dense
+
     def unknown(self, column: Column) -> NDArray[np.bool_]:
         return np.asarray(np.isnan(column))
 
@@ -51,8 +64,30 @@ class Numeric(Attribute):
     def decode(self, cell: float) -> Value:
         return None if math.isnan(cell) else self.number(cell)
 
-    def argument(self, cell: float) -> Term:
-        return int(cell) if cell == int(cell) and abs(cell) < limits.INTEGER else cell
+    def typed(self, text: str) -> str:
+        return text.replace("−", "-").replace("–", "-")
+
+    def declaration(self, word: Callable[[str], str]) -> str:
+        ends = (self.literal(end) for end in (self.low, self.high) if end is not None)
+        return f"{self.kind} {'..'.join(end.removesuffix('.') for end in ends)}".rstrip()
+
+    def extent(self, columns: Sequence[Column]) -> Extent:
+        if self.low is not None and self.high is not None:
+            return self.low, self.high
+        ends = [end for column in columns for end in self.spanning(column)] or [0.0]
+        return min(ends), max(ends)
+
+    def levels(self, columns: list[Column]) -> Column:
+        """They are the numbers that occur and, of a declared range, all or an even spread."""
+        if 0 < len(self.cells) <= limits.DIAGNOSIS_RANGE:
+            return np.array(self.cells, np.float64)
+        if self.low is not None and self.high is not None:
+            digits = 5 - math.ceil(math.log10(self.high / 2 - self.low / 2 or 1))
+            shares = np.linspace(0, 1, _LEVELS)
+            spread = self.low * (1 - shares) + self.high * shares
+            columns = [*columns, spread.round(digits * self.dense).clip(self.low, self.high)]
+        cells = np.unique(np.concatenate([np.zeros(0), *columns]))
+        return np.compress(~np.isnan(cells), cells)
 
     def domain_term(self, sets: bool = False, extent: Extent = (0, 0)) -> Term:
         line = "real" if self.dense else "integer"
@@ -67,8 +102,37 @@ class Numeric(Attribute):
         ends = (f.reduce(column, initial=math.nan).item() for f in (np.fmin, np.fmax))
         return [end for end in ends if not math.isnan(end)]
 
+    @abstractmethod
     def _read(self, text: str) -> float:
-        """Return the place on the line that a text names."""
+        """Return the place on the line that a text names, or raise `InduceError`."""
+
+
+class Number(Numeric):
+    """Values that are the numbers themselves."""
+
+    @property
+    def heading(self) -> str:
+        return "numeric"
+
+    @property
+    def expected(self) -> str:
+        return "a number"
+
+    def argument(self, cell: float) -> Term:
+        return int(cell) if cell == int(cell) and abs(cell) < limits.INTEGER else cell
+
+    exported_term = argument
+
+    def unnamed(self, column: Column) -> NDArray[np.bool_]:
+        return self.unknown(column)
+
+    def ranged(self, low: float, high: float) -> Attribute:
+        return replace(self, low=low, high=high)
+
+    def mismatch(self, constant: Term) -> str | None:
+        return None if isinstance(constant, int | float) else ""
+
+    def _read(self, text: str) -> float:
         number = float(text) + 0.0 if NUMBER.fullmatch(text) else math.nan
         if not math.isfinite(number) or (self.bounded and not self.dense and number % 1):
             raise InduceError(
@@ -78,13 +142,14 @@ class Numeric(Attribute):
         return number
 
 
-class Real(Numeric):
+class Real(Number):
     kind = "real"
     dense = True
 
 
-class Integer(Numeric):
+class Integer(Number):
     kind = "integer"
+    way_to_list = "an integer with a declared range, or read as words, can be listed"
 
     @property
     def whole_by_chance(self) -> bool:

@@ -17,8 +17,18 @@ class Textual(Numeric):
     def text(self, cell: float) -> str:
         """Write a known cell in the one way that is read the same everywhere."""
 
+    @property
+    def heading(self) -> str:
+        return f"{self.kind}s"
+
+    @property
+    def expected(self) -> str:
+        return f"a {self.kind}"
+
+    def mismatch(self, constant: Term) -> str | None:
+        return None if type(constant) is str else f"write it in quotes: `'{constant}'`"
+
     def line_term(self) -> Term:
-        """Return the line as `prolog/textual.pl` takes it."""
         return self.kind
 
     def decode(self, cell: float) -> Value:

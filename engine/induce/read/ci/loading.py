@@ -73,7 +73,7 @@ def is_model(path: str) -> bool:
 def _attribute(name: str, values: list[str]) -> Attribute:
     """Return a setting with just these values, in order if they are numbers or versions."""
     read, cells = Reader(Table(None, [name], [Words.of(values)]), 0, []).inferred()
-    if read.numeric and len(set(cells[cells == cells].tolist())) == len(values) > 2:
+    if read.ordered and len(set(cells[cells == cells].tolist())) == len(values) > 2:
         return Ordered(name, tuple(values[at] for at in np.argsort(cells)))
     return Nominal(name, tuple(values))
 

@@ -9,7 +9,7 @@ import numpy as np
 from lark import Token
 
 from induce import limits
-from induce.errors import LimitError
+from induce.errors import InduceError, LimitError
 from induce.model.attributes import Attribute
 from induce.model.kinds import KINDS, Nominal, Ordered
 from induce.read.dsl.numbers import Spellings
@@ -81,10 +81,12 @@ def _numeric(source: Source, name: str, domain: Node) -> Attribute:
     attribute = KINDS[word.lower()](name)
     if not ends:
         return attribute
-    if attribute.textual:
-        raise source.error(ends[0], f"a {attribute.kind} takes no range", help="leave it out")
     texts = [end.replace("−", "-") for end in ends]
     low, high = numbers = [float(text) + 0.0 for text in texts]
+    try:
+        attribute = attribute.ranged(low, high)
+    except InduceError as error:
+        raise error.at(source.place(ends[0])) from None
     whole = attribute.whole
     for end, number in zip(ends, numbers, strict=True):
         if abs(number) >= (limits.INTEGER if whole else math.inf):
@@ -97,6 +99,4 @@ def _numeric(source: Source, name: str, domain: Node) -> Attribute:
         help = f"write `{ends[1]}..{ends[0]}`" if low > high else "widen it, or leave it out"
         problem = "is empty" if low > high else "has no width"
         raise source.error(ends[0], f"the range of attribute `{name}` {problem}", help=help)
-    return replace(
-        attribute, low=low, high=high, spelling=Spellings(",".join(texts), np.array(numbers))
-    )
+    return replace(attribute, spelling=Spellings(",".join(texts), np.array(numbers)))

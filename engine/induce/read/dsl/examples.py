@@ -1,6 +1,5 @@
 """Adds a file's own examples and queries to a problem."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -12,7 +11,7 @@ from lark import Token
 from numpy.typing import NDArray
 
 from induce import limits
-from induce.errors import InduceError, LimitError, one_of
+from induce.errors import InduceError, LimitError
 from induce.model.attributes import NUMBER, Attribute, Column, folded
 from induce.model.kinds import Nominal
 from induce.model.problem import Problem
@@ -87,7 +86,6 @@ def with_rows(
         query_spellings={
             (row, i): text
             for i, attribute in layout
-            if attribute.open or attribute.textual
             for row, text in _unseen(attribute, asked.words[i], columns[asked, i])
         },
     )
@@ -110,10 +108,10 @@ def cell(attribute: Attribute, word: str) -> float:
             return len(attribute.values)
         raise InduceError(
             f"`{word}` is not a value of attribute `{attribute.name}`",
-            note=f"expected {'a number' if attribute.numeric else one_of(attribute.values)}",
+            note=f"expected {attribute.expected}",
             help="write `?`, without quotes, for an unknown value",
         )
-    code = attribute.encode(re.sub("[−–]", "-", text) if attribute.numeric else text)
+    code = attribute.encode(attribute.typed(text))
     if attribute.groups and code == len(attribute.values) and text in _group_names(attribute):
         return replace(attribute, open=False).encode(text)  # a group is never a new value
     return code

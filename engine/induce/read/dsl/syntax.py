@@ -9,6 +9,8 @@ from lark import Lark, Token, UnexpectedInput
 
 from induce import files, limits
 from induce.errors import LimitError
+from induce.model.kinds import KINDS
+from induce.model.kinds.numbers import Numeric
 from induce.read.dsl.mistakes import Stop, diagnose, spoils_one_line
 from induce.read.dsl.source import Node, Source
 
@@ -22,7 +24,9 @@ def _parser(rule: str) -> Lark:
 
 @cache
 def _built(rules: tuple[str, ...]) -> Lark:
-    return Lark.open(str(files.folder("grammar") / "concept.lark"), parser="lalr", start=[*rules])
+    grammar = (files.folder("grammar") / "concept.lark").read_text("utf-8")
+    kinds = "|".join(f'"{name}"i' for name, kind in KINDS.items() if issubclass(kind, Numeric))
+    return Lark(f"{grammar}\n%override _KIND_NAME: {kinds}", parser="lalr", start=[*rules])
 
 
 def pattern(terminal: str) -> str:

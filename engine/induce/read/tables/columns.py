@@ -45,7 +45,7 @@ class Reader:
         if isinstance(self.cells, Times):
             return Date(self.name, day_first=self.table.day_first), self.cells.values
         if isinstance(self.cells, Numbers) and not _spelling_matters(self.name, self.cells):
-            return self.numeric(or_flag=True)
+            return self.as_numbers(or_flag=True)
         words = self._words()
         if words.texts and not _DIGIT.search("".join(words.texts)):
             return self._nominal(words)
@@ -94,7 +94,7 @@ class Reader:
         self.cells = self._words().respelled(lambda t: re.sub(r"^(-?\d+)[.,]0+$", r"\1", t))
         return self.nominal()
 
-    def numeric(self, or_flag: bool = False) -> Read:
+    def as_numbers(self, or_flag: bool = False) -> Read:
         """Read the column as numbers, with no declared range."""
         column = self.encoded(Real(self.name))
         if isinstance(self.cells, Numbers):
@@ -111,7 +111,7 @@ class Reader:
             return self._textual(attribute)
         if attribute.numeric:
             column = self.encoded(attribute)
-            return replace(attribute, spelling=self.numeric()[0].spelling), column
+            return replace(attribute, spelling=self.as_numbers()[0].spelling), column
         if attribute.open:
             words = self._words()
             unseen = len(attribute.values)

@@ -39,7 +39,7 @@ def hints_from(
 class _Sign(NamedTuple):
     """What one cell of the first row suggests, and the chance of such a cell in a row of data."""
 
-    kind: Literal["name", "new", "value", "nothing"]
+    suggests: Literal["name", "new", "value", "nothing"]
     chance: float = 1.0
 
 
@@ -61,14 +61,16 @@ def is_header(first: Sequence[str], rest: Sequence[Sequence[str]], hints: Hints)
     others = [row for row in rest if row != first]  # joined files repeat their header
     columns = list(zip(*others, strict=True)) or [()] * len(cells)
     signs = [_sign(cell, column, values) for cell, column in zip(cells, columns, strict=True)]
-    names, new, recurring = (sum(s.kind == k for s in signs) for k in ("name", "new", "value"))
+    names, new, recurring = (sum(s.suggests == k for s in signs) for k in ("name", "new", "value"))
     chance = prod(sign.chance for sign in signs)
-    counted = _count_up([c for c, sign in zip(cells, signs, strict=True) if sign.kind == "value"])
+    counted = _count_up(
+        [c for c, sign in zip(cells, signs, strict=True) if sign.suggests == "value"]
+    )
     if names:
         return True if names + new >= recurring or counted else None
     if not recurring:
         labels = {name_key(cell) for cell in columns[-1]}
-        only_failure = len(others) > 1 and len(labels) == 1 and signs[-1].kind == "new"
+        only_failure = len(others) > 1 and len(labels) == 1 and signs[-1].suggests == "new"
         return None if only_failure or len(others) < len(rest) else True
     if new >= 2 * recurring and chance < 0.001:
         return True

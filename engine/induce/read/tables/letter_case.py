@@ -5,9 +5,12 @@ from unicodedata import normalize
 import numpy as np
 
 from induce.model.attributes import folded
+from induce.model.values import FLAGS, LETTERS
 from induce.read.tables.cells import MISSING, Words
 
-ANSWER_LETTERS = ({"y", "n"}, {"t", "f"})  # short, but words all the same
+ANSWER_LETTERS = [
+    set(pair) for pair in FLAGS if pair[0] in LETTERS
+]  # short, but words all the same
 
 
 def merged(name: str, words: Words, notices: list[str]) -> Words:

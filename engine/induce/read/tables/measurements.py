@@ -12,7 +12,7 @@ import numpy as np
 
 from induce.model.attributes import NUMBER, Column
 from induce.model.outcomes import are_outcomes, outcome
-from induce.model.values import NO_NUMBER
+from induce.model.values import FLAGS, LETTERS, NO_NUMBER
 from induce.read.tables.cells import MISSING, Cells, Table, Words
 from induce.read.tables.labels import Labels
 from induce.read.tables.numbering import ENOUGH
@@ -36,7 +36,7 @@ _MESSAGE = re.compile(
     r"(.* )?(logs?|message|msg|errors?|stderr|stdout|output|trace|traceback|stacktrace|exception"
     r"|reason|notes?|comments?|details)( .*)?"
 )
-_SWITCHES = {"0", "1", "true", "false", "yes", "no", "on", "off"}
+_SWITCHES = {word for pair in FLAGS for word in pair if word not in LETTERS}
 _LONG = 100  # characters
 _LEVELS = 10  # of a setting that is a number
 

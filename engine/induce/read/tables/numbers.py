@@ -11,7 +11,7 @@ import numpy as np
 from induce import limits
 from induce.model.attributes import NUMBER, Column
 from induce.model.kinds.version import count_past_nine
-from induce.model.values import NO_NUMBER
+from induce.model.values import CURRENCIES, NO_NUMBER
 
 _GROUPS = r"[-+−]?(?:[1-9]\d{{0,2}}(?:[{0}'’ \u00a0\u202f]\d{{3}})+|\d+|(?=[{1}]\d))"
 _NOTATIONS = {  # by decimal mark
@@ -22,7 +22,7 @@ _PLAIN = {
     mark: str.maketrans(f"{mark}−", ".-", f"{group}'’ \u00a0\u202f") for mark, group in (".,", ",.")
 }
 _NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # full-width forms
-_CURRENCY = re.compile(r"\s*([$€£¥₹])\s*")
+_CURRENCY = re.compile(rf"\s*([{CURRENCIES}])\s*")
 _DEBIT = re.compile(r"\(([\d.,]+)\)|([\d.,]+)-")
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 

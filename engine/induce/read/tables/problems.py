@@ -29,8 +29,8 @@ class Choices:
     """The columns that the user or the file's format has spoken of, by position."""
 
     ignore: frozenset[int]
-    nominal: frozenset[int]
-    numeric: frozenset[int]
+    as_words: frozenset[int]
+    as_numbers: frozenset[int]
     weight: int | None
 
     @classmethod
@@ -46,7 +46,7 @@ class Choices:
         return cls(ignore | (unused - nominal - numeric), nominal, numeric, weight)
 
     def keeps(self, position: int) -> bool:
-        return position in self.nominal or position in self.numeric
+        return position in self.as_words or position in self.as_numbers
 
 
 def problem_of(
@@ -201,14 +201,14 @@ def _attributes(
 
 def _attribute(reader: Reader, choices: Choices) -> Read:
     position, own = reader.position, reader.table.declared.get(reader.position)
-    if position in choices.numeric:
-        return reader.numeric()
-    if position in choices.nominal and isinstance(own, Ordered | str | None):
+    if position in choices.as_numbers:
+        return reader.as_numbers()
+    if position in choices.as_words and isinstance(own, Ordered | str | None):
         return reader.nominal()
     if isinstance(own, Attribute):
         return reader.declared(own)
     if own == "numeric":
-        return reader.numeric(or_flag=True)
+        return reader.as_numbers(or_flag=True)
     return reader.nominal() if own else reader.inferred()
 
 

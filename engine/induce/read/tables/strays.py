@@ -1,14 +1,12 @@
 """Cells that are not of the type of their column, or of their attribute."""
 
-import re
-
 from induce.errors import InduceError, one_of
 from induce.model.attributes import NUMBER, Attribute
 from induce.model.kinds import Date
+from induce.model.values import AMOUNT
 from induce.read.tables.cells import Table, Words
 from induce.read.tables.numbers import bare, is_number
 
-_AMOUNT = re.compile(r"[-+]?[$€£¥₹]? ?\d[\d.,]* ?[%$€£¥₹]?")
 _MANY = 12  # numbers for each word, from which the word is taken for a mistake
 
 
@@ -16,7 +14,7 @@ def check_stray_words(table: Table, name: str, words: Words, notices: list[str])
     """Speak up when a column that is nearly all numbers or dates is about to be read as words."""
     if len(words.texts) < 4:
         return
-    if any(map(_AMOUNT.fullmatch, words.texts[:20])):
+    if any(map(AMOUNT.fullmatch, words.texts[:20])):
         kind, stray = "number", [text for text in words.known if not is_number(bare(text))]
     elif any(map(_is_date, words.texts[:5])):
         kind, stray = "date", [text for text in words.known if not _is_date(text)]
@@ -28,7 +26,7 @@ def check_stray_words(table: Table, name: str, words: Words, notices: list[str])
             help="write `?` for an unknown value, or read the column as words with `--nominal`",
         )
         raise table.located(error, words.row_of(min(stray)))
-    if 4 * len(stray) <= len(words.known) or all(map(_AMOUNT.fullmatch, words.known)):
+    if 4 * len(stray) <= len(words.known) or all(map(AMOUNT.fullmatch, words.known)):
         cause = f"`{min(stray)}` is not a {kind}" if stray else "its numbers do not compare"
         notices.append(f"column `{name}` is read as words, because {cause}")
 
