@@ -2,7 +2,7 @@
 
 import re
 import sys
-from itertools import product
+from itertools import pairwise, product
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -16,7 +16,7 @@ from matplotlib.patches import FancyArrowPatch, FancyBboxPatch, PathPatch
 import induce
 from induce import limits, pictures
 from induce.learners.chosen import SingleHypothesis
-from induce.pictures.members import MOST, members, steps
+from induce.pictures.members import MOST, covering_pairs, members
 from induce.pictures.text import measure, wrap
 
 ROOT = Path(__file__).parents[1]
@@ -108,7 +108,7 @@ def test_the_members_and_their_order_are_those_of_their_instances(language, exam
     sets = [frozenset(i for i, x in enumerate(instances) if covers(h, x)) for h in every]
     assert len(set(sets)) == len(sets) == space.size
     assert all((i in some) == label for some in sets for i, label in examples)
-    assert set(steps(space.space.order, every)) == {
+    assert set(covering_pairs(space.space.order, every)) == {
         (i, j)
         for (i, low), (j, high) in product(enumerate(sets), repeat=2)
         if low < high and not any(low < between < high for between in sets)
@@ -157,6 +157,51 @@ def test_the_plane_has_the_examples_and_the_outlines_of_s_and_g():
     assert axes.lines[0].get_xydata().tolist() == [[21.5, 85], [27, 120], [32, 100], [25, 95]]
     corners = [p.get_bbox().extents.tolist() for p in axes.patches if hasattr(p, "get_bbox")]
     assert corners == [[21.5, 85, 32, 120], [19, 60, 48, 190], [14, 60, 48, 150]]
+
+
+def test_each_member_of_g_has_its_own_dash():
+    picture = pictures.plane(learned("family_car"))
+    outlines = [p for p in picture.figure().axes[0].patches if hasattr(p, "get_bbox")]
+    assert len({outline.get_linestyle() for outline in outlines}) == 3
+    assert {"G, most general (1 of 2)", "G, most general (2 of 2)"} < {*legend(picture)}
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "ticks"),
+    [
+        (
+            ["123456000001", "123456000003", "123456000009"],
+            ["123456000.11", "123456000.15", "123456000.19"],
+            {"123456000005", "123456000.15"},
+        ),
+        (
+            ["14/01/2026", "20/03/2026", "28/05/2026"],
+            ["3.9", "3.10", "3.11"],
+            {"20/03/2026", "3.10"},
+        ),
+    ],
+)
+def test_axes_show_values_in_full_and_as_spelled(tmp_path, x, y, ticks):
+    rows = "".join(f"{a},{b},{c}\n" for a, b, c in zip(x, y, ["no", "yes", "no"], strict=True))
+    (path := tmp_path / "table.csv").write_text(f"x,y,ok\n{rows}")
+    picture = pictures.plane(induce.learn(induce.load(path, positive="yes")))
+    assert ticks < {*texts(picture)}
+    axes = picture.figure().axes[0]
+    assert axes.yaxis.get_tightbbox().x0 > 0
+    labels = [label.get_window_extent() for label in axes.get_xticklabels()]
+    assert not any(a.overlaps(b) for a, b in pairwise(labels))
+
+
+def test_long_values_that_differ_in_the_middle_get_different_labels():
+    values = [f"{'start/' * 30}{a}{'/middle' * 20}{b}{'/end' * 40}" for a, b in product("xy", "xy")]
+    labels = {tuple(wrap(value, 190, among=values)) for value in values}
+    assert len(labels) == 4 and max(map(len, labels)) <= 3
+    points = [[n, n] for n in range(4)]
+    names = legend(pictures.plane(induce.learn(induce.from_data(points, values))))
+    assert len(set(names)) == len(names)
+    rules = induce.learn(induce.from_data([[v] for v in values] * 9, [*"abcd"] * 9), "rules")
+    conditions = re.findall(r"if (.*?)then", "".join(texts(pictures.coverage(rules))))
+    assert len(set(conditions)) == 3
 
 
 def test_a_collapse_rings_its_conflict_and_shades_nothing():

@@ -57,7 +57,9 @@ CONSTRAINT_STEPS = 20_000_000  # to find one run that the constraints allow, bef
 PICTURED_STEPS = 40  # of a trace
 PICTURED_COMPARISONS = 30_000  # between hypotheses in such a trace, roughly
 PICTURED_SEARCH = 2_000  # examples, for regions and a next question where they take the solver
-PICTURED_ROWS = 50  # examples listed, and queries explained
+PICTURED_ROWS = 20_000  # examples that it holds
+PICTURED_COLUMNS = 100  # of those examples
+PICTURED_QUERIES = 50  # that it explains
 
 # Exports.
 EXPORT_MEMBERS = 20_000  # members of S or G, near misses or remembered examples

@@ -12,6 +12,7 @@ class Span:
 
     text: str
     role: str = ""
+    part: str = ""  # the text of the result's part that it stands for, if that is not its own
 
 
 Text = str | Span | Sequence[str | Span]
@@ -95,6 +96,11 @@ Document = Iterator[Block]
 
 
 def message(text: str, role: str = "") -> Paragraph:
-    """Return the text of an error or a notice, with the `names` in it as code."""
-    pieces = enumerate(re.split("`([^`]*)`", text))
-    return Paragraph(*(Span(piece, "code" if at % 2 else role) for at, piece in pieces))
+    """Return the text of an error or a notice, with the `names` in it as code.
+
+    If a name holds a backtick itself, there is no telling where it ends, so the text stays plain.
+    """
+    pieces = re.split(r"(?<![\w`])`([^`]+)`(?![\w`])", text)
+    if any("`" in piece for piece in pieces):
+        return Paragraph(text, role=role)
+    return Paragraph(*(Span(piece, "code" if at % 2 else role) for at, piece in enumerate(pieces)))

@@ -44,7 +44,8 @@ def rule_table(result: RuleList) -> Document:
             number, when = "", "no rule matches" if i else "anything"
         name = Span(quoted(str(rule.label)), label_role(problem, int(result.positions[i])))
         counts = [f"{count:,.10g}" for count in (rule.covered, rule.errors, *weights * weighted)]
-        rows.append([Span(number, "faint"), name, *counts, Span(when, "rule")])
+        text = Span(when, "rule", part="" if number else "otherwise")
+        rows.append([Span(number, "faint"), name, *counts, text])
     size = f"{plural(len(result.rules), 'rule')} with {plural(result.conditions, 'condition')}"
     figures = ("covered", "errors", *("weight", "wrong") * weighted)
     yield Heading(f"{size}; the first that matches predicts")

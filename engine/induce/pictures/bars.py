@@ -4,7 +4,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from induce.pictures import theme
-from induce.pictures.boxes import LINE, Sheet
+from induce.pictures.boxes import LINE, Canvas
 from induce.pictures.picture import Picture
 from induce.pictures.text import measure, wrap
 from induce.rules.result import RuleList
@@ -15,6 +15,7 @@ _TEXT, _BAR, _COUNTS = 330.0, 200.0, 150.0  # the columns' widths, in points
 
 
 def coverage(result: RuleList) -> Picture:
+    """Draw a bar for each rule, beside its text."""
     named = [
         (f"{number}.", [f"if {rule.conjunction}", f"then {rule.label}"], rule)
         for number, rule in enumerate(result.rules[:_RULES], 1)
@@ -24,26 +25,31 @@ def coverage(result: RuleList) -> Picture:
         named.append(("", [f"{start} {result.otherwise.label}"], result.otherwise))
 
     def draw(figure: Figure) -> None:
-        texts = [[line for part in parts for line in wrap(part, _TEXT, 3)] for _, parts, _ in named]
+        every = {part for _, parts, _ in named for part in parts}
+        texts = [
+            [x for part in parts for x in wrap(part, _TEXT, 3, every)] for _, parts, _ in named
+        ]
         room = max(measure(line) for lines in texts for line in lines) + 16
         width, longest = 44 + room + _BAR + _COUNTS, max(1, *(r.covered for *_, r in named))
-        sheet = Sheet(figure, width, 24 + sum(len(lines) * LINE + 10 for lines in texts))
+        canvas = Canvas(figure, width, 24 + sum(len(lines) * LINE + 10 for lines in texts))
         left, top = 44 - width / 2, 24.0
         for (number, _, rule), lines in zip(named, texts, strict=True):
-            sheet.text(left - 8, top, number, ha="right", color=theme.FAINT)
+            canvas.text(left - 8, top, number, ha="right", color=theme.FAINT)
             for at, line in enumerate(lines):
-                sheet.text(left, top + at * LINE, line, ha="left")
+                canvas.text(left, top + at * LINE, line, ha="left")
             x, right = left + room, rule.covered - rule.errors
             for count, colour, hatch in (
                 (right, theme.POSITIVE, ""),
                 (rule.errors, theme.NEGATIVE, "/////"),
             ):
-                bar = Rectangle((x, top - 6), _BAR * count / longest, 12, transform=sheet.transform)
+                bar = Rectangle(
+                    (x, top - 6), _BAR * count / longest, 12, transform=canvas.transform
+                )
                 bar.set(facecolor=colour, edgecolor=theme.PAPER, hatch=hatch, linewidth=0)
                 figure.add_artist(bar)
                 x += bar.get_width()
             counts = f"{right:,} right" + f", {rule.errors:,} wrong" * (rule.errors > 0)
-            sheet.text(x + 6, top, counts, ha="left", color=theme.FAINT, size=9)
+            canvas.text(x + 6, top, counts, ha="left", color=theme.FAINT, size=9)
             top += len(lines) * LINE + 10
 
     caption = "The examples that each rule is the first to match; its errors are hatched."

@@ -1,4 +1,4 @@
-"""Hypotheses as boxes of text, on a sheet that is measured in points from its top centre."""
+"""Hypotheses as boxes of text, and the canvas that they are drawn on."""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -29,14 +29,18 @@ class Box(NamedTuple):
     lines: Sequence[str]
 
     @classmethod
-    def of(cls, hypothesis: Hypothesis, without: Collection[Condition] = ()) -> "Box":
-        """Write one condition on each line."""
-        if not hypothesis.terms:
-            return cls(wrap(str(hypothesis), 320, 8))
-        parts = [*_parts(hypothesis, without)]
-        if len(parts) > CONDITIONS:
-            parts[CONDITIONS - 1 :] = [f"… {len(parts) - CONDITIONS + 1:,} more"]
-        return cls([line for part in parts for line in wrap(part, 190)])
+    def each(cls, some: Sequence[Hypothesis], without: Collection[Condition] = ()) -> list["Box"]:
+        """Write each hypothesis in a box, with one condition on each line."""
+        texts = [[*_parts(hypothesis, without)] or [str(hypothesis)] for hypothesis in some]
+        for parts in texts:
+            if len(parts) > CONDITIONS:
+                parts[CONDITIONS - 1 :] = [f"… {len(parts) - CONDITIONS + 1:,} more"]
+        every = {part for parts in texts for part in parts}
+        shapes = [(190, 2) if hypothesis.terms else (320, 8) for hypothesis in some]
+        return [
+            cls([line for part in parts for line in wrap(part, *shape, every)])
+            for parts, shape in zip(texts, shapes, strict=True)
+        ]
 
     @property
     def width(self) -> float:
@@ -55,7 +59,9 @@ def _parts(hypothesis: Hypothesis, without: Collection[Condition]) -> Iterator[s
         yield from texts or ["(no more)" if without else str(Conjunction())]
 
 
-class Sheet:
+class Canvas:
+    """A figure to draw on, in points from its top centre."""
+
     def __init__(self, figure: Figure, width: float, height: float) -> None:
         figure.set_size_inches(width / 72, height / 72)
         self.figure = figure

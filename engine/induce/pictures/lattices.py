@@ -14,17 +14,17 @@ from induce.learners.trace import TraceStep
 from induce.learners.version_space import VersionSpace
 from induce.model.hypotheses import Condition, Conjunction, Hypothesis, length
 from induce.pictures import theme
-from induce.pictures.boxes import CONDITIONS, LINE, Box, Point, Sheet
+from induce.pictures.boxes import CONDITIONS, LINE, Box, Canvas, Point
 from induce.pictures.layers import layers
-from induce.pictures.members import MOST, members, steps
+from induce.pictures.members import MOST, covering_pairs, members
 from induce.pictures.picture import Picture
 from induce.pictures.text import measure, wrap
 from induce.version_space.space import Listing
 
-_WIDEST = 960.0  # points, for a row of the whole lattice
-_ROOM = 640.0  # and for a row of a summary
+_LATTICE_WIDTH = 960.0  # points, for a row of the whole lattice
+_SUMMARY_WIDTH = 640.0  # and for a row of a summary
 _LISTED = 12  # members of S or G in a summary
-_GAP, _RISE, _MARGIN, _SIDE = 16.0, 36.0, 16.0, 84.0
+_GAP, _ROW_GAP, _MARGIN, _LABEL_WIDTH = 16.0, 36.0, 16.0, 84.0
 
 _NAMES = {"S": "most specific", "G": "most general", "S = G": "converged"}
 _COLOURS = {"S": theme.SPECIFIC, "G": theme.GENERAL, "S = G": theme.SPECIFIC}
@@ -66,15 +66,17 @@ class Diagram(NamedTuple):
     @property
     def size(self) -> Point:
         """The least width and height, in points."""
-        width = max(300.0, *(row.width for row in self.rows)) + 2 * _GAP + _SIDE + 2 * _MARGIN
+        width = (
+            max(300.0, *(row.width for row in self.rows)) + 2 * _GAP + _LABEL_WIDTH + 2 * _MARGIN
+        )
         rows = sum(row.height for row in self.rows) + sum(self.gaps(0))
         return width, rows + 2 * (_MARGIN + 12) + len(self.notes(width)) * LINE
 
     def gaps(self, spare: float) -> list[float]:
         """Return the room above each row. Those that arrows cross share the `spare` height."""
-        rise = _RISE + (min(30, len(self.routes) / len(self.rows) * 2) if self.routes else 0)
+        gap = _ROW_GAP + (min(30, len(self.routes) / len(self.rows) * 2) if self.routes else 0)
         close = [bool(a.boundary) and a.boundary == b.boundary for a, b in pairwise(self.rows)]
-        return [0, *(10 if c else rise + spare / close.count(False) for c in close)]
+        return [0, *(10 if c else gap + spare / close.count(False) for c in close)]
 
     def notes(self, width: float) -> list[str]:
         marked = any(node.new for row in self.rows for node in row.nodes)
@@ -134,19 +136,19 @@ def _whole(
 ) -> Diagram | None:
     """Lay every member out, unless the rows would be too wide to read."""
     shared = _shared(every)
-    edges = steps(space.space.order, every)
-    layout = layers(len(every), edges)
+    edges = covering_pairs(space.space.order, every)
+    layout, boxes = layers(len(every), edges), Box.each(every, shared)
 
     def node(number: int) -> Node:
         if number >= len(every):
             return Node(Box([""]), "")
         specific, general = (all(edge[end] != number for edge in edges) for end in (1, 0))
         role = " = ".join(["S"] * specific + ["G"] * general) or "member"
-        return Node(Box.of(every[number], shared), role, every[number] in new)
+        return Node(boxes[number], role, every[number] in new)
 
     names = ["S", *[""] * (len(layout.rows) - 2), "G"] if edges else ["S = G"]
     rows = [Row([*map(node, row)], name) for row, name in zip(layout.rows, names, strict=True)]
-    if max(row.width for row in rows) > _WIDEST:
+    if max(row.width for row in rows) > _LATTICE_WIDTH:
         return None
     place = [number for row in layout.rows for number in row].index
     footer = f"Every one also has: {Conjunction(tuple(shared))}." if shared else ""
@@ -168,14 +170,15 @@ def _shared(some: Sequence[Hypothesis]) -> dict[Condition, None]:
 def _summary(
     specific: Listing, note: str, general: Listing, new: Collection[Hypothesis]
 ) -> Diagram:
-    between = Row([Node(Box(wrap(note, _ROOM * 0.6, 3)), "note")])
+    between = Row([Node(Box(wrap(note, _SUMMARY_WIDTH * 0.6, 3)), "note")])
     return Diagram([*_boundary("S", specific, new), between, *_boundary("G", general, new)], "")
 
 
 def _boundary(name: str, listing: Listing, new: Collection[Hypothesis]) -> list[Row]:
     listed = listing.members[:_LISTED]
     shared = _shared(listed)
-    nodes = [Node(Box.of(member, shared), name, member in new) for member in listed]
+    boxes = zip(Box.each(listed, shared), listed, strict=True)
+    nodes = [Node(box, name, member in new) for box, member in boxes]
     more = len(listing.members) - len(nodes)
     if not nodes:
         nodes.append(Node(Box(["(empty)" if listing.complete else "(not listed)"]), "note"))
@@ -183,12 +186,12 @@ def _boundary(name: str, listing: Listing, new: Collection[Hypothesis]) -> list[
         nodes.append(Node(Box([f"and {more:,} more" if listing.complete else "and more"]), "note"))
     rows = [Row([], name)]
     for node in nodes:
-        if rows[-1].nodes and rows[-1].width + node.width > _ROOM:
+        if rows[-1].nodes and rows[-1].width + node.width > _SUMMARY_WIDTH:
             rows.append(Row([], name))
         rows[-1].nodes.append(node)
     if shared:
         also = f"Each of these also has: {Conjunction(tuple(shared))}"
-        rows.append(Row([Node(Box(wrap(also, _ROOM * 0.7)), "note")], name))
+        rows.append(Row([Node(Box(wrap(also, _SUMMARY_WIDTH * 0.7)), "note")], name))
     return rows
 
 
@@ -198,11 +201,11 @@ def _draw(diagram: Diagram, size: Point, figure: Figure) -> None:
     for row, gap in zip(rows, diagram.gaps(size[1] - diagram.size[1]), strict=True):
         middles.append(bottom + gap + row.height / 2)
         bottom += gap + row.height
-    footer, sheet = diagram.notes(width), Sheet(figure, *size)
+    footer, canvas = diagram.notes(width), Canvas(figure, *size)
     for number, line in enumerate(footer):
-        sheet.text(0, bottom + 26 + number * LINE, line, color=theme.FAINT)
+        canvas.text(0, bottom + 26 + number * LINE, line, color=theme.FAINT)
 
-    centre, spans = _SIDE / 2, dict[str, tuple[float, float]]()
+    centre, spans = _LABEL_WIDTH / 2, dict[str, tuple[float, float]]()
     placed: list[tuple[float, float, Node, float]] = []
     for row, y in zip(rows, middles, strict=True):
         lefts = accumulate((node.width + _GAP for node in row.nodes), initial=-row.width / 2)
@@ -211,23 +214,23 @@ def _draw(diagram: Diagram, size: Point, figure: Figure) -> None:
         top = spans.get(row.boundary, (y - row.height / 2,))[0]
         spans[row.boundary] = top, y + row.height / 2
     for name in filter(None, spans):
-        _band(sheet, name, width - 2 * _MARGIN, *spans[name])
+        _band(canvas, name, width - 2 * _MARGIN, *spans[name])
     for x, y, node, height in placed:
         if node.role:
-            sheet.box(x, y, node.box, height, **_style(node))
+            canvas.box(x, y, node.box, height, **_style(node))
     for route in diagram.routes or []:
-        sheet.arrow(_points([placed[number] for number in reversed(route)]))
+        canvas.arrow(_points([placed[number] for number in reversed(route)]))
     if diagram.routes is None and "G" in spans:
-        sheet.arrow([(centre, spans["G"][0] - 10), (centre, spans[""][1] + 2)])
-        sheet.arrow([(centre, spans[""][0]), (centre, spans["S"][1] + 12)])
+        canvas.arrow([(centre, spans["G"][0] - 10), (centre, spans[""][1] + 2)])
+        canvas.arrow([(centre, spans[""][0]), (centre, spans["S"][1] + 12)])
 
 
-def _band(sheet: Sheet, name: str, width: float, top: float, bottom: float) -> None:
+def _band(canvas: Canvas, name: str, width: float, top: float, bottom: float) -> None:
     colour, y = _COLOURS[name], (top + bottom) / 2
-    sheet.frame(0, y, width, bottom - top + 20, facecolor=theme.tint(colour, 0.09), linewidth=0)
+    canvas.frame(0, y, width, bottom - top + 20, facecolor=theme.tint(colour, 0.09), linewidth=0)
     x = -width / 2 + 10 + measure(_NAMES["S"]) / 2
-    sheet.text(x, y - 6, name, size=16, weight="bold", color=colour)
-    sheet.text(x, y + 11, _NAMES[name], size=8.5, color=theme.FAINT)
+    canvas.text(x, y - 6, name, size=16, weight="bold", color=colour)
+    canvas.text(x, y + 11, _NAMES[name], size=8.5, color=theme.FAINT)
 
 
 def _style(node: Node) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Every member of a small version space, and the order among them. Prolog rules on both."""
+"""Every member of a small version space, and the order among them. Prolog decides both."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -34,13 +34,13 @@ def members(space: VersionSpace) -> list[Hypothesis] | None:
     )
     with suppress(InduceError):
         if starts == specific:
-            found.update(_walk(space, starts))
+            found.update(_generalized(space, starts))
         elif choices <= _TRIED:
             found.update(consistent(space.space.order))
     return space.space.order.ranked(found) if len(found) == space.size else None
 
 
-def steps(order: Order, hypotheses: Sequence[Hypothesis]) -> list[tuple[int, int]]:
+def covering_pairs(order: Order, hypotheses: Sequence[Hypothesis]) -> list[tuple[int, int]]:
     """Return the pairs (specific, general) of positions that have nothing between them."""
     at_least = [
         {j for j, other in enumerate(hypotheses) if j != i and order.more_general(other, one)}
@@ -54,13 +54,13 @@ def steps(order: Order, hypotheses: Sequence[Hypothesis]) -> list[tuple[int, int
     ]
 
 
-def _walk(space: VersionSpace, starts: list[Conjunction]) -> Iterator[Hypothesis]:
-    """Loosen one condition at a time, from S up, until too many negatives are covered."""
+def _generalized(space: VersionSpace, starts: list[Conjunction]) -> Iterator[Hypothesis]:
+    """Weaken one condition at a time, from S up, until too many negatives are covered."""
     problem, order = space.problem, space.space.order
     coverage, positive = Coverage(problem, problem.examples), bits.pack(problem.positive)
 
     @cache
-    def looser(attribute: Attribute, start: Constraint) -> list[Constraint | None]:
+    def weaker(attribute: Attribute, start: Constraint) -> list[Constraint | None]:
         domain = domain_of(order, problem.positions[attribute.name])
         return domain.weaker(start) if (domain.size or math.inf) <= _TRIED / 10 else []
 
@@ -72,7 +72,7 @@ def _walk(space: VersionSpace, starts: list[Conjunction]) -> Iterator[Hypothesis
             yield member
         chosen = {problem.positions[a.name]: constraint for a, constraint in member.conditions}
         for attribute, start in member.conditions:
-            for constraint in looser(attribute, start):
+            for constraint in weaker(attribute, start):
                 new = order.conjunction({**chosen, problem.positions[attribute.name]: constraint})
                 if new not in seen:
                     seen.add(new)

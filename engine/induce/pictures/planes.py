@@ -1,7 +1,6 @@
 """Two numeric attributes: the examples, S and G, and the regions of each answer."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,16 +10,15 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, PathPatch, Rectangle
 from matplotlib.path import Path
-from matplotlib.ticker import MaxNLocator
 
 from induce.errors import InduceError
 from induce.learners.result import RowResult
 from induce.model.answers import DOUBT, VERDICTS
-from induce.model.attributes import Attribute
 from induce.model.hypotheses import Hypothesis, Range
 from induce.model.problem import Problem
 from induce.model.rows import Indices
 from induce.pictures import theme
+from induce.pictures.axes import add_axes
 from induce.pictures.picture import Picture
 from induce.pictures.regions import Regions, Window, is_planar, regions, sides, too_slow, window
 from induce.pictures.text import clip
@@ -28,7 +26,17 @@ from induce.words import numbered, plural
 
 _POINTS = 1_500  # examples drawn
 _CLASSES = 10
-_OUTLINES = 8  # members of S or G drawn
+# One for each member of G that is drawn: the lengths of its dashes and gaps.
+_DASHES = (
+    (5, 2),
+    (1, 2),
+    (7, 2, 1, 2),
+    (2.5, 4),
+    (12, 3),
+    (4, 2, 1, 2, 1, 2),
+    (1, 5),
+    (9, 2, 3, 2),
+)
 _NAMES = {"S": "S, most specific", "G": "G, most general"}
 _LEGEND = 160.0  # points, for one entry
 # Minus and plus as shapes with a white rim, since the examples that matter lie on an outline.
@@ -41,8 +49,9 @@ class Outline(NamedTuple):
     style: dict[str, Any]
 
 
-def plane(result: RowResult, frame: Window | None = None, newest: int | None = None) -> Picture:
-    """Draw a result within a `frame`, and ring the `newest` example, if there is one."""
+def plane(result: RowResult, whole: Problem | None = None, newest: int | None = None) -> Picture:
+    """Draw a result. A step of a trace has the axes of the `whole` problem, and rings its `newest`
+    example."""
     problem = result.problem
     if not is_planar(problem):
         raise InduceError(
@@ -51,12 +60,12 @@ def plane(result: RowResult, frame: Window | None = None, newest: int | None = N
         )
     if len(problem.classes) > _CLASSES:
         raise InduceError(f"a plane shows at most {_CLASSES} classes")
-    limits = frame or window(problem)
+    limits = window(whole or problem)
     conflict = [] if result.results else result.conflict
     found = None if conflict or too_slow(result) else regions(result, limits)
     outlines = [] if conflict else [*_outlines(result)]
     known = ~np.isnan(problem.examples.columns[0]) & ~np.isnan(problem.examples.columns[1])
-    drawn = _thinned(problem, known)
+    drawn = _sample(problem, known)
     if newest is not None:
         ring, ringed = "the new example", np.array([newest])
     elif conflict:
@@ -67,13 +76,15 @@ def plane(result: RowResult, frame: Window | None = None, newest: int | None = N
     drawn = np.union1d(drawn, ringed[known[ringed]])
 
     def draw(figure: Figure) -> None:
-        axes = _axes(figure, problem, limits)
-        keys = [*_points(axes, problem, drawn, ring, ringed[known[ringed]], frame is None)]
+        axes = add_axes(figure, whole or problem)
+        keys = [*_points(axes, problem, drawn, ring, ringed[known[ringed]], whole is None)]
         keys += [_outline(axes, problem, limits, outline) for outline in outlines]
         keys += _regions(axes, result, found) if found else []
+        names = [str(key.get_label()) for key in keys]
         axes.legend(
             keys,
-            [" " * str(key.get_label()).startswith("_") + str(key.get_label()) for key in keys],
+            [" " * name.startswith("_") + clip(name, _LEGEND, names) for name in names],
+            handlelength=2.8,
             loc="upper left",
             bbox_to_anchor=(1.03, 1),
             borderaxespad=0,
@@ -106,14 +117,22 @@ def _outlines(result: RowResult) -> Iterator[Outline]:
     if result.problem.background:  # a hypothesis need not be a rectangle
         return
     solid = {"color": theme.SPECIFIC, "linewidth": 2.0}
-    dashed = {"color": theme.GENERAL, "linewidth": 1.2, "linestyle": (0, (4, 2))}
-    for name, (members, complete) in result.outlines(_OUTLINES).items():
-        count = f" ({len(members)}{'' if complete else ' of them'})" * (len(members) > 1)
-        if any(member.terms for member in members):
-            yield Outline(_NAMES.get(name, name) + count, members, dashed if name == "G" else solid)
+    for name, (members, complete) in result.outlines(len(_DASHES)).items():
+        title, count = _NAMES.get(name, name), len(members)
+        if not any(member.terms for member in members):
+            continue
+        if name != "G":
+            yield Outline(
+                title + f" ({count}{' of them' * (not complete)})" * (count > 1), members, solid
+            )
+            continue
+        for number, (member, dash) in enumerate(zip(members, _DASHES, strict=False), 1):
+            which = f" ({number} of {count}{'+' * (not complete)})" * (count > 1)
+            dashed = {"color": theme.GENERAL, "linewidth": 1.3, "linestyle": (0, dash)}
+            yield Outline(title + which, [member], dashed)
 
 
-def _thinned(problem: Problem, known: Any) -> Indices:
+def _sample(problem: Problem, known: Any) -> Indices:
     """Choose evenly within each class, and keep its outermost examples, on which S rests."""
     x, y = problem.examples.columns[:2]
     share, chosen = _POINTS / max(1, int(known.sum())), [np.zeros(0, np.intp)]
@@ -126,26 +145,6 @@ def _thinned(problem: Problem, known: Any) -> Indices:
             rows = rows[np.r_[some, 0, -1, y[rows].argmin(), y[rows].argmax()]]
         chosen.append(rows)
     return np.unique(np.concatenate(chosen))
-
-
-def _axes(figure: Figure, problem: Problem, limits: Window) -> Axes:
-    figure.set_size_inches(8.6, 5.3)
-    axes = figure.add_axes((0.115, 0.12, 0.565, 0.83), xlim=limits[0], ylim=limits[1])
-    for axis, attribute, (low, high) in zip(
-        (axes.xaxis, axes.yaxis), problem.given, limits, strict=True
-    ):
-        axis.set_label_text(clip(attribute.name, 300))
-        whole, long = attribute.whole, max(-low, high) >= 1000 or high - low < 0.1
-        locator = MaxNLocator(6 if long else 11, integer=whole, steps=[1, 2, 5, 10], min_n_ticks=1)
-        axis.set_major_locator(locator)
-        if attribute.textual:
-            locator.set_params(nbins=11 if whole else 4, integer=whole or high - low > 5)
-            axis.set_major_formatter(partial(_tick, attribute))
-    return axes
-
-
-def _tick(attribute: Attribute, place: float, _: int) -> str:
-    return "" if attribute.unseen(np.array([place]))[0] else str(attribute.argument(place))
 
 
 def _colour(problem: Problem, label: int) -> str:
@@ -162,7 +161,7 @@ def _points(
     size = float(np.clip(34 / max(1, len(drawn)) ** 0.3, 4, 10))
 
     def plot(name: str, x: Any, y: Any, marker: Any, size: float, **style: Any) -> Artist:
-        style |= {"marker": marker, "linestyle": "", "label": clip(name, _LEGEND)}
+        style |= {"marker": marker, "linestyle": "", "label": name}
         axes.plot(x, y, markersize=size, clip_on=False, zorder=5, **style)
         return Line2D([], [], markersize=max(min(size, 12), 8), **style)
 
@@ -214,7 +213,7 @@ def _regions(axes: Axes, result: RowResult, found: Regions) -> Iterator[Artist]:
         style: dict[str, Any] = {"facecolor": theme.tint(colour, strength), "hatch": hatch}
         style["edgecolor"] = theme.tint(colour if strength else theme.FAINT, 0.45)
         axes.add_artist(PathPatch(_area(found, label), linewidth=0, **style))
-        yield Patch(label=clip(name, _LEGEND), linewidth=0.6, **style)
+        yield Patch(label=name, linewidth=0.6, **style)
     if found.exact and (result.results or not (result.entailed or result.outlines(1))):
         axes.add_artist(PathPatch(_borders(found), fill=False, color=theme.FAINT, linewidth=0.6))
 

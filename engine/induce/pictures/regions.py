@@ -34,6 +34,7 @@ class Regions(NamedTuple):
 
 
 def is_planar(problem: Problem) -> bool:
+    """Tell whether an instance is a point in a plane."""
     given = problem.given
     return len(given) == 2 and all(a.numeric for a in given) and not problem.language.nested
 
@@ -61,7 +62,7 @@ def window(problem: Problem) -> Window:
 
 def sides(attribute: Attribute, span: Range) -> tuple[float, float]:
     """Return where an interval's ends are drawn. A whole number has a cell, one unit wide."""
-    half = 0.5 * (attribute.whole)
+    half = 0.5 * attribute.whole
 
     def side(end: float | str | None, is_open: bool, outwards: int) -> float:
         if end is None:
@@ -78,19 +79,20 @@ def too_slow(result: Result) -> bool:
     """Tell whether new instances would each take a search among many numeric examples."""
     problem = result.problem
     many = len(problem.labels) > limits.PICTURED_SEARCH
-    return many and _searched(result) and any(a.numeric for a in problem.given)
+    return many and _needs_search(result) and any(a.numeric for a in problem.given)
 
 
-def _searched(result: Result) -> bool:
+def _needs_search(result: Result) -> bool:
+    """Tell whether an answer takes a search, and cannot be read off S and G."""
     problem = result.problem
-    languages = {each.family for each in (problem.language, *problem.class_languages.values())}
-    return result.entailed and (languages != {"conjunctive"} or problem.tolerate > 0)
+    single = all(each.single for each in (problem.language, *problem.class_languages.values()))
+    return result.entailed and (not single or problem.tolerate > 0)
 
 
 def regions(result: RowResult, frame: Window) -> Regions:
     """Cut the plane wherever an answer can change, and ask about the middle of each cell."""
     problem = result.problem
-    searched = _searched(result)
+    searched = _needs_search(result)
     most = _SLOW_CUTS if searched or problem.background else _CUTS
     deciding, complete = ([], False) if searched else result.deciding()
     edges, middles, exact = [], [], True

@@ -1,8 +1,8 @@
-"""Renders reports as one HTML page, through the autoescaped templates in `templates/`."""
+"""Renders reports as HTML, through the autoescaped templates in `templates/`."""
 
 import re
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
@@ -14,7 +14,7 @@ from markupsafe import Markup, escape
 
 from induce.documents.blocks import Block, Drawing, Span
 from induce.model.explanations import Step
-from induce.pictures.text import fenced, harmless
+from induce.pictures.text import harmless, isolated
 
 _PIXELS = 1.4  # for each point of a figure
 
@@ -46,11 +46,31 @@ class Slides(Block):
     slides: Sequence[Sequence[Block]]
 
 
-def page_html(name: str, header: Sequence[Block], sections: Sequence[Section]) -> str:
+@dataclass
+class Shortcuts(Block):
+    """Links to some selections of the examples: their titles, by position."""
+
+    kind = "shortcuts"
+
+    selections: Mapping[int, str]
+    hint: str
+
+
+def page_html(
+    name: str, header: Sequence[Block], sections: Sequence[Section], links: Mapping[str, int]
+) -> str:
+    """Render a whole page. A hypothesis whose text is in `links` leads to its examples."""
     folder = files(__package__) / "templates"
     style, script = ((folder / file).read_text("utf-8") for file in ("page.css", "page.js"))
     template = _environment().get_template("page.html")
-    return template.render(name=name, header=header, sections=sections, style=style, script=script)
+    return template.render(
+        name=name, header=header, sections=sections, links=links, style=style, script=script
+    )
+
+
+def notebook_html(blocks: Iterable[Block]) -> str:
+    """Render a report as a cell's output, with no script."""
+    return _environment().get_template("notebook.html").render(blocks=[*blocks], links={})
 
 
 @cache
@@ -63,13 +83,14 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     environment.filters.update(text=_text, harmless=harmless, image=_image, digest=_digest)
     return environment
 
 
 def _text(text: str) -> Markup:
     """Escape text, and isolate its right-to-left words."""
-    return Markup(fenced(str(escape(harmless(text))), "<bdi>", "</bdi>"))
+    return Markup(isolated(str(escape(harmless(text))), "<bdi>", "</bdi>"))
 
 
 def _image(picture: Drawing) -> dict[str, object]:

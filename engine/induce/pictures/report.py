@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import cached_property
 from html import escape
 from itertools import islice
 
@@ -14,29 +15,24 @@ from induce.documents.blocks import (
     Heading,
     Lines,
     Paragraph,
-    Span,
-    Table,
-    Text,
     message,
 )
 from induce.documents.trace import trace_steps
-from induce.documents.words import label_role
 from induce.errors import InduceError, LimitError
 from induce.files import replacing
 from induce.learners.questions import propose
 from induce.learners.result import SHOWN, Result, on_rows
 from induce.model.explanations import Step
-from induce.model.relational import RelationalProblem
 from induce.pictures import drawings
+from induce.pictures.examples import Examples
 from induce.pictures.picture import Picture
 from induce.pictures.planes import plane
 from induce.pictures.regions import is_planar, too_slow
-from induce.pictures.rendering import Section, Slides, Verdict, page_html
+from induce.pictures.rendering import Section, Shortcuts, Slides, Verdict, page_html
 from induce.pictures.steps import slides
 from induce.words import plural
 
-_CLASSES = 8  # that get a lattice
-_COLUMNS = 30  # of the table of examples
+_CLASSES = 8  # that get a lattice, or a link to their conflict
 
 
 class Page:
@@ -45,8 +41,9 @@ class Page:
     def __init__(self, result: Result) -> None:
         self.result, self.problem = result, result.problem
         self.figures: dict[str, Picture] = {}
+        self._links: dict[str, int] = {}
         parts: dict[str, tuple[str, Callable[[], Document]]] = {
-            "result": ("What was learned", lambda: report.learned(result)),
+            "result": ("What was learned", self._learned),
             "plane": ("The plane", self._plane),
             "lattice": ("The version space", self._lattices),
             "coverage": ("Rule by rule", self._coverage),
@@ -55,9 +52,11 @@ class Page:
             "trace": ("Step by step", self._trace),
             "examples": ("The examples", self._examples),
         }
-        sections = [Section(name, title, _attempted(part)) for name, (title, part) in parts.items()]
-        header = [*self._header()]
-        self.html = page_html(self.problem.name, header, [s for s in sections if s.blocks])
+        sections = [
+            Section(name, title, _section_blocks(part)) for name, (title, part) in parts.items()
+        ]
+        sections = [section for section in sections if section.blocks]
+        self.html = page_html(self.problem.name, [*self._header()], sections, self._links)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         with replacing(path, self.problem.inputs) as stream:
@@ -75,6 +74,22 @@ class Page:
         if origin.table is None:
             yield Paragraph(report.example_counts(self.problem))
         yield from (message(f"Notice: {text}") for text in origin.notices)
+
+    @cached_property
+    def _table(self) -> Examples:
+        return Examples(self.result)
+
+    def _learned(self) -> Document:
+        yield from report.learned(self.result)
+        if not len(self.problem.labels):
+            return
+        self._links = self._table.links
+        selections = [*enumerate(self._table.selections)][1:]
+        shortcuts = {at: each.title for at, each in selections if each.kind in ("", "conflict")}
+        kinds = [each.kind for at, each in selections if at not in shortcuts]
+        if selections:
+            hint = f"Choose a {kinds[0]} to see its examples." if kinds else ""
+            yield Shortcuts(dict(islice(shortcuts.items(), _CLASSES)), hint)
 
     def _figure(self, name: str, picture: Picture) -> Figure:
         self.figures[name] = picture.of(self.problem)
@@ -95,7 +110,7 @@ class Page:
         for number, name, draw in drawn[:_CLASSES]:
             yield Heading(f"Class {name} against the rest")
             yield self._figure(f"lattice-{number}", draw())
-        yield from _rest(len(drawn) - _CLASSES, "class", "classes")
+        yield from _not_shown(len(drawn) - _CLASSES, "class", "classes")
 
     def _coverage(self) -> Document:
         if draw := drawings.of(self.result, "coverage"):
@@ -103,23 +118,23 @@ class Page:
 
     def _verdicts(self) -> Document:
         result, asked = self.result, [*self.result.queries()]
-        for text, instance, answer in islice(asked, limits.PICTURED_ROWS):
+        for text, instance, answer in islice(asked, limits.PICTURED_QUERIES):
             try:
                 reasons = result.explain(instance).steps
             except InduceError as error:
                 reasons = (Step(f"Left out: {error.message}."),)
             yield Verdict(text, *report.answer_cells(self.problem, answer), reasons)
-        yield from _rest(len(asked) - limits.PICTURED_ROWS, "query", "queries")
-        if asked and self._standing() and result.assumption:
+        yield from _not_shown(len(asked) - limits.PICTURED_QUERIES, "query", "queries")
+        if asked and self._has_version_space() and result.assumption:
             yield Paragraph(f"All this holds {result.assumption}.", role="faint")
 
-    def _standing(self) -> bool:
+    def _has_version_space(self) -> bool:
         """Tell whether there is a version space that has not collapsed."""
         return any(self.result.version_spaces().values())
 
     def _next(self) -> Document:
         result = self.result
-        if not self._standing():
+        if not self._has_version_space():
             return
         if too_slow(result):
             raise LimitError("this takes long with so many examples; `induce next` does it")
@@ -147,28 +162,14 @@ class Page:
         yield Slides(shown)
 
     def _examples(self) -> Document:
-        problem, count = self.problem, len(self.problem.labels)
-        # Each object's conditions follow its values.
-        given = [
-            p for p in zip(problem.layout, problem.examples.columns, strict=True) if p[0].given
-        ]
-        rows: list[list[Text]] = []
-        for row, label in enumerate(problem.labels[: limits.PICTURED_ROWS]):
-            values = [a.spell(a.decode(column.item(row))) for a, column in given[:_COLUMNS]]
-            name = Span(problem.classes[label], label_role(problem, label))
-            number = Span(str(row + 1), "faint")
-            if isinstance(problem, RelationalProblem):
-                values = [problem.atoms[row].text.strip()]
-            rows.append([number, name, *values])
-        if count:
-            names = [a.name for a, _ in given[:_COLUMNS]] or ["example"]
-            yield Table(rows, ["", "label", *names], right=[0])
-            yield from _rest(count - limits.PICTURED_ROWS, "example")
-            yield from _rest(len(given) - _COLUMNS, "column")
+        if len(self.problem.labels):
+            yield self._table
+            given = len(self.problem.given) * self.problem.language.count
+            yield from _not_shown(given - len(self._table.columns), "column")
 
 
-def _attempted(part: Callable[[], Document]) -> list[Block]:
-    """Return a section's content. What is refused costs the reader only that section."""
+def _section_blocks(part: Callable[[], Document]) -> list[Block]:
+    """Return a section's content. After a refusal, it ends with the reason."""
     done = []
     try:
         for block in part():
@@ -178,6 +179,6 @@ def _attempted(part: Callable[[], Document]) -> list[Block]:
     return done
 
 
-def _rest(count: int, noun: str, nouns: str = "") -> Document:
+def _not_shown(count: int, noun: str, nouns: str = "") -> Document:
     if count > 0:
         yield Paragraph(f"Not shown: the other {plural(count, noun, nouns)}.", role="faint")

@@ -16,7 +16,7 @@ from induce.learners.version_space import version_space
 from induce.pictures.lattices import Diagram, diagram_of, specific_only
 from induce.pictures.picture import Picture
 from induce.pictures.planes import plane
-from induce.pictures.regions import is_planar, window
+from induce.pictures.regions import is_planar
 
 _TOO_LARGE = "S and G grow too large to follow step by step"
 
@@ -32,15 +32,14 @@ def slides(result: Result) -> tuple[list[Slide], str]:
     if not result.traced:
         raise InduceError("only a version space and Find-S have a trace, for one concept")
     problem, drawn = result.problem, list[Picture | Diagram]()
-    frame = window(problem) if is_planar(problem) else None
     steps, cut = _steps(result)
     for before, step in zip([steps[0], *steps], steps, strict=False):
         new = {*step.S} - {*before.S} | {*step.G} - {*before.G}
         seen = problem.take(np.arange(step.example))
         space = version_space(seen) if result.traced == "SG" else None
-        if frame:
+        if is_planar(problem):
             so_far = space or MostSpecific(seen, tuple(step.S))
-            drawn.append(plane(so_far, frame, step.example - 1 if step.example else None))
+            drawn.append(plane(so_far, problem, step.example - 1 if step.example else None))
         else:
             drawn.append(diagram_of(space, step, new) if space else specific_only(step, new))
     sizes = [each.size for each in drawn if isinstance(each, Diagram)]  # planes have one size
@@ -64,9 +63,9 @@ def _steps(result: Result) -> tuple[list[TraceStep], str]:
     problem, find_s = result.problem, result.traced == "S"
     count = int(problem.positive.sum()) if find_s else len(problem.labels)
     # A step may move each member of a boundary in about this many ways.
-    ways = sum(a.cardinality if a.kind == "nominal" else 2 for a in problem.layout)
+    ways = sum(2 if a.ordered else a.cardinality for a in problem.layout)
     # With several terms a member's successors multiply, and are compared with each other.
-    terms, others = problem.language.terms, sum(a.kind == "nominal" for a in problem.layout)
+    terms, others = problem.language.terms, sum(not a.ordered for a in problem.layout)
     successors = math.comb(ways - others + terms - 1, terms) if terms > 1 and not find_s else 0
     steps: list[TraceStep] = []
     spent = 0

@@ -1,6 +1,7 @@
 """Users' text in a figure or a page: made safe, measured and wrapped."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 
 from induce.errors import printable, width
@@ -8,16 +9,16 @@ from induce.pictures import theme
 
 _LETTERS = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 _RIGHT_TO_LEFT = re.compile(f"[{_LETTERS}]+(?: [{_LETTERS}]+)*")
-_STEERING = re.compile("[\u202a-\u202e\u2066-\u2069\u2028\u2029\ufffe\uffff]")
+_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069\u2028\u2029\ufffe\uffff]")
 
 
 def harmless(text: str) -> str:
-    """Spell out the characters that could steer the display, or that XML forbids."""
-    return _STEERING.sub(lambda match: ascii(match[0])[1:-1], printable(text))
+    """Spell out the characters that change the direction of text, or that XML forbids."""
+    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], printable(text))
 
 
-def fenced(text: str, before: str = "\u200e", after: str = "\u200e") -> str:
-    """Fence right-to-left words off, or else `3 <= x <= 5` comes out with its parts mixed up."""
+def isolated(text: str, before: str = "\u200e", after: str = "\u200e") -> str:
+    """Isolate right-to-left words, or else `3 <= x <= 5` comes out with its parts mixed up."""
     return _RIGHT_TO_LEFT.sub(lambda match: before + match[0] + after, text)
 
 
@@ -26,24 +27,53 @@ def measure(text: str) -> float:
     return sum(map(_advance, text))
 
 
-def wrap(text: str, room: float, most: int = 2) -> list[str]:
-    """Break text into at most `most` lines of `room` points. What is too long loses its middle,
-    since long names tend to differ at their ends."""
-    text, lines = harmless(text), list[str]()
-    while (fit := _fitting(text, room)) < len(text) and len(lines) < most - 1:
+def wrap(text: str, room: float, most: int = 2, among: Iterable[str] = ()) -> list[str]:
+    """Break text into at most `most` lines of `room` points. What is too long loses its middle.
+
+    If another text `among` those given would then look the same, the places where they differ are
+    kept, even if that takes more lines.
+    """
+    text = harmless(text)
+    lines = _lines(text, room, most)
+    if (fit := _fitting(last := lines[-1], room)) < len(last):
+        head = len(text) - len(last) + min(fit, _fitting(last, room * 0.35))
+        tail = len(text) - _fitting(last[::-1], room * 0.6)
+        alike = [
+            other
+            for other in map(harmless, among)
+            if other != text and other.startswith(text[:head]) and other.endswith(text[tail:])
+        ]
+        if alike:
+            lines = _lines(_differences(text, alike, room), room, len(text))
+        else:
+            lines[-1] = f"{text[len(text) - len(last) : head]}…{text[tail:]}"
+    return [*map(isolated, lines)]
+
+
+def clip(text: str, room: float, among: Iterable[str] = ()) -> str:
+    """Shorten text to one line of `room` points, or more if it takes that to tell it apart."""
+    return "\n".join(wrap(text, room, 1, among))
+
+
+def _lines(text: str, room: float, most: int) -> list[str]:
+    """Break text at spaces, where it has any. The last of `most` lines takes all that is left."""
+    lines: list[str] = []
+    while (fit := max(1, _fitting(text, room))) < len(text) and len(lines) < most - 1:
         space = text.rfind(" ", fit // 2, fit + 1)
         cut = space if space > 0 else fit
         lines.append(text[:cut])
         text = text[cut:].lstrip()
-    if fit < len(text):
-        head, tail = _fitting(text, room * 0.35), _fitting(text[::-1], room * 0.6)
-        text = f"{text[:head]}…{text[len(text) - tail :]}"
-    return [*map(fenced, [*lines, text])]
+    return [*lines, text]
 
 
-def clip(text: str, room: float) -> str:
-    """Shorten text to one line of `room` points."""
-    return wrap(text, room, 1)[0]
+def _differences(text: str, others: Iterable[str], room: float) -> str:
+    """Cut text down to its ends and the places where it first differs from each of the others."""
+    reach = max(4, _fitting(text, room) // 5)
+    kept = {*range(2 * reach), *range(len(text) - reach, len(text))}
+    for other in others:
+        at = next((at for at, c in enumerate(text) if other[at : at + 1] != c), len(text))
+        kept.update(range(at - reach // 2, at + reach))
+    return "".join(c if at in kept else "…" * (at - 1 in kept) for at, c in enumerate(text))
 
 
 def _fitting(text: str, room: float) -> int:
