@@ -16,7 +16,8 @@ without final zeros, and Order compares the version with that release itself.
 
 text_place(date, Text, Place) :-
     split_string(Text, "-T :", "", Parts),
-    maplist(number_string, Given, Parts),
+    Parts = [Digits|_], string_length(Digits, 4),
+    maplist(decimal, Given, Parts),
     append(Given, Zeros, [Year, Month, Day, Hour, Minute, Second]),
     memberchk(Zeros, [[], [0], [0, 0, 0]]),
     maplist(integer, [Year, Month, Day, Hour, Minute]),
@@ -28,6 +29,7 @@ text_place(version(Known), Text, Place) :-
     (   nth0(Rank, Known, known(Text, _, _))
     ->  Place = Rank
     ;   release(Text, Release),
+        \+ lost_zero(Text, Known),
         findall(x, ( member(known(_, Other, Order), Known), Other-Order @< Release-(=) ), Earlier),
         length(Earlier, Rank),
         (   nth0(Rank, Known, known(_, Release, =)) -> Place = Rank
@@ -39,11 +41,23 @@ text_place(version(Known), Text, Place) :-
 
 release(Text, Release) :-
     split_string(Text, ".", "vV", Parts),
-    maplist(number_string, Numbers, Parts),
-    maplist(integer, Numbers),
+    maplist(decimal, Numbers, Parts),
     append(Release, Zeros, Numbers),
     maplist(==(0), Zeros),
     !.
+
+%   3.1 may be what a program that takes versions for numbers has left of 3.10.
+
+lost_zero(Text, Known) :-
+    split_string(Text, ".", "", [_, _]),
+    atom_concat(Text, '0', Longer),
+    memberchk(known(Longer, _, _), Known).
+
+%   Prolog's own syntax would also take a sign, 0x2 and 1_0.
+
+decimal(Number, Text) :-
+    split_string(Text, "", "0123456789.", [""]),
+    number_string(Number, Text).
 
 %!  place_text(+Line, +Place, -Text) is semidet.
 %

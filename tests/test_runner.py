@@ -114,6 +114,14 @@ def test_an_interrupted_run_is_not_saved(cli, model):
     assert (cli("ask", model, "--run", command).status, model.read_text()) == (130, KNOWN)
 
 
+def test_a_failure_that_an_interrupt_leaves_unchecked_is_named(cli, model):
+    model.write_text(KNOWN)
+    command = '[ "$INDUCE_OS $INDUCE_DB $INDUCE_TLS" = "mac my on" ] && exit 130; exit 1'
+    status, _, err = cli("ask", model, "--run", command)
+    assert (status, model.read_text()) == (130, KNOWN)
+    assert "2.log` is not saved" in err
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_ending_induce_loses_no_result_and_leaves_nothing_running(model, number):
     command = "echo x >> count; [ $(wc -l < count) -lt 3 ] || { sleep 60 & echo $! > pid; wait; }"

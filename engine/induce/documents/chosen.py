@@ -24,7 +24,7 @@ def describe(result: SingleHypothesis, limit: int) -> Document:
     subject = "It" if count == 1 else "Each" if result.alike else "The one with the fewest errors"
     examples = plural(len(problem.labels), "example")
     if result.consistent:
-        yield Paragraph(f"{subject} fits all {examples}.")
+        yield Paragraph(f"{subject} {'may fit' if result.unchecked else 'fits'} all {examples}.")
     else:
         errors = Span(f"{result.errors:,} of {examples}", "negative")
         yield Paragraph(f"{subject} gets ", errors, f" wrong: {numbered(result.misclassified)}.")

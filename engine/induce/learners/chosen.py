@@ -8,7 +8,7 @@ import numpy as np
 from induce import limits
 from induce.learners.decision_builders import between
 from induce.learners.decision_list import DecisionList
-from induce.learners.missing import assumed, needing_unseen, seen_values_only
+from induce.learners.missing import assumed, needing_unseen, seen_values_only, unchecked_examples
 from induce.learners.result import Part, RowResult, hypothesis_parts, length_of, verdict_name
 from induce.logic.coverage import Coverage
 from induce.model.answers import DOUBT, Answers, Votes
@@ -45,7 +45,12 @@ class SingleHypothesis(RowResult):
 
     @property
     def assumption(self) -> str:
-        return assumed(self.problem, self.needing_unseen)
+        return assumed(self.problem, self.needing_unseen, self.unchecked)
+
+    @cached_property
+    def unchecked(self) -> list[int]:
+        """The examples that are fitted only if their conditions can be as is needed."""
+        return [] if self.collapsed else unchecked_examples(self.problem)
 
     @cached_property
     def needing_unseen(self) -> list[int]:
@@ -103,6 +108,8 @@ class SingleHypothesis(RowResult):
             "errors": self.errors,
             "exact": self.exact,
         }
+        if self.unchecked:
+            found["unchecked"] = self.unchecked
         if len(self.hypotheses) != 1:
             found["hypotheses"] = [h.as_json() for h in self.hypotheses[:limit]]
         return found if self.gap is None else found | {"gap": self.gap}

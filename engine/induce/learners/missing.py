@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from induce import bits
 from induce.learners.result import numbers
+from induce.logic.completions import unchecked
 from induce.logic.coverage import MAY, MUST, Coverage
 from induce.model.hypotheses import Hypothesis
 from induce.model.problem import Problem
@@ -37,8 +38,14 @@ def needing_unseen(problem: Problem, closed: Problem, hypothesis: Hypothesis) ->
     return [*numbers(bits.unpack(wrong_if_closed & ~wrong, len(problem.labels))).tolist()]
 
 
-def assumed(problem: Problem, unseen: list[int]) -> str:
-    """Say what answers rest on: the language, and that the `unseen` examples hold new values."""
+def unchecked_examples(problem: Problem) -> list[int]:
+    """Return the examples, counted from 1, of which it is not known that any hypothesis fits."""
+    return [*numbers(unchecked(problem)).tolist()] if problem.condition_places else []
+
+
+def assumed(problem: Problem, unseen: list[int], unchecked: list[int]) -> str:
+    """Say what answers rest on: the language, and what some examples' missing values must be."""
     text = problem.language.assumption(problem.tolerate)
     new = f", and that the empty cells of {numbered(unseen)} hold a value seen nowhere"
-    return text + new * bool(unseen)
+    hope = f", and that the missing values of {numbered(unchecked)} can suit the conditions"
+    return text + new * bool(unseen) + f"{hope} (there are too many to try)" * bool(unchecked)

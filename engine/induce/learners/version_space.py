@@ -11,7 +11,7 @@ from induce import bits, limits
 from induce.errors import InduceError, LimitError
 from induce.learners import decision_builders as build
 from induce.learners.decision_list import DecisionList
-from induce.learners.missing import assumed, needing_unseen, seen_values_only
+from induce.learners.missing import assumed, needing_unseen, seen_values_only, unchecked_examples
 from induce.learners.result import SHOWN, Part, RowResult, hypothesis_parts, length_of
 from induce.logic.confirm import confirm, confirm_instances, confirm_order
 from induce.logic.coverage import Coverage
@@ -78,7 +78,12 @@ class VersionSpace(RowResult):
 
     @property
     def assumption(self) -> str:
-        return assumed(self.problem, self.needing_unseen)
+        return assumed(self.problem, self.needing_unseen, self.unchecked)
+
+    @cached_property
+    def unchecked(self) -> list[int]:
+        """The examples that are fitted only if their conditions can be as is needed."""
+        return [] if self.collapsed else unchecked_examples(self.problem)
 
     @cached_property
     def needing_unseen(self) -> list[int]:
@@ -242,6 +247,8 @@ class VersionSpace(RowResult):
             "conflict": self.conflict,
             "assumption": self.assumption,
         }
+        if self.unchecked:
+            found["unchecked"] = self.unchecked
         if count.log2_interval:
             found["log2_size_interval"] = list(count.log2_interval)
         if self.problem.language.optional_terms:

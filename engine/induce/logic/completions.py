@@ -45,6 +45,15 @@ def undecided(problem: Problem, rows: Rows) -> Flags:
     return flags
 
 
+def unchecked(problem: Problem) -> Flags:
+    """Flag the examples with an undecided condition whose completions cannot all be tried.
+
+    The condition is then taken to be true or false as a hypothesis needs, which it may never be.
+    """
+    completions = complete(problem, problem.examples)
+    return completions.some(undecided(problem, completions.rows))
+
+
 def complete(problem: Problem, rows: Rows) -> Completions:
     """Fill in, in every way, the missing values that each row's undecided conditions read.
 

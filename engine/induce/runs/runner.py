@@ -154,6 +154,11 @@ class Runner:
                 outcome = process.outcome()
                 if not outcome or False in self.seen | self._checked:
                     self._save(slot, outcome)
+                else:
+                    say(
+                        f"the failure in `{process.log}` is not saved,"
+                        " since the command has not been seen to pass"
+                    )
 
     def _check(self, fails: bool) -> None:
         """Rerun known failures, or known passes, until the command agrees with one.

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from induce.errors import LimitError
-from induce.logic.completions import complete, undecided
+from induce.logic.completions import complete, unchecked, undecided
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE, Votes
 from induce.model.hypotheses import Hypothesis
 from induce.model.problem import Problem
@@ -25,10 +25,12 @@ def joint_examples(problem: Problem) -> Rows:
     """Return the examples whose fit depends on how their conditions and values go together.
 
     One conjunction covers every completion just if each of its constraints does, so there a
-    negative example does not count.
+    negative example counts only if its completions cannot be tried.
     """
     flags = undecided(problem, problem.examples)
-    return problem.examples.take(flags & problem.positive if problem.language.single else flags)
+    if problem.language.single and (flags & ~problem.positive).any():
+        flags &= problem.positive | unchecked(problem)
+    return problem.examples.take(flags)
 
 
 def _joint_verdicts(space: Space, method: type[Space], rows: Rows) -> Verdicts:
@@ -57,7 +59,8 @@ class JointSatVersionSpace(SatVersionSpace):
             return super().count()
         if self._listed:
             return self._listed.count()
-        return Count.of(1) if self.converged() else Count(exact=False)
+        sole = self.converged() and not unchecked(self.problem).any()
+        return Count.of(1) if sole else Count(exact=False)
 
     def votes(self, rows: Rows) -> Votes:
         joint = np.full(len(rows), self._joint)
