@@ -17,7 +17,7 @@ lint: $(VENV)/.dev
 
 bench: swipl $(VENV)/.dev
 	$(BIN)/pip install -q -e '.[bench]'
-	for name in spaces tables concept_files repl background trains estimators exports growth; do \
+	for name in spaces tables concept_files repl background trains estimators exports growth intervals slowest; do \
 		$(BIN)/python benchmarks/$$name.py || exit 1; \
 	done
 	$(BIN)/python benchmarks/rules.py large
