@@ -17,7 +17,7 @@ from induce.files import folder
 from induce.logic import bridge
 from induce.logic.background import Background, background_of
 from induce.logic.standalone import standalone
-from induce.logic.terms import Text, encode
+from induce.logic.terms import PrologString, encode
 from induce.model.problem import Snippet
 
 
@@ -189,7 +189,7 @@ def test_ctrl_c_stops_a_running_goal(monkeypatch):
 
 def test_brackets_in_quotes_and_comments_do_not_nest():
     text = "% (\n/* [ */ p('('). p(0'(). p(\"\\\"{\").\n" * 200
-    assert values(text) == ["(", 40, Text('"{')]
+    assert values(text) == ["(", 40, PrologString('"{')]
 
 
 def test_a_place_counts_from_the_start_of_its_block():
@@ -222,7 +222,7 @@ def test_a_rule_with_a_mistake_is_neither_run_nor_exported():
 
 def test_operators_and_flags_stay_in_their_background():
     load(":- op(700, xfx, likes), set_prolog_flag(double_quotes, codes).")
-    assert values('p("a").') == [Text("a")]
+    assert values('p("a").') == [PrologString("a")]
     with pytest.raises(InduceError, match="not valid Prolog"):
         load("a likes b.")
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from induce import limits
 from induce.errors import InduceError, LimitError, SeveralErrors
 from induce.read.concept import parse_concept, parse_instance, with_language
-from induce.read.dsl.rows import Cells
+from induce.read.dsl.rows import UnreadRows
 from test_concept_language import CAR, CLAUSES, problem_of
 
 WEATHER = """\
@@ -229,6 +229,6 @@ def test_cutting_rows_in_bulk_agrees_with_the_grammar(case):
 
     in_bulk = read()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Cells, "_learn", lambda *_: None)
+        patch.setattr(UnreadRows, "_learn", lambda *_: None)
         patch.setattr("induce.read.dsl.examples.plain_numbers", lambda *_: None)
         assert read() == in_bulk

@@ -10,7 +10,7 @@ from induce.errors import InduceError
 from induce.export.concept import concept_text
 from induce.model.instances import encode, instance_json, instance_text
 from induce.model.languages import Dnf
-from induce.model.languages.clauses import Clauses
+from induce.model.languages.clauses import HornClauses
 from induce.read.concept import load_concept, parse_concept, parse_instance, with_language
 
 CAR = """\
@@ -176,7 +176,7 @@ queries { east(t3) }
 
 def test_prolog_stays_unread_and_keeps_its_place():
     problem = parse_concept(CLAUSES)
-    assert problem.language == Clauses()
+    assert problem.language == HornClauses()
     assert problem.bias.modes[1][:2] == ("wheels", (("+", "car"), ("=", "count"), ("-", "axle")))
     assert problem.abducibles == (("rain", 0), ("broken", 1))
     assert problem.labels.tolist() == [1, 0]

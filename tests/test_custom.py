@@ -79,7 +79,7 @@ def test_the_commands_work_on_it(cli, tmp_path):
             "division by zero, in a rule for `beside/3`, on `6`",
         ),
         ("language custom", "language custom\ntolerate 1", "`language custom` cannot tolerate"),
-        ("integer 0..23", "integer", "filled in too many ways"),
+        ("integer 0..23", "integer", "too many completions"),
     ],
 )
 def test_a_faulty_language_gets_a_message(old, new, message):

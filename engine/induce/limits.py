@@ -42,8 +42,8 @@ ENUMERATED = 200_000  # hypotheses that `enumeration` and `list-then-eliminate` 
 BOUNDARY = 10**8  # in `candidate-elimination`: pairs of members of S or G, times their width
 BOUNDARY_MOVES = 500_000  # and the ways to move one member, times the attributes
 UNBIASED_TRACE = 200  # examples
-UNBIASED_STEPS = 1_000_000  # to count the labellings of instances that gaps tie together
-UNBIASED_COMPLETIONS = 500_000  # ways of filling all the gaps, in `language unbiased`
+UNBIASED_STEPS = 1_000_000  # to count the labellings of instances that missing values link
+UNBIASED_COMPLETIONS = 500_000  # of all the missing values, in `language unbiased`
 
 # `diagnose`.
 STRENGTH = 6
@@ -76,7 +76,7 @@ MODEL_COMBINATIONS = 100_000  # forbidden by a PICT model, or jobs of a matrix w
 PROLOG_STACK_BYTES = 512 * 2**20
 PROLOG_TABLE_BYTES = 256 * 2**20
 BACKGROUND_RULES = 10_000  # facts do not count
-CUSTOM_COMPLETIONS = 10_000  # of the gaps of one instance, in `language custom`
+CUSTOM_COMPLETIONS = 10_000  # of one instance's missing values, in `language custom`
 GOAL_INFERENCES = 5_000_000  # for one goal of the user's, on one instance
 GOAL_SECONDS = 5  # of CPU; only inferences on huge terms can reach this first
 COMPLETIONS = 1_000  # of the missing values that conditions read in one instance

@@ -1,6 +1,6 @@
 :- module(custom,
           [ hold_each/4,                % +Module, +Name, +Pairs, -Flags
-            match_each/5,               % +Module, +Gaps, +Hypotheses, +Choices, -Flags
+            match_each/5,               % +Module, +Missing, +Hypotheses, +Choices, -Flags
             moves/5                     % +Module, +Name, +Hypothesis, +Choices, -Hypotheses
           ]).
 :- use_module('../background/background', [answers/3, bounded/2, runnable/3]).
@@ -9,7 +9,7 @@
 /** <module> The subroutines of a user's own language, in batches
 
 The user's predicates see only whole instances. *Choices* stands for an instance
-with gaps: it lists Attribute-Values, the values that each attribute may have.
+with missing values: it lists Attribute-Values, the values that each attribute may have.
 */
 
 %!  hold_each(+Module, +Name, +Pairs, -Flags) is det.
@@ -19,14 +19,14 @@ with gaps: it lists Attribute-Values, the values that each attribute may have.
 hold_each(Module, Name, Pairs, Flags) :-
     findall(Flag, ( member(A-B, Pairs), flag_of(holds(Module, Name, A, B), Flag) ), Flags).
 
-%!  match_each(+Module, +Gaps, +Hypotheses, +Choices, -Flags) is det.
+%!  match_each(+Module, +Missing, +Hypotheses, +Choices, -Flags) is det.
 %
-%   Flags say whether each hypothesis matches some completion (Gaps is `may`) or all (`must`).
+%   Flags say whether each hypothesis matches some completion (Missing is `may`) or all (`must`).
 
-match_each(Module, Gaps, Hypotheses, Choices, Flags) :-
+match_each(Module, Missing, Hypotheses, Choices, Flags) :-
     findall(Flag,
             ( member(Hypothesis, Hypotheses),
-              flag_of(matches(Gaps, Module, Hypothesis, Choices), Flag) ),
+              flag_of(matches(Missing, Module, Hypothesis, Choices), Flag) ),
             Flags).
 
 matches(may, Module, Hypothesis, Choices) :-

@@ -8,7 +8,7 @@ from induce import api
 from induce.cli import options as shared
 from induce.cli import running
 from induce.cli.candidates import add_candidates, read_candidates
-from induce.cli.teachers import Person, Stopped
+from induce.cli.teachers import Person, Quit
 from induce.diagnosis.investigation import Investigation
 from induce.diagnosis.result import Diagnosis
 from induce.documents.blocks import BLANK, Document, Paragraph
@@ -67,7 +67,7 @@ def run(options: Namespace) -> None:
 
 def _ask_person(halving: Halving, store: Store) -> None:
     person = Person(halving.problem)
-    with suppress(Stopped):
+    with suppress(Quit):
         while batch := halving.ask(1):
             problem, asked = halving.problem, batch[0]
             label = person.label(f"{question_text(problem, asked.question)}; {asked.purpose}")

@@ -7,7 +7,7 @@ from induce.model.problem import Problem
 from induce.runs.runner import say
 
 
-class Stopped(Exception):
+class Quit(Exception):
     """The person has had enough."""
 
 
@@ -39,4 +39,4 @@ class Person:
             if word in ("s", "skip"):
                 return None
             if not line or word in ("q", "quit"):
-                raise Stopped
+                raise Quit

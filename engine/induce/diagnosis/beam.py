@@ -3,8 +3,8 @@
 import numpy as np
 
 from induce import bits
-from induce.diagnosis.settings import Condition, Term, parts
-from induce.diagnosis.table import BACKGROUND, CAUSE, Counts, Nats, Table
+from induce.diagnosis.settings import Conditions, LevelCondition, parts
+from induce.diagnosis.table import BACKGROUND, CAUSE, Counts, Nats, RunTable
 from induce.model.rows import Indices
 
 _WIDTH = 24
@@ -16,10 +16,10 @@ _FINALISTS = 4
 class Beam:
     """Proposes terms that would shorten the code of some runs, were those the background."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: RunTable) -> None:
         self.table, settings = table, table.settings
         failing = table.levels[_spread(table.numbers(table.failed), 4 * _SAMPLE)]
-        self.literals: list[Condition] = [
+        self.literals: list[LevelCondition] = [
             setting.condition(levels)
             for setting in settings.varying
             for levels in dict.fromkeys(setting.literals(failing[:, setting.index]))
@@ -28,16 +28,16 @@ class Beam:
         packed = b"".join(table.admitted(c).to_bytes(width, "little") for c in self.literals)
         self._bytes = np.frombuffer(packed, np.uint8).reshape(-1, width)
         self._costs = np.array([condition.cost for condition in self.literals])
-        self._found: dict[tuple[int, int, bool], list[Term]] = {}
+        self._found: dict[tuple[int, int, bool], list[Conditions]] = {}
 
-    def terms(self, failures: int, passes: int, exact: bool = False) -> list[Term]:
+    def terms(self, failures: int, passes: int, exact: bool = False) -> list[Conditions]:
         """Return the best few terms found, best first. With `exact`, they cover no pass."""
         key = failures, passes, exact
         if key not in self._found:
             self._found[key] = self._search(*key) if failures and passes and self.literals else []
         return self._found[key]
 
-    def _search(self, failures: int, passes: int, exact: bool) -> list[Term]:
+    def _search(self, failures: int, passes: int, exact: bool) -> list[Conditions]:
         table, settings = self.table, self.table.settings
         totals = failures.bit_count(), passes.bit_count()
         sampled = [

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from induce.diagnosis.possible import Listed, Possible
-from induce.diagnosis.settings import Levels, Setting, Settings, Term
-from induce.diagnosis.table import Table
+from induce.diagnosis.settings import Conditions, Levels, Setting, Settings
+from induce.diagnosis.table import RunTable
 from induce.model.rows import Indices
 
 _CHUNK = 2**22  # runs times sets of settings, in one step
@@ -68,7 +68,7 @@ class Combinations:
                 places = places[(digits >= 0)[:, self.sets].all(axis=2)]
             self.open[places] = False
 
-    def close_runs(self, table: Table, runs: int) -> None:
+    def close_runs(self, table: RunTable, runs: int) -> None:
         """Close what many runs have: some of them close most, and bit sets check the rest."""
         numbers = np.random.default_rng(0).permutation(table.numbers(runs))
         done = 0
@@ -81,7 +81,7 @@ class Combinations:
             self.close(table.levels[numbers[done : 2 * done + 500]])
             done = 2 * done + 500
 
-    def close_under(self, term: Term) -> None:
+    def close_under(self, term: Conditions) -> None:
         """Close the combinations that meet a term, whatever the other settings are."""
         positions = {setting: at for at, setting in enumerate(self.varied)}
         if len(term) > self.strength or any(c.setting not in positions for c in term):
@@ -108,12 +108,12 @@ class Combinations:
         ]
         return [*map(dict, map(zip, self.columns[members].tolist(), levels.tolist()))]
 
-    def term(self, place: int) -> Term:
+    def term(self, place: int) -> Conditions:
         """Return the combination at a place."""
         (levels,) = self.combinations(np.array([place]))
         return tuple(self.settings[i].condition(1 << level) for i, level in levels.items())
 
-    def reachable(self, place: int, possible: Possible, outside: Sequence[Term]) -> bool:
+    def reachable(self, place: int, possible: Possible, outside: Sequence[Conditions]) -> bool:
         """Say whether a run can have a combination. If not, close all that fail for that reason."""
         term = self.term(place)
         if possible.find(term, outside) is not None:
@@ -126,7 +126,7 @@ class Combinations:
         self.open[place] = False
         return False
 
-    def restrict(self, possible: Possible, outside: Sequence[Term]) -> None:
+    def restrict(self, possible: Possible, outside: Sequence[Conditions]) -> None:
         """Close the combinations that plainly no run can have. `reachable` finds any others."""
         if isinstance(possible, Listed):
             wanted = self.open.copy()
@@ -136,7 +136,7 @@ class Combinations:
             for term in (*possible.forbidden, *outside):
                 self.close_under(term)
 
-    def untried(self, possible: Possible, outside: Sequence[Term]) -> Iterator[Term]:
+    def untried(self, possible: Possible, outside: Sequence[Conditions]) -> Iterator[Conditions]:
         """Yield the open combinations that a run can have."""
         place = -1
         while (rest := self.open[place + 1 :]).any():

@@ -6,9 +6,9 @@ from functools import reduce
 from operator import and_
 
 from induce import bits
-from induce.diagnosis.settings import Term
+from induce.diagnosis.settings import Conditions
 
-Run = list[int]
+PartialRun = list[int]
 
 _STALL = 600  # moves without success, after which the last complete set of runs stands
 _MOVES = 5_000
@@ -16,8 +16,11 @@ _TABU = 4
 
 
 def compacted(
-    runs: list[Run], wanted: Sequence[dict[int, int]], outside: Sequence[Term], fewest: int
-) -> list[Run]:
+    runs: list[PartialRun],
+    wanted: Sequence[dict[int, int]],
+    outside: Sequence[Conditions],
+    fewest: int,
+) -> list[PartialRun]:
     """Drop one run after another, and change the rest until they have every combination again.
 
     Each of `wanted` maps settings to levels. No run may meet a term of `outside`.
@@ -35,7 +38,7 @@ def compacted(
     ]
     nogoods = [[(c.setting.index, c.levels) for c in term] for term in outside]
 
-    def had_by(run: Run) -> int:
+    def had_by(run: PartialRun) -> int:
         return reduce(and_, map(dict.get, agreeing, run, silent))
 
     best, runs, had = runs, [*runs], [*map(had_by, runs)]

@@ -13,8 +13,8 @@ from induce.diagnosis.kinds import by_kind
 from induce.diagnosis.possible import Constrained, Listed, Possible
 from induce.diagnosis.rivals import Explanations
 from induce.diagnosis.search import Causes, causes_of, exact_causes
-from induce.diagnosis.settings import FEW, Levels, Settings, Term, avoids, level_set
-from induce.diagnosis.table import Table
+from induce.diagnosis.settings import FEW, Conditions, Levels, Settings, avoids, level_set
+from induce.diagnosis.table import RunTable
 from induce.errors import InduceError, did_you_mean
 from induce.logic.conditions import derive, possible
 from induce.model.outcomes import as_runs
@@ -39,7 +39,9 @@ class Evidence:
         more = [skipped, none if candidates is None else candidates]
         self.settings = Settings(problem, more, derived=candidates is not None)
         self.possible = self._possible(candidates)
-        self.table = Table(self.settings, self.settings.levels(problem.examples), problem.positive)
+        self.table = RunTable(
+            self.settings, self.settings.levels(problem.examples), problem.positive
+        )
         self.skipped = self._levels(skipped)
         self.causes, self.invalid = self._causes(()), self._invalid(())
         self._current = True  # they have been sought since the last run
@@ -55,7 +57,7 @@ class Evidence:
         else:
             self.problem = self.problem.plus(derive(self.problem, row), int(failed), message)
             levels = np.vstack([self.table.levels, runs])
-            self.table = Table(self.settings, levels, self.problem.positive)
+            self.table = RunTable(self.settings, levels, self.problem.positive)
             if rethink or message or failed == avoids(self.causes, runs)[0]:
                 self.causes = self._causes(self.causes)
         if (failed is None) == avoids(self.invalid, runs)[0]:
@@ -69,9 +71,9 @@ class Evidence:
         self._current = True
 
     @cached_property
-    def skips(self) -> Table:
+    def skips(self) -> RunTable:
         levels = np.vstack([self.table.levels, self.skipped])
-        return Table(self.settings, levels, np.arange(len(levels)) >= self.table.size)
+        return RunTable(self.settings, levels, np.arange(len(levels)) >= self.table.size)
 
     def _causes(self, earlier: Causes) -> Causes:
         causes, messages = causes_of(self.table, earlier), self.problem.messages
@@ -81,7 +83,7 @@ class Evidence:
         """Return terms that cover the skipped runs, and none that ran."""
         return exact_causes(self.skips, earlier) if len(self.skipped) else ()
 
-    def explanations(self, cause: Term) -> Explanations:
+    def explanations(self, cause: Conditions) -> Explanations:
         return Explanations(self.table, cause, self.causes)
 
     def familiar(self) -> Possible | None:
@@ -115,7 +117,7 @@ class Evidence:
         levels = levels[(levels >= 0).all(axis=1) & avoids(forbidden, levels)]
         return Listed(self.settings, random, levels)
 
-    def _forbidden(self) -> Iterator[Term]:
+    def _forbidden(self) -> Iterator[Conditions]:
         """Yield the problem's forbidden combinations, but for those that no run can have."""
         by_name = {setting.attribute.name: setting for setting in self.settings}
         for combination in self.problem.forbidden:

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from induce import bits
-from induce.diagnosis.possible import Score
+from induce.diagnosis.possible import Objective
 from induce.diagnosis.rivals import Explanations
-from induce.diagnosis.settings import FEW, Condition, Levels
+from induce.diagnosis.settings import FEW, LevelCondition, Levels
 from induce.diagnosis.sweep import swept_levels
 from induce.model.rows import Indices
 
@@ -20,7 +20,7 @@ _KEPT = 1_000  # terms that a run is scored on
 _SPLITS = 300  # ways of splitting a cause that are followed up
 
 
-def _admitted(conditions: Sequence[Condition], levels: Levels) -> NDArray[np.bool_]:
+def _admitted(conditions: Sequence[LevelCondition], levels: Levels) -> NDArray[np.bool_]:
     """Flag the runs that meet each condition. One more row, for no condition, is all true."""
     flags = np.ones((len(conditions) + 1, len(levels)), np.bool_)
     for row, condition in zip(flags, conditions, strict=False):
@@ -28,7 +28,7 @@ def _admitted(conditions: Sequence[Condition], levels: Levels) -> NDArray[np.boo
     return flags
 
 
-class Candidates:
+class Suspects:
     """The short terms that explain a cause's failures, each with its probability."""
 
     def __init__(self, space: Explanations, random: np.random.Generator) -> None:
@@ -59,7 +59,7 @@ class Candidates:
             self.terms, self.weights = self.terms[kept], counts / _KEPT
         self.terms = self.terms[:, : max(1, (self.terms < known).sum(axis=1).max(initial=0))]
 
-    def split(self, pending: Levels) -> Score:
+    def split(self, pending: Levels) -> Objective:
         """Score runs by the chance that they tell two candidates apart, and no pending run does."""
         cells = np.zeros(len(self.terms), np.intp)
         for failing in self._fail(pending).T:
@@ -88,9 +88,9 @@ def _miss_rate(space: Explanations) -> float:
     return (passes + 0.1) / (passes + space.failures.bit_count() + 3)
 
 
-def _weighted_conditions(space: Explanations) -> tuple[list[Condition], NDArray[np.float64]]:
+def _weighted_conditions(space: Explanations) -> tuple[list[LevelCondition], NDArray[np.float64]]:
     """Return conditions that all the failures meet, and how likely each is on its setting."""
-    shares: dict[Condition, float] = {}
+    shares: dict[LevelCondition, float] = {}
     for tightest in space.specific:
         setting, levels = tightest.setting, tightest.levels
         each = dict.fromkeys(setting.plain(levels), 1.0)
@@ -113,7 +113,7 @@ def _steps(room: int) -> dict[int, float]:
     return {step: after - step for step, after in zip(steps, [*steps[1:], room], strict=False)}
 
 
-def variety(space: Explanations, pending: Levels) -> Score:
+def variety(space: Explanations, pending: Levels) -> Objective:
     """Score runs by the levels that they have and the cause's own failures have not had."""
     failing = np.vstack([space.table.of(space.failures), pending])
     unseen = {}
@@ -130,7 +130,7 @@ def variety(space: Explanations, pending: Levels) -> Score:
     return lambda levels: sum((f[levels[:, i]] for i, f in unseen.items()), np.zeros(len(levels)))
 
 
-def splits(space: Explanations, pending: Levels, ways: int) -> Score:
+def splits(space: Explanations, pending: Levels, ways: int) -> Objective:
     """Score runs by how many splits of a cause they would refute by failing.
 
     A split is up to `ways` other conditions, of which each of its failures meets one. The cause

@@ -10,7 +10,7 @@ from induce.diagnosis.evidence import Evidence
 from induce.diagnosis.kinds import kinds_among
 from induce.diagnosis.planner import RERUN, Planner
 from induce.diagnosis.result import Cause, Diagnosis, Run, Strength
-from induce.diagnosis.settings import Levels, Term, conjunction
+from induce.diagnosis.settings import Conditions, Levels, conjunction
 from induce.diagnosis.strength import COUNTED, reached
 from induce.errors import InduceError, LimitError
 from induce.logic.confirm import confirm
@@ -116,7 +116,7 @@ class Investigation:
             found.append((Run(row, instance, plan.purpose), plan.levels))
         return found
 
-    def _cause(self, term: Term) -> Cause:
+    def _cause(self, term: Conditions) -> Cause:
         evidence = self._evidence
         table, space = evidence.table, evidence.explanations(term)
         runs, messages = table.covered(term), evidence.problem.messages

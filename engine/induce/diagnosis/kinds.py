@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from induce import bits
 from induce.diagnosis.search import Causes, causes_of
-from induce.diagnosis.settings import Term
-from induce.diagnosis.table import Table
+from induce.diagnosis.settings import Conditions
+from induce.diagnosis.table import RunTable
 
 _MOST = 8  # kinds that one cause is split into
 _LENGTH = 200  # characters of a message that count
@@ -24,7 +24,7 @@ def gist(message: str) -> str:
     return " ".join((telling[0] if telling else message.strip().split("\n")[0]).split())[:_LENGTH]
 
 
-def kinds_among(failures: int, table: Table, messages: NDArray[np.object_]) -> dict[str, int]:
+def kinds_among(failures: int, table: RunTable, messages: NDArray[np.object_]) -> dict[str, int]:
     """Group some failures by kind, the commonest first. Each is named by its commonest message."""
     runs = table.numbers(failures)
     texts = messages[runs].tolist()
@@ -43,7 +43,7 @@ def kinds_among(failures: int, table: Table, messages: NDArray[np.object_]) -> d
     return {names[number]: bits.pack(column == number) for number in commonest}
 
 
-def by_kind(table: Table, causes: Causes, messages: NDArray[np.object_]) -> Causes:
+def by_kind(table: RunTable, causes: Causes, messages: NDArray[np.object_]) -> Causes:
     """Add the causes that only a kind of failure brings out, and split those that mix kinds."""
     left = table.everything ^ table.union(causes)
     kinds = kinds_among(left & table.failed, table, messages) if left & table.failed else {}
@@ -53,19 +53,19 @@ def by_kind(table: Table, causes: Causes, messages: NDArray[np.object_]) -> Caus
     return _split(table, tuple(dict.fromkeys(causes)), messages)
 
 
-def _causes_among(table: Table, failures: int, others: int) -> Causes:
+def _causes_among(table: RunTable, failures: int, others: int) -> Causes:
     runs = table.numbers(failures | others)
     failing = bits.unpack(failures, table.size)[runs]
-    return causes_of(Table(table.settings, table.levels[runs], failing))
+    return causes_of(RunTable(table.settings, table.levels[runs], failing))
 
 
-def _split(table: Table, causes: Causes, messages: NDArray[np.object_]) -> Causes:
+def _split(table: RunTable, causes: Causes, messages: NDArray[np.object_]) -> Causes:
     """Replace each cause whose own failures are of several kinds, if settings tell those apart."""
     found = []
     for term in causes:
         own = table.own(term, causes)
         kinds = [k for k in kinds_among(own, table, messages).values() if k.bit_count() > 1]
-        narrower: list[Term] = []
+        narrower: list[Conditions] = []
         for failures in kinds if len(kinds) > 1 else ():
             others = sum(kinds) ^ failures
             terms = _causes_among(table, failures, others | table.passed & ~table.covered(term))

@@ -14,10 +14,10 @@ import numpy as np
 
 from induce import bits
 from induce.diagnosis.evidence import Evidence
-from induce.diagnosis.experiments import Candidates, splits, variety
-from induce.diagnosis.possible import Possible, Score
+from induce.diagnosis.experiments import Suspects, splits, variety
+from induce.diagnosis.possible import Objective, Possible
 from induce.diagnosis.rivals import Explanations
-from induce.diagnosis.settings import FEW, Levels, Term, conjunction, meets, without
+from induce.diagnosis.settings import FEW, Conditions, Levels, conjunction, meets, without
 from induce.diagnosis.sweep import Sweep
 
 RERUN = "to see whether the result repeats"
@@ -40,7 +40,9 @@ class Planner:
     def __init__(self, evidence: Evidence, possible: Possible, strength: int) -> None:
         self.evidence, self.possible, self.strength = evidence, possible, strength
         self.earlier = evidence.table.size
-        self._done: set[tuple[str, Term, frozenset[Term]]] = set()  # tests with nothing to ask
+        self._done: set[tuple[str, Conditions, frozenset[Conditions]]] = (
+            set()
+        )  # tests with nothing to ask
         self._swept: tuple[object, int] = (None, 0)
 
     def next(self, pending: Sequence[Levels]) -> Plan | None:
@@ -53,7 +55,7 @@ class Planner:
             plan = next(self._plans(), None)
         return plan
 
-    def narrowed(self, cause: Term) -> bool:
+    def narrowed(self, cause: Conditions) -> bool:
         """Say whether one explanation of a cause's failures is far likelier than the others."""
         self._pending = self.evidence.table.levels[:0]
         space = self.evidence.explanations(cause)
@@ -129,7 +131,7 @@ class Planner:
         if self._was_done("narrow", space):
             return
         masked = self._masked(space)
-        score = Candidates(space, self.possible.random).split(self._pending)
+        score = Suspects(space, self.possible.random).split(self._pending)
         failure = space.table.of(space.failures)[-1:]
         near = self.possible.find(space.settings.tightest(failure), masked)
         run = self.possible.best(score, (), masked, [] if near is None else [near])
@@ -146,7 +148,7 @@ class Planner:
         ways = _WAYS[size] if size < min(self.strength, len(_WAYS)) and verb == "settle" else 1
         pending = self._pending[meets(space.cause, self._pending)]
         novel, split = variety(space, pending), splits(space, pending, ways)
-        score: Score = lambda levels: novel(levels) + split(levels) / 100  # noqa: E731
+        score: Objective = lambda levels: novel(levels) + split(levels) / 100  # noqa: E731
         run = self.possible.best(score, space.cause, self._masked(space))
         if run is not None and score(run[None])[0] > 0:
             yield from self._plan(run, verb, space)
@@ -188,7 +190,7 @@ class Planner:
         self._swept = (None if len(self._pending) else {*terms}), passes
         return self._sweeps
 
-    def _masked(self, space: Explanations) -> list[Term]:
+    def _masked(self, space: Explanations) -> list[Conditions]:
         """Return the terms under which a run would say nothing of one cause."""
         terms = [*self.evidence.causes, *self.evidence.invalid]
         if space.table is not self.evidence.table:  # a run that fails is valid all the same
@@ -207,7 +209,7 @@ class Planner:
         )
         return bool(not pending and not skipped and ran < most)
 
-    def _key(self, test: str, space: Explanations) -> tuple[str, Term, frozenset[Term]]:
+    def _key(self, test: str, space: Explanations) -> tuple[str, Conditions, frozenset[Conditions]]:
         return test, space.cause, frozenset(self._masked(space))
 
     def _was_done(self, test: str, space: Explanations) -> bool:

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from induce import bits, limits
 from induce.bits import Flags
 from induce.budget import Budget
-from induce.diagnosis.settings import FEW, Levels, Settings, Term, avoids, meets, parts
-from induce.diagnosis.table import Table
+from induce.diagnosis.settings import FEW, Conditions, Levels, Settings, avoids, meets, parts
+from induce.diagnosis.table import RunTable
 from induce.errors import InduceError, LimitError
 from induce.logic.conditions import possible
 
-Score = Callable[[Levels], NDArray[np.float64]]
+Objective = Callable[[Levels], NDArray[np.float64]]
 Box = dict[int, int]  # for some settings, the levels that are left
 
 
@@ -23,17 +23,17 @@ class Possible(ABC):
 
     def __init__(self, settings: Settings, random: np.random.Generator) -> None:
         self.settings, self.random = settings, random
-        self.forbidden: list[Term] = []
+        self.forbidden: list[Conditions] = []
 
     @abstractmethod
-    def find(self, inside: Term, outside: Sequence[Term]) -> Levels | None:
+    def find(self, inside: Conditions, outside: Sequence[Conditions]) -> Levels | None:
         """Return a configuration, or None if there is none."""
 
     @abstractmethod
-    def sample(self, inside: Term, outside: Sequence[Term]) -> Levels:
+    def sample(self, inside: Conditions, outside: Sequence[Conditions]) -> Levels:
         """Return some configurations to choose from. There are none only if `find` finds none."""
 
-    def climb(self, start: Levels, score: Score, outside: Sequence[Term]) -> Levels:
+    def climb(self, start: Levels, score: Objective, outside: Sequence[Conditions]) -> Levels:
         """Return a configuration that scores at least as well as one from `sample`."""
         return start
 
@@ -42,7 +42,11 @@ class Possible(ABC):
         return True
 
     def best(
-        self, score: Score, inside: Term, outside: Sequence[Term], starts: Sequence[Levels] = ()
+        self,
+        score: Objective,
+        inside: Conditions,
+        outside: Sequence[Conditions],
+        starts: Sequence[Levels] = (),
     ) -> Levels | None:
         """Return a configuration with a high score. `starts` are possible ones worth a look."""
         while len(drawn := self.sample(inside, outside)):
@@ -63,16 +67,16 @@ class Listed(Possible):
     def __init__(self, settings: Settings, random: np.random.Generator, levels: Levels) -> None:
         super().__init__(settings, random)
         levels = np.asfortranarray(levels[random.permutation(len(levels))])
-        self.table = Table(settings, levels, np.zeros(len(levels), np.bool_))
+        self.table = RunTable(settings, levels, np.zeros(len(levels), np.bool_))
 
-    def among(self, inside: Term, outside: Sequence[Term]) -> int:
+    def among(self, inside: Conditions, outside: Sequence[Conditions]) -> int:
         return self.table.covered(inside) & ~self.table.union(outside)
 
-    def find(self, inside: Term, outside: Sequence[Term]) -> Levels | None:
+    def find(self, inside: Conditions, outside: Sequence[Conditions]) -> Levels | None:
         rows = self.among(inside, outside)
         return np.asarray(self.table.levels[bits.lowest(rows)]) if rows else None
 
-    def sample(self, inside: Term, outside: Sequence[Term]) -> Levels:
+    def sample(self, inside: Conditions, outside: Sequence[Conditions]) -> Levels:
         rows = self.table.numbers(self.among(inside, outside))
         chosen = self.random.choice(rows, min(len(rows), 1_000), replace=False)
         return np.asarray(self.table.levels[chosen])
@@ -82,29 +86,29 @@ class Constrained(Possible):
     """Any combination can be run, unless it is `forbidden` or the background rules it out."""
 
     def __init__(
-        self, settings: Settings, random: np.random.Generator, forbidden: Sequence[Term]
+        self, settings: Settings, random: np.random.Generator, forbidden: Sequence[Conditions]
     ) -> None:
         super().__init__(settings, random)
         self.forbidden += forbidden  # grows with what the background turns out to rule out
 
-    def find(self, inside: Term, outside: Sequence[Term]) -> Levels | None:
+    def find(self, inside: Conditions, outside: Sequence[Conditions]) -> Levels | None:
         while (box := self._solve(inside, outside)) is not None:
             found: Levels = self._drawn(box, 1)[0]
             if self.accepts(found):
                 return found
         return None
 
-    def sample(self, inside: Term, outside: Sequence[Term]) -> Levels:
+    def sample(self, inside: Conditions, outside: Sequence[Conditions]) -> Levels:
         drawn = self._drawn(dict(parts(inside)), 64)
         drawn = drawn[self.allows(drawn, outside)]
         while len(drawn) < 16 and (box := self._solve(inside, outside)) is not None:
             drawn = np.vstack([drawn, self._drawn(box, 8)])
         return drawn
 
-    def allows(self, levels: Levels, outside: Sequence[Term]) -> Flags:
+    def allows(self, levels: Levels, outside: Sequence[Conditions]) -> Flags:
         return avoids([*self.forbidden, *outside], levels)
 
-    def climb(self, start: Levels, score: Score, outside: Sequence[Term]) -> Levels:
+    def climb(self, start: Levels, score: Objective, outside: Sequence[Conditions]) -> Levels:
         """Make the best change to one setting, until none helps."""
         varying = self.settings.varying
         columns = np.array([s.index for s in varying for _ in range(min(s.size, FEW))], np.intp)
@@ -149,7 +153,7 @@ class Constrained(Possible):
             drawn[:, index] = left[self.random.integers(len(left), size=count)]
         return drawn
 
-    def _solve(self, inside: Term, outside: Sequence[Term]) -> Box | None:
+    def _solve(self, inside: Conditions, outside: Sequence[Conditions]) -> Box | None:
         """Return a box within `inside` that no term touches, by backtracking."""
         budget = Budget(
             limits.CONSTRAINT_STEPS,

@@ -15,8 +15,8 @@ import numpy as np
 
 from induce import bits
 from induce.diagnosis.possible import Possible
-from induce.diagnosis.settings import FEW, Condition, Levels, Term, parts, without
-from induce.diagnosis.table import Table
+from induce.diagnosis.settings import FEW, Conditions, LevelCondition, Levels, parts, without
+from induce.diagnosis.table import RunTable
 from induce.model.rows import Rows
 from induce.version_space.hitting import Vertex, shortest_first
 
@@ -24,14 +24,14 @@ _EDGES = 2_000  # passes that G is worked out from; all of them then check its m
 
 
 class Rival(NamedTuple):
-    term: Term
+    term: Conditions
     run: Levels  # on which it and the cause differ
 
 
 class Explanations:
     """The terms that explain one cause's own failures about as well as it does."""
 
-    def __init__(self, table: Table, cause: Term, causes: Sequence[Term]) -> None:
+    def __init__(self, table: RunTable, cause: Conditions, causes: Sequence[Conditions]) -> None:
         self.table, self.settings, self.cause = table, table.settings, cause
         self.others = [other for other in causes if other != cause]
         self.failures = table.own(cause, causes)
@@ -40,7 +40,7 @@ class Explanations:
         self.passes = table.passed & ~table.covered(cause)
 
     @cached_property
-    def specific(self) -> Term:
+    def specific(self) -> Conditions:
         """S. It is silent on a setting with many levels, once the failures are spread over them."""
         spoken = {condition.setting for condition in self.cause}
         return tuple(
@@ -52,7 +52,7 @@ class Explanations:
         )
 
     @cached_property
-    def plain(self) -> list[Condition]:
+    def plain(self) -> list[LevelCondition]:
         """The values, groups and ends of intervals that all the failures have in common."""
         found = (c.setting.condition(x) for c in self.specific for x in c.setting.plain(c.levels))
         return [*dict.fromkeys([*self.cause, *found])]
@@ -64,10 +64,10 @@ class Explanations:
         rate = self.table.rate(covered & (self.table.passed | self.failures) & ~self.table.outvoted)
         return 0 if rate in (0, 1) else int(math.log(0.1) / math.log(1 - rate))
 
-    def fits(self, term: Term) -> bool:
+    def fits(self, term: Conditions) -> bool:
         return (self.table.covered(term) & self.passes).bit_count() <= self.slack
 
-    def general(self, most: int) -> list[Term]:
+    def general(self, most: int) -> list[Conditions]:
         """Return members of G over plain conditions, shortest first (Michalski's star)."""
         plain, runs = self.plain, self.table.numbers(self.passes)[:_EDGES]
         if not plain:
@@ -81,7 +81,7 @@ class Explanations:
         terms = (self.settings.term(parts(plain[v] for v in chosen)) for chosen in found)
         return sorted((t for t in terms if t is not None and self.fits(t)), key=self.settings.cost)
 
-    def rivals(self, possible: Possible, invalid: Sequence[Term], most: int) -> list[Rival]:
+    def rivals(self, possible: Possible, invalid: Sequence[Conditions], most: int) -> list[Rival]:
         """Return up to `most` rivals: others in G, then wider and narrower forms of the cause."""
         masked = [*self.others, *invalid]
         terms = dict.fromkeys([*self.general(most + 1), *self._wider(), *self._narrower()])
@@ -91,13 +91,15 @@ class Explanations:
             found.append(Rival(self._reaching(run), run))
         return found
 
-    def _rival(self, term: Term, possible: Possible, masked: list[Term]) -> Rival | None:
+    def _rival(
+        self, term: Conditions, possible: Possible, masked: list[Conditions]
+    ) -> Rival | None:
         for inside, outside in ((term, self.cause), (self.cause, term)):
             if (run := possible.find(inside, [outside, *masked])) is not None:
                 return Rival(term, run)
         return None
 
-    def _wider(self) -> Iterator[Term]:
+    def _wider(self) -> Iterator[Conditions]:
         for condition in self.cause:
             setting, rest = condition.setting, without(self.cause, condition)
             if self.fits(rest):
@@ -117,11 +119,11 @@ class Explanations:
                 if term is not None and self.fits(term):
                     yield term
 
-    def _narrower(self) -> Iterator[Term]:
+    def _narrower(self) -> Iterator[Conditions]:
         for condition in sorted(self.specific, key=lambda condition: condition.cost):
             yield self.settings.term(parts((*self.cause, condition))) or self.cause
 
-    def _beyond(self, possible: Possible, masked: list[Term]) -> Levels | None:
+    def _beyond(self, possible: Possible, masked: list[Conditions]) -> Levels | None:
         """Find a run outside the cause to which S could be stretched without meeting a pass."""
         specific, passing = self.specific, self.table.of(self.passes)
         outside = [
@@ -143,7 +145,7 @@ class Explanations:
                 )
         return possible.find((), [self.cause, *masked, *nogoods])
 
-    def _reaching(self, run: Levels) -> Term:
+    def _reaching(self, run: Levels) -> Conditions:
         """Return a short term that covers the failures and one more run, and no pass."""
         stretched = ((i, levels | 1 << int(run[i])) for i, levels in parts(self.specific))
         term = self.settings.term(stretched) or ()

@@ -6,10 +6,10 @@ from itertools import chain, combinations
 
 from induce import bits, limits
 from induce.diagnosis.beam import Beam
-from induce.diagnosis.settings import FEW, Term, level_set, parts, without
-from induce.diagnosis.table import Table
+from induce.diagnosis.settings import FEW, Conditions, level_set, parts, without
+from induce.diagnosis.table import RunTable
 
-Causes = tuple[Term, ...]
+Causes = tuple[Conditions, ...]
 
 _FEW_RUNS = 2_000  # up to which an exact explanation is sought beside the statistical one
 _FEW_FAILURES = 40  # that such an explanation may have to add
@@ -17,7 +17,7 @@ _BENEFIT = 120  # nats, shared among the runs, by which an exact explanation may
 _AGREEMENT = 1.0  # and nats more for each rerun that agreed with the first run
 
 
-def causes_of(table: Table, earlier: Causes = ()) -> Causes:
+def causes_of(table: RunTable, earlier: Causes = ()) -> Causes:
     """Return the causes of a table's failures. None of a cause's conditions can go.
 
     `earlier` are the causes of fewer of its runs, which the search also starts from.
@@ -33,7 +33,7 @@ def causes_of(table: Table, earlier: Causes = ()) -> Causes:
     return tuple(_tightened(table, term, causes) for term in causes)
 
 
-def exact_causes(table: Table, earlier: Causes = ()) -> Causes:
+def exact_causes(table: RunTable, earlier: Causes = ()) -> Causes:
     """Return terms that cover every failure and no pass, but for outvoted runs."""
     trusted = table.everything ^ table.outvoted
     causes = _Search(table).exact([earlier], table.failed & trusted, table.passed & trusted)
@@ -41,9 +41,9 @@ def exact_causes(table: Table, earlier: Causes = ()) -> Causes:
 
 
 class _Search:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: RunTable) -> None:
         self.table, self.settings, self.beam = table, table.settings, Beam(table)
-        self._costs: dict[frozenset[Term], float] = {}
+        self._costs: dict[frozenset[Conditions], float] = {}
         self._failing = table.of(table.failed)[:_FEW_RUNS]
 
     def cost(self, causes: Causes) -> float:
@@ -55,7 +55,7 @@ class _Search:
     def improved(self, causes: Causes) -> Causes:
         """Add and edit causes, and drop each in turn to search afresh, while that pays."""
         causes = self._grown(causes)
-        tried: set[Term] = set()
+        tried: set[Conditions] = set()
         while (term := next((t for t in causes if t not in tried), None)) is not None:
             tried.add(term)
             causes = self._best(causes, [self._grown(_but(causes, term), avoided=term)])
@@ -125,7 +125,7 @@ class _Search:
                 causes = _but(causes, term)
         return causes
 
-    def _pruned(self, term: Term, passes: int) -> Term:
+    def _pruned(self, term: Conditions, passes: int) -> Conditions:
         for condition in sorted(term, key=lambda condition: -condition.cost):
             if not self.table.covered(without(term, condition)) & passes:
                 term = without(term, condition)
@@ -136,8 +136,8 @@ class _Search:
         best = min(others, key=self.cost, default=causes)
         return best if self.cost(best) < self.cost(causes) - 1e-6 else causes
 
-    def _grown(self, causes: Causes, avoided: Term = ()) -> Causes:
-        edited: set[Term] = set()
+    def _grown(self, causes: Causes, avoided: Conditions = ()) -> Causes:
+        edited: set[Conditions] = set()
         while True:
             before = causes
             if len(causes) < limits.CAUSES:
@@ -166,7 +166,7 @@ class _Search:
                     yield (*causes, term)
                     yield from ((*_but(causes, other), term) for other in ignored)
 
-    def _edits(self, term: Term, causes: Causes) -> Iterator[Causes]:
+    def _edits(self, term: Conditions, causes: Causes) -> Iterator[Causes]:
         others = _but(causes, term)
         yield others
         for condition in term:
@@ -192,11 +192,11 @@ class _Search:
                 yield (*_but(causes, one, other), merged)
 
 
-def _but(causes: Causes, *left_out: Term) -> Causes:
+def _but(causes: Causes, *left_out: Conditions) -> Causes:
     return tuple(term for term in causes if term not in left_out)
 
 
-def _tightened(table: Table, term: Term, causes: Causes) -> Term:
+def _tightened(table: RunTable, term: Conditions, causes: Causes) -> Conditions:
     """Move each end of an interval in to the last value at which the cause has been needed."""
     if not any(condition.setting.ordered for condition in term):
         return term

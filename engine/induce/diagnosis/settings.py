@@ -14,7 +14,7 @@ from operator import or_
 import numpy as np
 from numpy.typing import NDArray
 
-from induce import bits, limits
+from induce import bits
 from induce.bits import Flags
 from induce.logic.coverage import MUST, admitted
 from induce.model.attributes import Attribute, Column
@@ -25,11 +25,10 @@ from induce.model.rows import Rows
 Levels = NDArray[np.int32]  # one configuration, or one to a row
 
 FEW = 16  # levels, up to which each one is tried by itself
-_GRID = 1_025  # levels of a declared range that has too many values to list
 
 
 @dataclass(frozen=True, eq=False)
-class Condition:
+class LevelCondition:
     """A constraint on one setting, with the levels that Prolog says it admits."""
 
     setting: "Setting"
@@ -42,7 +41,9 @@ class Condition:
         return str(conjunction((self,)))
 
 
-Term = tuple[Condition, ...]  # a conjunction: at most one condition for each setting, in order
+Conditions = tuple[
+    LevelCondition, ...
+]  # a conjunction: at most one condition for each setting, in order
 
 
 class Setting:
@@ -54,14 +55,14 @@ class Setting:
         self.index, self.column, self.attribute, self.cells = index, column, attribute, cells
         self.size = len(cells)
         self.every = bits.full(self.size)
-        self._conditions: dict[int, Condition] = {}
+        self._conditions: dict[int, LevelCondition] = {}
 
     def levels_of(self, column: Column) -> Levels:
         """Return the level of each cell, or -1 if it has none."""
         at = self.cells.searchsorted(column).clip(max=self.size - 1)
         return np.where(self.cells[at] == column, at, -1).astype(np.int32)
 
-    def condition(self, levels: int) -> Condition:
+    def condition(self, levels: int) -> LevelCondition:
         """Return the tightest condition that admits some levels. They must not be all."""
         if levels not in self._conditions:
             self._conditions[levels] = self._asked(*self._written(levels))
@@ -98,7 +99,7 @@ class Setting:
         return 1 << level
 
     @cached_property
-    def _groups(self) -> dict[int, Condition]:
+    def _groups(self) -> dict[int, LevelCondition]:
         found = (self._asked(Is(name), math.log(self.size)) for name, _ in self.attribute.groups)
         return {group.levels: group for group in found if group.levels != self.every}
 
@@ -116,10 +117,10 @@ class Setting:
         cost = math.log(math.comb(self.size, count)) + (1.5 if count == self.size - 1 else 2)
         return Not(constraint) if negated else constraint, cost
 
-    def _asked(self, constraint: Constraint, cost: float) -> Condition:
+    def _asked(self, constraint: Constraint, cost: float) -> LevelCondition:
         cells = np.append(self.cells, self.attribute.missing).astype(self.attribute.dtype)
         admits = admitted(self.attribute, constraint, cells, MUST)
-        return Condition(self, constraint, bits.pack(admits[:-1]), admits, cost)
+        return LevelCondition(self, constraint, bits.pack(admits[:-1]), admits, cost)
 
 
 class OrderedSetting(Setting):
@@ -181,7 +182,7 @@ class Settings(Sequence[Setting]):
         self._settings: list[Setting] = []
         tables = [rows for rows in (problem.examples, *more) if len(rows)]
         for column, a in enumerate(problem.attributes):
-            cells = _cells(a, [rows.columns[column] for rows in tables if a.given])
+            cells = a.levels([rows.columns[column] for rows in tables if a.given])
             if len(cells) and a.name not in problem.origin.records and (a.given or derived):
                 kind = OrderedSetting if a.ordered else Setting
                 self._settings.append(kind(len(self._settings), column, a, cells))
@@ -210,11 +211,11 @@ class Settings(Sequence[Setting]):
                 columns[setting.column][:] = cells[levels[:, setting.index]]
         return Rows(tuple(columns))
 
-    def cost(self, term: Term) -> float:
+    def cost(self, term: Conditions) -> float:
         """Return the code length of a term, in nats: its size, its settings and its constraints."""
         return self.size_cost(len(term)) + sum(condition.cost for condition in term)
 
-    def total_cost(self, terms: Sequence[Term]) -> float:
+    def total_cost(self, terms: Sequence[Conditions]) -> float:
         """Return the code length of several terms. Faults gather on the same few values, so a
         condition that has been used before is named as one of those."""
         used = Counter(condition for term in terms for condition in term)
@@ -227,7 +228,7 @@ class Settings(Sequence[Setting]):
         choice = size * math.log(max(size, len(self.varying), 1)) - math.lgamma(size + 1)
         return max(0, choice + size - 2)
 
-    def term(self, parts: Iterable[tuple[int, int]]) -> Term | None:
+    def term(self, parts: Iterable[tuple[int, int]]) -> Conditions | None:
         """Return the term for pairs of a setting and some levels, or None if nothing meets it."""
         levels: dict[int, int] = {}
         for index, part in parts:
@@ -237,7 +238,7 @@ class Settings(Sequence[Setting]):
         hulls = ((self[i], self[i].hull(levels[i])) for i in sorted(levels))
         return tuple(setting.condition(hull) for setting, hull in hulls if hull != setting.every)
 
-    def tightest(self, levels: Levels) -> Term:
+    def tightest(self, levels: Levels) -> Conditions:
         """Return the most specific term that covers some configurations: their S."""
         parts = []
         for setting in self.varying:
@@ -245,22 +246,6 @@ class Settings(Sequence[Setting]):
             if len(column) and column.min() >= 0:
                 parts.append((setting.index, level_set(setting, column)))
         return self.term(parts) or ()
-
-
-def _cells(attribute: Attribute, columns: list[Column]) -> Column:
-    """Return the cells of the levels: the values named, or the numbers seen or declared."""
-    if not attribute.numeric:
-        return np.arange(len(attribute.values))
-    if 0 < len(attribute.cells) <= limits.DIAGNOSIS_RANGE:
-        return np.array(attribute.cells, np.float64)
-    if attribute.low is not None and attribute.high is not None:
-        digits = 5 - math.ceil(math.log10(attribute.high / 2 - attribute.low / 2 or 1))
-        shares = np.linspace(0, 1, _GRID)
-        grid = attribute.low * (1 - shares) + attribute.high * shares
-        grid = grid.round(digits if attribute.dense else 0).clip(attribute.low, attribute.high)
-        columns = [*columns, grid]
-    cells = np.unique(np.concatenate([np.zeros(0), *columns]))
-    return np.asarray(cells[~np.isnan(cells)])
 
 
 def level_set(setting: Setting, column: Levels) -> int:
@@ -272,16 +257,16 @@ def level_set(setting: Setting, column: Levels) -> int:
     return bits.pack(flags[:-1])
 
 
-def parts(term: Iterable[Condition]) -> list[tuple[int, int]]:
+def parts(term: Iterable[LevelCondition]) -> list[tuple[int, int]]:
     """Return each condition's setting and levels."""
     return [(condition.setting.index, condition.levels) for condition in term]
 
 
-def without(term: Term, condition: Condition) -> Term:
+def without(term: Conditions, condition: LevelCondition) -> Conditions:
     return tuple(other for other in term if other is not condition)
 
 
-def meets(term: Term, levels: Levels) -> Flags:
+def meets(term: Conditions, levels: Levels) -> Flags:
     """Flag the configurations that a term covers."""
     flags = np.ones(len(levels), np.bool_)
     for condition in term:
@@ -289,7 +274,7 @@ def meets(term: Term, levels: Levels) -> Flags:
     return flags
 
 
-def avoids(terms: Iterable[Term], levels: Levels) -> Flags:
+def avoids(terms: Iterable[Conditions], levels: Levels) -> Flags:
     """Flag the configurations that none of some terms covers."""
     flags = np.ones(len(levels), np.bool_)
     for term in terms:
@@ -297,5 +282,5 @@ def avoids(terms: Iterable[Term], levels: Levels) -> Flags:
     return flags
 
 
-def conjunction(term: Term) -> Conjunction:
+def conjunction(term: Conditions) -> Conjunction:
     return Conjunction(tuple((c.setting.attribute, c.constraint) for c in term))

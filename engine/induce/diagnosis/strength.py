@@ -9,8 +9,8 @@ import numpy as np
 from induce import limits
 from induce.diagnosis.combinations import Combinations, count
 from induce.diagnosis.possible import Possible
-from induce.diagnosis.settings import Term
-from induce.diagnosis.table import Table
+from induce.diagnosis.settings import Conditions
+from induce.diagnosis.table import RunTable
 
 COUNTED = 200  # untried combinations, past which it only says that there are more
 
@@ -19,10 +19,12 @@ class Reached(NamedTuple):
     """`untried` has combinations of one more setting. It is empty if there are too many to hold."""
 
     strength: int
-    untried: list[Term]
+    untried: list[Conditions]
 
 
-def reached(table: Table, possible: Possible, outside: Sequence[Term], wanted: int) -> Reached:
+def reached(
+    table: RunTable, possible: Possible, outside: Sequence[Conditions], wanted: int
+) -> Reached:
     """Return the greatest strength, up to `wanted`, at which every combination has been in a pass
     or is in no possible run outside some terms."""
     settings = table.settings

@@ -15,7 +15,7 @@ from induce.bits import Flags
 from induce.diagnosis.combinations import Combinations, count
 from induce.diagnosis.compaction import compacted
 from induce.diagnosis.possible import Constrained, Possible
-from induce.diagnosis.settings import FEW, Levels, Setting, Settings, Term, avoids
+from induce.diagnosis.settings import FEW, Conditions, Levels, Setting, Settings, avoids
 from induce.model.rows import Indices
 
 _WORK = 200_000  # candidates times sets of settings, for one run
@@ -42,10 +42,10 @@ class Sweep:
         self.combinations = Combinations(settings, levels if strength else {}, strength)
         self._weights = np.zeros(0, np.float32)
         self._plan: list[Levels] = []
-        self._planned_for: set[Term] | None = None
+        self._planned_for: set[Conditions] | None = None
         self._left = 0  # the most open combinations with which the plan still holds
 
-    def next(self, outside: Sequence[Term]) -> Levels | None:
+    def next(self, outside: Sequence[Conditions]) -> Levels | None:
         """Return a run that has some open combination and meets no term, if there is one.
 
         Once a sweep is under way and few combinations are left, all its runs are planned together.
@@ -63,7 +63,7 @@ class Sweep:
                 return run
         return self._greedy(outside)
 
-    def _whole_plan(self, outside: Sequence[Term]) -> list[Levels]:
+    def _whole_plan(self, outside: Sequence[Conditions]) -> list[Levels]:
         if not isinstance(self.possible, Constrained):
             return []
         table, runs, closed = self.combinations, [], []
@@ -78,7 +78,7 @@ class Sweep:
             runs = compacted(runs, table.combinations(np.array(closed)), terms, fewest)
         return [*np.array(runs, np.int32)]
 
-    def _greedy(self, outside: Sequence[Term]) -> Levels | None:
+    def _greedy(self, outside: Sequence[Conditions]) -> Levels | None:
         table = self.combinations
         while (left := self._weigh()).any():
             fullest = self.random.choice(np.flatnonzero(left == left.max()))
@@ -91,7 +91,7 @@ class Sweep:
         return None
 
     def enriched(
-        self, run: Levels, outside: Sequence[Term], keeps: Callable[[Levels], Flags]
+        self, run: Levels, outside: Sequence[Conditions], keeps: Callable[[Levels], Flags]
     ) -> Levels:
         """Change a run so that it has more open combinations, and `keeps` still holds of it."""
         if not isinstance(self.possible, Constrained) or not self._weigh().any():
@@ -117,7 +117,7 @@ class Sweep:
         self._weights = ((left / max(1, left.max())) ** _POWER).astype(np.float32)
         return left
 
-    def _around(self, seed: Term, outside: Sequence[Term]) -> Levels:
+    def _around(self, seed: Conditions, outside: Sequence[Conditions]) -> Levels:
         drawn = self.possible.sample(seed, outside)
         most = 1 + _WORK // np.count_nonzero(self._weights)
         if isinstance(self.possible, Constrained):
@@ -131,8 +131,8 @@ class Sweep:
     def _ascend(
         self,
         runs: Levels,
-        terms: Sequence[Term],
-        fixed: Term,
+        terms: Sequence[Conditions],
+        fixed: Conditions,
         keeps: Callable[[Levels], Flags] | None,
         passes: int,
     ) -> Levels:

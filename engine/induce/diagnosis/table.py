@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from induce import bits
 from induce.bits import Flags
-from induce.diagnosis.settings import Condition, Levels, Settings, Term
+from induce.diagnosis.settings import Conditions, LevelCondition, Levels, Settings
 from induce.model.rows import Indices, Rows
 
 Counts = NDArray[np.integer[Any]]
@@ -73,7 +73,7 @@ class Repeats(NamedTuple):
     passes: Counts
 
 
-class Table:
+class RunTable:
     """Runs, as configurations that failed or passed."""
 
     def __init__(self, settings: Settings, levels: Levels, failing: Flags) -> None:
@@ -81,9 +81,9 @@ class Table:
         self.size, self.everything = len(levels), bits.full(len(levels))
         self.failed = bits.pack(failing)
         self.passed = self.everything ^ self.failed
-        self._admitted: dict[Condition, int] = {}
+        self._admitted: dict[LevelCondition, int] = {}
 
-    def admitted(self, condition: Condition) -> int:
+    def admitted(self, condition: LevelCondition) -> int:
         """Return the runs that meet a condition."""
         if condition not in self._admitted:
             if len(self._admitted) * self.size > 2**31:
@@ -92,14 +92,14 @@ class Table:
             self._admitted[condition] = bits.pack(condition.admits[column])
         return self._admitted[condition]
 
-    def covered(self, term: Term) -> int:
+    def covered(self, term: Conditions) -> int:
         """Return the runs that meet a term."""
         runs = self.everything
         for condition in term:
             runs &= self.admitted(condition)
         return runs
 
-    def union(self, terms: Iterable[Term]) -> int:
+    def union(self, terms: Iterable[Conditions]) -> int:
         return reduce(or_, map(self.covered, terms), 0)
 
     def numbers(self, runs: int) -> Indices:
@@ -110,7 +110,7 @@ class Table:
         """Return the configurations of a set of runs."""
         return self.levels[self.numbers(runs)]
 
-    def own(self, term: Term, causes: Iterable[Term]) -> int:
+    def own(self, term: Conditions, causes: Iterable[Conditions]) -> int:
         """Return the failures that only one of some causes explains, or all of its if none."""
         failures = self.covered(term) & self.failed
         return failures & ~self.union(other for other in causes if other != term) or failures
@@ -119,7 +119,7 @@ class Table:
         """Return the share of a set of runs that fail."""
         return (runs & self.failed).bit_count() / (runs.bit_count() or 1)
 
-    def cost(self, causes: Sequence[Term]) -> float:
+    def cost(self, causes: Sequence[Conditions]) -> float:
         """Return the code length of some causes, and of the outcomes given them.
 
         It is infinite unless each cause's own runs often fail, and more so than the background.

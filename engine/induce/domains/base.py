@@ -19,7 +19,7 @@ from induce.model.attributes import Attribute, Column
 from induce.model.hypotheses import Constraint, Is
 from induce.model.rows import Rows
 
-Numbers = NDArray[np.float64]
+Floats = NDArray[np.float64]
 
 
 @dataclass(eq=False)
@@ -36,14 +36,14 @@ class ConstraintChain:
     options: list[Constraint | None]
     weights: list[float]
     # For numbers: how much of each option's weight admits each of some known values.
-    measure: Callable[[Numbers], Numbers] | None = None
+    measure: Callable[[Floats], Floats] | None = None
     drops_value: bool = False  # each value of a set has a chain, and not all may drop theirs
 
     def admits(self, column: Column, missing: Missing) -> Flags:
         """Flag, for each option, the cells that it admits."""
         return admitted_each(self.attribute, self.options, column, missing)
 
-    def shares(self, column: Column) -> Numbers:
+    def shares(self, column: Column) -> Floats:
         """Return, for each option, the weight that admits each cell in every completion."""
         weights = np.array(self.weights, np.float64)[:, None]
         if self.measure is None:

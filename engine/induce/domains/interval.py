@@ -7,7 +7,7 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from induce.domains.base import ConstraintChain, Domain, Numbers, Variables, afford
+from induce.domains.base import ConstraintChain, Domain, Floats, Variables, afford
 from induce.domains.interval_chains import interval_chains
 from induce.domains.interval_variables import OrderEncoding
 from induce.domains.scale import Scale
@@ -43,7 +43,7 @@ class IntervalDomain(Domain):
         afford(len(marks) ** (1 if specific else 2) * (len(rows) + 256))
         return self._chains(marks, specific)
 
-    def _chains(self, marks: Numbers, specific: Constraint | None) -> Iterator[ConstraintChain]:
+    def _chains(self, marks: Floats, specific: Constraint | None) -> Iterator[ConstraintChain]:
         return interval_chains(self.position, self.scale, marks, specific, self.problem.language)
 
     def variables(self, columns: list[Column], between: int) -> Variables:
@@ -60,7 +60,7 @@ class IntervalDomain(Domain):
 
 
 class OrderedDomain(IntervalDomain):
-    def _chains(self, marks: Numbers, specific: Constraint | None) -> Iterator[ConstraintChain]:
+    def _chains(self, marks: Floats, specific: Constraint | None) -> Iterator[ConstraintChain]:
         """Each value is an end of its own, so no option stands for several."""
         for chain in super()._chains(np.arange(self.scale.high + 1), specific):
             yield replace(chain, measure=None)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from induce.domains.base import ConstraintChain, Numbers
+from induce.domains.base import ConstraintChain, Floats
 from induce.domains.scale import Scale
 from induce.model.hypotheses import Constraint, Range
 from induce.model.languages import Language
@@ -22,14 +22,14 @@ class _Ends:
     """
 
     sign: int
-    outer: Numbers
-    inner: Numbers
-    weights: Numbers
+    outer: Floats
+    inner: Floats
+    weights: Floats
     unit: float
 
     @classmethod
     def of(
-        cls, scale: Scale, sign: int, marks: Numbers, limit: float, language: Language
+        cls, scale: Scale, sign: int, marks: Floats, limit: float, language: Language
     ) -> "_Ends":
         marks = np.unique(np.append(sign * marks, sign * limit))
         marks = marks[marks <= sign * limit]
@@ -54,7 +54,7 @@ class _Ends:
             return self.sign * self.inner.item(1), False
         return self.sign * self.outer.item(choice), bool(choice)
 
-    def measure(self, numbers: Numbers, whole: bool) -> Numbers:
+    def measure(self, numbers: Floats, whole: bool) -> Floats:
         places = np.floor(self.sign * numbers) if whole else self.sign * numbers
         weights = self.weights[:, None]
         part = np.clip((places / 2 - self.outer[:, None] / 2) / self.unit, 0, weights)
@@ -62,7 +62,7 @@ class _Ends:
 
 
 def interval_chains(
-    at: int, scale: Scale, marks: Numbers, specific: Constraint | None, language: Language
+    at: int, scale: Scale, marks: Floats, specific: Constraint | None, language: Language
 ) -> Iterator[ConstraintChain]:
     """Yield a chain for each end of the interval `specific` or, without one, a chain for both ends.
 
@@ -71,7 +71,7 @@ def interval_chains(
     attribute, whole = scale.attribute, scale.whole
 
     def chain(
-        options: list[Range | None], weights: Numbers, measure: Callable[..., Numbers]
+        options: list[Range | None], weights: Floats, measure: Callable[..., Floats]
     ) -> ConstraintChain:
         exact = [int(w) for w in weights.tolist()] if whole else weights.tolist()
         return ConstraintChain(at, attribute, [*options], exact, measure)
@@ -114,7 +114,7 @@ def interval_chains(
     else:
         weights = np.concatenate([lows.weights[i] * highs.weights[j], lengths**2 / 2])
 
-    def measure(x: Numbers) -> Numbers:
+    def measure(x: Floats) -> Floats:
         below = np.maximum(0, (np.floor(x) if whole else x) / 2 - starts[:, None] / 2)
         above = np.maximum(0, stops[:, None] / 2 - (np.ceil(x) if whole else x) / 2)
         around = lows.measure(x, whole)[i] * highs.measure(x, whole)[j]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from induce.domains.base import Numbers
+from induce.domains.base import Floats
 from induce.model.attributes import Attribute, Column
 from induce.model.hypotheses import Range
 from induce.model.problem import Problem
@@ -29,16 +29,16 @@ class Scale(NamedTuple):
         """Whether the domain goes on past `low` and `high`, which are then the examples' range."""
         return not self.attribute.bounded
 
-    def numbers(self, column: Column) -> Numbers:
+    def numbers(self, column: Column) -> Floats:
         """Return a column's places on the line, NaN for unknown."""
         return self.attribute.places(column)
 
-    def marks(self, *columns: Column) -> Numbers:
+    def marks(self, *columns: Column) -> Floats:
         """Return the line's ends and the known values of some columns, in order."""
         marks = np.unique(np.concatenate([[self.low, self.high], *map(self.numbers, columns)]))
         return np.compress(~np.isnan(marks), marks)
 
-    def choices(self, problem: Problem) -> Numbers | None:
+    def choices(self, problem: Problem) -> Floats | None:
         """Return the only numbers that a question may have, in order, or None for every whole one.
 
         They are those that occur, unless a range is declared. A range of reals also offers round
@@ -77,9 +77,9 @@ class Scale(NamedTuple):
         return None if start is None and stop is None else Range(start, stop, low_open, high_open)
 
 
-def nearest(choices: Numbers, numbers: Numbers) -> Numbers:
+def nearest(choices: Floats, numbers: Floats) -> Floats:
     """Return, for each number, the closest of some that are in order."""
     above = np.searchsorted(choices, numbers).clip(max=len(choices) - 1)
     lower, upper = choices[(above - 1).clip(min=0)], choices[above]
-    closest: Numbers = np.where(numbers / 2 - lower / 2 < upper / 2 - numbers / 2, lower, upper)
+    closest: Floats = np.where(numbers / 2 - lower / 2 < upper / 2 - numbers / 2, lower, upper)
     return closest

@@ -6,7 +6,7 @@ import numpy as np
 
 from induce.bits import Flags
 from induce.errors import LimitError
-from induce.learners.decision_list import Always, Among, Covers, Every, Fails, Grid, Some, Test
+from induce.learners.decision_list import Always, Among, Covers, Every, Fails, Product, Some, Test
 from induce.logic.conditions import derive
 from induce.logic.coverage import admitted
 from induce.logic.decide import Reading
@@ -27,7 +27,7 @@ def by_cases(problem: Problem, test: Test) -> Test:
     if not names:
         return test
     read = sorted({at for name in names for at in Reading(problem, name).columns})
-    grid = Grid({at: problem.attributes[at] for at in read}, missing=False)
+    grid = Product({at: problem.attributes[at] for at in read}, missing=False)
     if grid.obstacle:
         raise LimitError(
             f"the condition `{min(names)}` has no SQL form",

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from induce import limits
 from induce.errors import printable
-from induce.export.stored import loose_spellings
+from induce.export.sql_words import loose_spellings
 from induce.files import prolog_file
 from induce.learners.decision_builders import caveat
 from induce.learners.decision_list import Always, Cell, Covers, Every, Fails, Some, Test
@@ -126,9 +126,9 @@ def _background(problem: Problem, names: set[str], read: set[str]) -> list[str]:
     for name in problem.condition_places:
         reading, test = Reading(problem, name), standalone_name(problem, (name, 1), taken)
         read.update(a.name for a in reading.attributes)
-        gaps = [("-", a.name, reading.completions(a)) for a in reading.attributes]
+        missing = [("-", a.name, reading.completions(a)) for a in reading.attributes]
         unseen = [("-", a.name, reading.completions(a, True)) for a in reading.attributes if a.open]
-        facts.append(("condition", name, test, reading.whole, gaps, unseen, limits.COMPLETIONS))
+        facts.append(("condition", name, test, reading.whole, missing, unseen, limits.COMPLETIONS))
     return [_facts(facts), standalone(problem, taken)]
 
 
@@ -153,14 +153,14 @@ def _term(problem: Problem, test: Test) -> Term:
             return ("always", term) if problem.condition_places else term
         case Fails(inner):
             return ("fails", _term(problem, inner))
-        case Covers(Disjunction([term]), gaps):
-            return _term(problem, Covers(term, gaps))
+        case Covers(Disjunction([term]), missing):
+            return _term(problem, Covers(term, missing))
         case Every([only]) | Some([only]):
             return _term(problem, only)
         case Every(parts) | Some(parts):
             return (type(test).__name__.lower(), [_term(problem, part) for part in parts])
-        case Covers(hypothesis, gaps):
-            return (f"{gaps}_cover", _short(hypothesis))
+        case Covers(hypothesis, missing):
+            return (f"{missing}_cover", _short(hypothesis))
     part, at = divmod(test.column, len(problem.attributes))
     attribute = problem.attributes[at]
     return ("among", part + 1, attribute.name, [_value(attribute, cell) for cell in test.cells])

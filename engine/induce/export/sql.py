@@ -14,10 +14,10 @@ from induce.errors import InduceError, LimitError
 from induce.export import sql_text as sql
 from induce.export.sql_lines import LINES, Line
 from induce.export.sql_text import Sql
-from induce.export.stored import Stored
+from induce.export.sql_words import WordColumn
 from induce.export.uncovered import Band, Box, Way, uncovered
 from induce.learners.decision_builders import caveat
-from induce.learners.decision_list import Always, Cell, Covers, Every, Fails, Grid, Some, Test
+from induce.learners.decision_list import Always, Cell, Covers, Every, Fails, Product, Some, Test
 from induce.learners.result import Result, on_rows
 from induce.logic.confirm import confirm_total
 from induce.logic.coverage import (
@@ -77,7 +77,7 @@ class _Writer:
         self._joint = itertools.count()  # the hypotheses that have come to `_holes`
         self._condition = cache(self._tabulated)
         self._line = cache(self._line_of)
-        self._stored = cache(lambda column: Stored(self.layout[column], self._name(column)))
+        self._words = cache(lambda column: WordColumn(self.layout[column], self._name(column)))
 
     def test(self, test: Test, truth: bool) -> Sql:
         match test:
@@ -93,8 +93,8 @@ class _Writer:
                 return sql.joined(truth, [self.test(part, truth) for part in parts])
             case Some(parts):
                 return sql.joined(not truth, [self.test(part, truth) for part in parts])
-            case Covers(hypothesis, gaps):
-                return self._covers(hypothesis, gaps, truth)
+            case Covers(hypothesis, missing):
+                return self._covers(hypothesis, missing, truth)
         return self._among(test.column, test.cells, truth)
 
     def guards(self, fractions: bool) -> Iterator[tuple[Sql, str]]:
@@ -110,7 +110,7 @@ class _Writer:
                 if attribute.numeric:
                     test = self._line(column).invalid(whole)
                 else:
-                    test = self._stored(column).invalid()
+                    test = self._words(column).invalid()
                 yield test, sql.text(f"invalid {name}")
 
     def _line_of(self, column: int) -> Line:
@@ -120,7 +120,7 @@ class _Writer:
         number = f"_{column // self.width + 1}" * (self.problem.language.nested)
         return self.layout[column].name + number
 
-    def _covers(self, hypothesis: Hypothesis, gaps: Missing, truth: bool) -> Sql:
+    def _covers(self, hypothesis: Hypothesis, missing: Missing, truth: bool) -> Sql:
         if isinstance(hypothesis, Opaque) or not hypothesis.terms:
             return sql.joined(not truth, [])
         shape = hypothesis.functor, len(hypothesis.terms)
@@ -130,9 +130,9 @@ class _Writer:
             every=lambda parts: [[*itertools.chain(*way)] for way in itertools.product(*parts)],
             some=lambda parts: [way for part in parts for way in part],
         )
-        holes = self._holes(hypothesis, ways) if gaps == MUST and len(ways) > 1 else None
+        holes = self._holes(hypothesis, ways) if missing == MUST and len(ways) > 1 else None
         if holes is None:
-            parts = ([self._admits(*pair, gaps, truth) for pair in way] for way in ways)
+            parts = ([self._admits(*pair, missing, truth) for pair in way] for way in ways)
             return sql.joined(not truth, [sql.joined(truth, part) for part in parts])
         # Terms may cover every completion between them. They do if none lies outside them all.
         parts = ([self._in(*pair, not truth) for pair in hole.items()] for hole in holes)
@@ -143,7 +143,7 @@ class _Writer:
         holes = uncovered(self.layout, ways)
         if next(self._joint) < _CONFIRMED:
             possible = (
-                all(any(band.fills for band in side) for side in hole.values())
+                all(any(band.inhabited for band in side) for side in hole.values())
                 for hole in holes or ()
             )
             total = [] in ways if holes is None else not any(possible)
@@ -154,32 +154,32 @@ class _Writer:
         positions = self.problem.positions
         return [(part * self.width + positions[a.name], c) for a, c in term.conditions]
 
-    def _admits(self, column: int, constraint: Constraint, gaps: Missing, truth: bool) -> Sql:
+    def _admits(self, column: int, constraint: Constraint, missing: Missing, truth: bool) -> Sql:
         attribute = self.layout[column]
         if attribute.numeric and isinstance(constraint, Range):
-            unknown = admitted(attribute, constraint, np.array([np.nan]), gaps)[0]
+            unknown = admitted(attribute, constraint, np.array([np.nan]), missing)[0]
             return self._within(column, constraint, bool(unknown), truth)
-        ruling = rulings(attribute, [constraint])[0]
-        unknown = ruling.may if gaps == MAY else ruling.must
-        return self._among(column, (*ruling.codes.tolist(), *[None] * unknown), truth)
+        found = rulings(attribute, [constraint])[0]
+        unknown = found.may if missing == MAY else found.must
+        return self._among(column, (*found.codes.tolist(), *[None] * unknown), truth)
 
     def _in(self, column: int, bands: list[Band], truth: bool) -> Sql:
         """Write that a cell lies in one of some bands or, if unknown, could."""
         spans = [band for band in bands if isinstance(band.where, Range)]
         if not spans:
             return self._among(column, (*(int(band.sample) for band in bands), None), truth)
-        parts = [self._within(column, b.where, b.fills, truth) for b in spans if b.where]
+        parts = [self._within(column, b.where, b.inhabited, truth) for b in spans if b.where]
         return sql.joined(not truth, parts)
 
     def _within(self, column: int, span: Range, unknown: bool, truth: bool) -> Sql:
         line, parts, span = self._line(column), [], span.named(self.layout[column])
         dense = self.layout[column].dense
-        for end, ruling in (
+        for end, test in (
             (span.low, end_ruling("low", span.low_open, dense)),
             (span.high, end_ruling("high", span.high_open, dense)),
         ):
             if end is not None:
-                operator = _OPERATORS[ruling.admits][not truth]
+                operator = _OPERATORS[test.admits][not truth]
                 parts.append(f"{line.operand} {operator} {line.literal(float(end))}")
         return self._or_null(column, sql.joined(truth, parts), unknown == truth)
 
@@ -196,7 +196,7 @@ class _Writer:
             unseen, count = len(attribute.values), attribute.cardinality
             flip = unseen in cells if attribute.open else 2 * len(known) > count
             codes = [code for code in range(count) if code not in cells] if flip else known
-            test = self._stored(column).among([*map(int, codes)], truth != flip)
+            test = self._words(column).among([*map(int, codes)], truth != flip)
         return self._or_null(column, test, (None in cells) == truth)
 
     def _or_null(self, column: int, known: Sql, null: bool) -> Sql:
@@ -212,18 +212,18 @@ class _Writer:
 
         single, name = replace(self.problem, language=Conjunctive()), self.layout[column].name
         first, read = column - column % self.width, Reading(single, name).columns
-        grid = Grid({first + at: single.attributes[at] for at in read}, missing=True)
-        if grid.obstacle:
+        product = Product({first + at: single.attributes[at] for at in read}, missing=True)
+        if product.obstacle:
             raise LimitError(
                 f"the condition `{name}` has no SQL form",
-                note=f"it would have to be a table of what it reads, but {grid.obstacle}",
+                note=f"it would have to be a table of what it reads, but {product.obstacle}",
                 help="export to `prolog`, which runs the background",
             )
-        rows = grid.rows()
+        rows = product.rows()
         blank = Rows.of(single.given, [[a.encode(None) for a in single.given]])
         columns = [*blank.take([0] * max(1, len(rows))).columns]
         for at, cells_read in zip(read, rows.columns, strict=True):
             columns[at] = cells_read
         truths = decide(single, name, Rows(tuple(columns)))[0]
         flags = np.isin(truths, [UNKNOWN if cell is None else cell for cell in cells])
-        return self.test(grid.test(flags == truth), True)
+        return self.test(product.test(flags == truth), True)

@@ -19,7 +19,7 @@ class Band(NamedTuple):
 
     sample: float
     where: Range | None = None
-    fills: bool = True  # an unknown value may lie here
+    inhabited: bool = True  # the attribute has a value here
 
 
 Box = dict[int, list[Band]]
@@ -41,7 +41,7 @@ def uncovered(layout: Sequence[Attribute], ways: Sequence[Way]) -> list[Box] | N
     exhausted = False
     for column, some in used.items():
         samples = np.array([band.sample for band in bands[column]], layout[column].dtype)
-        left = np.array([band.fills for band in bands[column]])
+        left = np.array([band.inhabited for band in bands[column]])
         for constraint in some:
             flags = admitted(layout[column], constraint, samples, MAY)
             admits[column, constraint] = {*np.flatnonzero(flags).tolist()}
@@ -85,7 +85,7 @@ def _sides(bands: list[Band], kept: list[list[int]]) -> dict[tuple[int, ...], li
         run = [band for _, band in pairs]
         if (first := run[0].where) and (last := run[-1].where):
             span = Range(first.low, last.high, first.low_open, last.high_open)
-            run = [Band(run[0].sample, span, any(band.fills for band in run))]
+            run = [Band(run[0].sample, span, any(band.inhabited for band in run))]
         sides.setdefault(tuple(terms), []).extend(run)
     return sides
 
@@ -100,7 +100,7 @@ def _intervals(attribute: Attribute, ends: list[float]) -> Iterator[Band]:
     least = -math.inf if attribute.low is None else attribute.low
     most = math.inf if attribute.high is None else attribute.high
 
-    def fills(first: float, last: float) -> bool:
+    def inhabited(first: float, last: float) -> bool:
         first, last = max(first, least), min(last, most)
         return bool((np.ceil(first) if attribute.whole else first) <= last)
 
@@ -108,6 +108,6 @@ def _intervals(attribute: Attribute, ends: list[float]) -> Iterator[Band]:
         first, last = math.nextafter(low, math.inf), math.nextafter(high, -math.inf)
         if first <= last:
             low_end, high_end = (end if math.isfinite(end) else None for end in (low, high))
-            yield Band(first, Range(low_end, high_end, True, True), fills(first, last))
+            yield Band(first, Range(low_end, high_end, True, True), inhabited(first, last))
         if math.isfinite(high):
-            yield Band(high, Range(high, high), fills(high, high))
+            yield Band(high, Range(high, high), inhabited(high, high))

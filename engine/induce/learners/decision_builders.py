@@ -15,7 +15,7 @@ from induce.learners.decision_list import (
     DecisionList,
     Every,
     Fails,
-    Grid,
+    Product,
     Some,
     Test,
 )
@@ -61,21 +61,21 @@ def of_space(
 
 def _table_of_verdicts(result: RowResult) -> DecisionList:
     """List the verdict of every possible instance."""
-    grid = _grid(result.problem, "S and G cannot be written as conditions", missing=False)
-    verdicts = result.answers(grid.rows(), votes=False).labels
+    product = _product(result.problem, "S and G cannot be written as conditions", missing=False)
+    verdicts = result.answers(product.rows(), votes=False).labels
     labels = (POSITIVE, NEGATIVE)
-    cases = [(Fails(grid.test(verdicts != label)), label) for label in labels]
+    cases = [(Fails(product.test(verdicts != label)), label) for label in labels]
     return DecisionList(cases, DOUBT).jointly()
 
 
 def table_of_classes(result: RowResult) -> DecisionList:
     """List the class that wins the vote on every possible row, missing values included."""
-    grid = _grid(result.problem, "votes decide between the classes", missing=True)
-    answers = result.answers(grid.rows())
+    product = _product(result.problem, "votes decide between the classes", missing=True)
+    answers = result.answers(product.rows())
     if answers.votes.estimated:
         raise LimitError("estimated votes cannot be exported", help=_ONE_HYPOTHESIS)
     labels = range(len(result.problem.classes))
-    return DecisionList([(grid.test(answers.labels == label), label) for label in labels], DOUBT)
+    return DecisionList([(product.test(answers.labels == label), label) for label in labels], DOUBT)
 
 
 def sole_claim(claims: list[tuple[Test, int]]) -> DecisionList:
@@ -131,15 +131,15 @@ def _two_of(tests: list[Test]) -> Test:
     return Some([Every([*map(Some, halves)]), *within])
 
 
-def _grid(problem: Problem, reason: str, missing: bool) -> Grid:
-    grid = Grid(dict(enumerate(problem.layout)), missing)
-    if grid.obstacle:
+def _product(problem: Problem, reason: str, missing: bool) -> Product:
+    product = Product(dict(enumerate(problem.layout)), missing)
+    if product.obstacle:
         raise LimitError(
             "no exact classifier can be exported",
-            note=f"{reason}, and a table of answers is out of reach: {grid.obstacle}",
+            note=f"{reason}, and a table of answers is out of reach: {product.obstacle}",
             help=_ways_out(problem),
         )
-    return grid
+    return product
 
 
 def _ways_out(problem: Problem) -> str:

@@ -50,7 +50,7 @@ class Some:
 
 @dataclass(frozen=True)
 class Always:
-    """A test holds however the missing values that the background's conditions read are filled."""
+    """A test holds in every completion of the missing values that a background reads."""
 
     test: "Test"
 
@@ -70,7 +70,7 @@ class DecisionList(NamedTuple):
         return self._replace(cases=[(Always(test), label) for test, label in self.cases])
 
 
-class Grid:
+class Product:
     """Every combination of the cells of some columns: with `missing`, missing values too."""
 
     def __init__(self, attributes: Mapping[int, Attribute], missing: bool) -> None:
@@ -99,7 +99,7 @@ class Grid:
     def test(self, flags: Flags) -> Some:
         """Return a test that holds of just the flagged rows.
 
-        If the grid has no missing values, it holds of a row with some if it does of a completion.
+        Without `missing`, it holds of a row with some if it does of a completion.
         """
         columns = [column for column, size in self.sizes.items() if size > 1]
         boxes = _boxes(flags.reshape([self.sizes[column] for column in columns]))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from induce.bits import Flags
-from induce.domains.base import Numbers
+from induce.domains.base import Floats
 from induce.errors import InduceError
 from induce.learners.result import Result, on_rows
 from induce.logic.coverage import MUST, Coverage
@@ -134,11 +134,11 @@ def _complementary(space: Space, rows: Rows, first: int, count: int) -> list[int
     return chosen
 
 
-def _pairs_split(groups: Indices, covers: Numbers) -> Numbers:
+def _pairs_split(groups: Indices, covers: Floats) -> Floats:
     sizes = np.bincount(groups)
     inside = np.zeros((len(sizes), covers.shape[1]))
     np.add.at(inside, groups, covers)
-    pairs: Numbers = (inside * (sizes[:, None] - inside)).sum(axis=0)
+    pairs: Floats = (inside * (sizes[:, None] - inside)).sum(axis=0)
     return pairs
 
 

@@ -7,7 +7,7 @@ import math
 from typing import NamedTuple
 
 
-class Sample(NamedTuple):
+class SampleSize(NamedTuple):
     bound: str
     examples: int
 

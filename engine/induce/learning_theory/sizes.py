@@ -10,7 +10,7 @@ from induce.domains.interval import IntervalDomain
 from induce.learning_theory import samples
 from induce.learning_theory.amounts import Amount
 from induce.learning_theory.dimension import Bounds
-from induce.learning_theory.samples import Sample
+from induce.learning_theory.samples import SampleSize
 from induce.logic.order import Order
 from induce.model.languages import Conjunctive, Language
 from induce.model.problem import Problem
@@ -67,10 +67,10 @@ class Sizes:
         return self.instances.exponential(len(self.problem.classes))
 
     @property
-    def samples(self) -> list[Sample]:
+    def samples(self) -> list[SampleSize]:
         """The bounds that apply. The first is `pac_examples`."""
         needs = self._needs()
-        return [Sample(name, math.ceil(count)) for name, count in needs if math.isfinite(count)]
+        return [SampleSize(name, math.ceil(count)) for name, count in needs if math.isfinite(count)]
 
     def as_dict(self) -> dict[str, Any]:
         """Return what `--json` prints. A number that is not known exactly is null."""

@@ -9,7 +9,7 @@ from induce import limits
 from induce.budget import Budget
 from induce.errors import InduceError, LimitError, Place
 from induce.logic.background import Background, background_of, readable
-from induce.logic.terms import Text, encode
+from induce.logic.terms import PrologString, encode
 from induce.model.problem import Problem, Snippet
 from induce.progress import progress
 
@@ -53,7 +53,7 @@ def abduce(problem: Problem, goal: str) -> Abduction:
     return Abduction(goal.strip(), explanations, sorted(unexplored))
 
 
-def _search(background: Background, goal: Text) -> tuple[list[tuple[str, ...]], set[str]]:
+def _search(background: Background, goal: PrologString) -> tuple[list[tuple[str, ...]], set[str]]:
     """Try sets of assumptions, smallest first. Return the explanations and the unexplored atoms."""
     found: list[tuple[str, ...]] = []
     containing: dict[str, list[frozenset[str]]] = defaultdict(list)  # found sets, by one member

@@ -18,12 +18,12 @@ import numpy as np
 from induce import limits
 from induce.errors import InduceError, LimitError, Place, SeveralErrors, did_you_mean
 from induce.logic import bridge
-from induce.logic.terms import Term, Text, encode
+from induce.logic.terms import PrologString, Term, encode
 from induce.model.explanations import Step
 from induce.model.problem import Problem, Snippet
 from induce.model.relational import RelationalProblem
 
-Key = tuple[str, int]  # a predicate's name and arity
+Indicator = tuple[str, int]  # a predicate's name and arity
 
 _MOST_MISTAKES = 20
 _ESCAPE = r"\\x[0-9a-fA-F]+\\?|\\[0-7]+\\?|\\."
@@ -48,7 +48,7 @@ def background_of(problem: Problem) -> "Background":
     return _in_use[problem]
 
 
-def _called(problem: Problem) -> list[Key]:
+def _called(problem: Problem) -> list[Indicator]:
     """Return the predicates that a problem's declarations name."""
     conditions = [(name, 1) for name in problem.condition_places]
     declared = problem.bias.modes if isinstance(problem, RelationalProblem) else ()
@@ -87,7 +87,7 @@ class Background:
                 pass
         self.predicates = frozenset(map(tuple, self.run("background", "install")))
 
-    def check(self, called: Iterable[Key] = ()) -> None:
+    def check(self, called: Iterable[Indicator] = ()) -> None:
         """Raise every mistake in the text, and in the rules that the `called` predicates reach."""
         faults = self.run("background", "mistakes", [("/", *key) for key in called])
         errors = [
@@ -185,7 +185,7 @@ class Background:
         return Background(self.snippets, self.attributes, tracing=True)
 
 
-def readable(snippet: Snippet) -> Text:
+def readable(snippet: Snippet) -> PrologString:
     """Return users' text for Prolog's reader, which would crash on very deep brackets."""
     if len(snippet.text) > limits.NESTING:
         code = _NOT_CODE.sub("", snippet.text).encode(errors="replace")
@@ -193,7 +193,7 @@ def readable(snippet: Snippet) -> Text:
         depth = np.frombuffer(signs, np.int8).cumsum()
         if (depth - np.minimum.accumulate(depth)).max(initial=0) > limits.NESTING:
             raise LimitError(f"brackets are nested more than {limits.NESTING} deep", snippet.place)
-    return Text(snippet.text)
+    return PrologString(snippet.text)
 
 
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"([{)]}"))

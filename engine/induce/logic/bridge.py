@@ -10,7 +10,7 @@ from functools import cache
 from induce.errors import InduceError, InternalError, LimitError
 from induce.files import prolog_file
 from induce.logic.embedding import Embedded, lock
-from induce.logic.terms import Encoded, Term, Text, decode, encode
+from induce.logic.terms import Encoded, PrologString, Term, decode, encode
 
 _BATCH = 2_000  # cases in one call, since Ctrl-C waits for it
 _SMALL = 500  # characters
@@ -62,7 +62,7 @@ def load(module: str) -> None:
     """Load a module of `prolog/`, once."""
     if module != "bridge":
         load("bridge")
-    path = Text(prolog_file(module))
+    path = PrologString(prolog_file(module))
     with lock():
         _prolog().query(encode(("load_files", path, [("if", "not_loaded"), ("imports", [])])))
 

@@ -1,8 +1,8 @@
-"""Carries Prolog's rulings on values to whole columns.
+"""Coverage of whole columns, from what Prolog says of single values.
 
-Prolog rules once on each distinct case, and array code looks the rulings up. For words the cases
-are the values. For numbers they are the three places beside an end: below, at and above it.
-An unknown value is one more case, ruled on in two ways: `MAY`, if some completion is admitted, and
+Prolog is asked once about each distinct case, and array code looks the answers up. For words the
+cases are the values. For numbers they are the three places beside an end: below, at and above it.
+A missing value is one more case, with two answers: `MAY`, if some completion is admitted, and
 `MUST`, if every completion is.
 """
 
@@ -32,29 +32,29 @@ T = TypeVar("T")
 
 
 class Admitted(NamedTuple):
-    """The codes that a constraint admits, and how it takes an unknown value."""
+    """The codes that a constraint admits, and how it takes a missing value."""
 
     codes: Indices
     may: bool
     must: bool
 
-    def table(self, attribute: Attribute, gaps: Missing) -> Flags:
-        """Return a flag for each code. The last one is for unknown, so that -1 finds it."""
+    def table(self, attribute: Attribute, missing: Missing) -> Flags:
+        """Return a flag for each code. The last one is for missing, so that -1 finds it."""
         table = np.zeros(attribute.cardinality + 1, np.bool_)
         table[self.codes] = True
-        table[-1] = self.may if gaps == MAY else self.must
+        table[-1] = self.may if missing == MAY else self.must
         return table
 
 
 @lru_cache(maxsize=1024)
-def _rulings_on(domain: Encoded) -> dict[Constraint | None, Admitted]:
+def _known_codes(domain: Encoded) -> dict[Constraint | None, Admitted]:
     return {}
 
 
 def rulings(attribute: Attribute, constraints: Sequence[Constraint | None]) -> list[Admitted]:
     """Ask Prolog, in one call, what constraints on words admit. None is the constraint `any`."""
     domain = notation.domain_text(attribute)
-    known = _rulings_on(domain)
+    known = _known_codes(domain)
     if new := [constraint for constraint in constraints if constraint not in known]:
         terms = [notation.constraint_term(attribute, constraint) for constraint in new]
         answers = bridge.call("batches", "admitted_each", domain, terms)
@@ -86,7 +86,7 @@ class EndTest(NamedTuple):
 
 @cache
 def end_ruling(side: Literal["low", "high"], is_open: bool, dense: bool = True) -> EndTest:
-    """Ask Prolog whether an end admits numbers below, at and above it, and an unknown one."""
+    """Ask Prolog whether an end admits numbers below, at and above it, and a missing one."""
     domain = (Real if dense else Integer)("").domain_term()
     answer = bridge.call("batches", "end_test", domain, side, "open" if is_open else "closed")
     below, at, above, may, must = (flag == "true" for flag in answer)
@@ -94,32 +94,32 @@ def end_ruling(side: Literal["low", "high"], is_open: bool, dense: bool = True) 
 
 
 def admitted(
-    attribute: Attribute, constraint: Constraint | None, column: Column, gaps: Missing
+    attribute: Attribute, constraint: Constraint | None, column: Column, missing: Missing
 ) -> Flags:
     """Flag the cells of a column that a constraint admits."""
     if not attribute.numeric:
-        return looked_up(rulings(attribute, [constraint])[0].table(attribute, gaps), column)
+        return looked_up(rulings(attribute, [constraint])[0].table(attribute, missing), column)
     flags = np.ones(len(column), np.bool_)
     if isinstance(constraint, Range):
-        for end, ruling in (
+        for end, test in (
             (constraint.low, end_ruling("low", constraint.low_open, attribute.dense)),
             (constraint.high, end_ruling("high", constraint.high_open, attribute.dense)),
         ):
             if end is not None:
-                inside = ruling.admits(column, end)
-                if ruling.may if gaps == MAY else ruling.must:
+                inside = test.admits(column, end)
+                if test.may if missing == MAY else test.must:
                     inside |= np.isnan(column)
                 flags &= inside
     return flags
 
 
 def admitted_each(
-    attribute: Attribute, constraints: Sequence[Constraint | None], column: Column, gaps: Missing
+    attribute: Attribute, constraints: Sequence[Constraint | None], column: Column, missing: Missing
 ) -> Flags:
     """Flag, for each of some constraints, the cells that it admits."""
     if not attribute.numeric:
         rulings(attribute, constraints)  # all in one call
-        return np.array([admitted(attribute, each, column, gaps) for each in constraints])
+        return np.array([admitted(attribute, each, column, missing) for each in constraints])
     # Ends of one sort differ only in their place, so Prolog's answer for one serves them all.
     sorts: dict[tuple[Literal["low", "high"], bool], dict[int, Any]] = defaultdict(dict)
     for row, span in enumerate(constraints):
@@ -131,7 +131,7 @@ def admitted_each(
     for sort, ends in sorts.items():
         test = end_ruling(*sort)
         inside = test.admits(column, np.array([*ends.values()], np.float64)[:, None])
-        if test.must if gaps == MUST else test.may:
+        if test.must if missing == MUST else test.may:
             inside |= np.isnan(column)
         flags[[*ends]] &= inside
     return flags
@@ -172,26 +172,26 @@ class Coverage:
         self._admitted: dict[tuple[int, Constraint, Missing], int] = {}
         self._room = 2**31 // (len(rows) + 1024)
 
-    def admitted(self, column: int, constraint: Constraint, gaps: Missing) -> int:
+    def admitted(self, column: int, constraint: Constraint, missing: Missing) -> int:
         """Return the rows whose cell in a column a constraint admits."""
-        key = column, constraint, gaps
+        key = column, constraint, missing
         if key not in self._admitted:
             if len(self._admitted) > self._room:
                 self._admitted.clear()
             attribute = self.problem.attributes[column % len(self.problem.attributes)]
-            flags = admitted(attribute, constraint, self.rows.columns[column], gaps)
+            flags = admitted(attribute, constraint, self.rows.columns[column], missing)
             self._admitted[key] = bits.pack(flags)
         return self._admitted[key]
 
-    def covered(self, hypothesis: Hypothesis, gaps: Missing, among: int | None = None) -> int:
-        """Return the rows covered for some completion of their gaps (`MAY`) or for all (`MUST`)."""
+    def covered(self, hypothesis: Hypothesis, missing: Missing, among: int | None = None) -> int:
+        """Return the rows covered for some completion of their values (`MAY`) or all (`MUST`)."""
         among = self.everything if among is None else among
         if not (self.problem.condition_places and self._undecided & among):
-            return self._separately(hypothesis, gaps, among)
+            return self._separately(hypothesis, missing, among)
         completed, originals = self._completed
-        each = completed._separately(hypothesis, gaps, completed.everything)
-        others = self._separately(hypothesis, gaps, among & ~self._undecided)
-        return others | originals(each, gaps) & among
+        each = completed._separately(hypothesis, missing, completed.everything)
+        others = self._separately(hypothesis, missing, among & ~self._undecided)
+        return others | originals(each, missing) & among
 
     @cached_property
     def _undecided(self) -> int:
@@ -204,50 +204,53 @@ class Coverage:
         completions = complete(self.problem, self.rows.take(chosen))
 
         @lru_cache(maxsize=64)
-        def originals(covered: int, gaps: Missing) -> int:
-            combine, flags = completions.some if gaps == MAY else completions.every, chosen.copy()
+        def originals(covered: int, missing: Missing) -> int:
+            combine, flags = (
+                completions.some if missing == MAY else completions.every,
+                chosen.copy(),
+            )
             flags[chosen] = combine(bits.unpack(covered, len(completions.rows)))
             return bits.pack(flags)
 
         return Coverage(self.problem, completions.rows), originals
 
-    def _separately(self, hypothesis: Hypothesis, gaps: Missing, among: int) -> int:
-        """As `covered`, completing a condition apart from the values that it reads."""
+    def _separately(self, hypothesis: Hypothesis, missing: Missing, among: int) -> int:
+        """As `covered`, but take an undecided background condition for any missing value."""
         if isinstance(hypothesis, Conjunction):
-            return self._meets(hypothesis, 0, gaps) & among
+            return self._meets(hypothesis, 0, missing) & among
         if not isinstance(hypothesis, Combination) or not hypothesis.terms:
             return 0
-        covered = self._by_terms(hypothesis, gaps) & among
+        covered = self._by_terms(hypothesis, missing) & among
         # Terms may cover all the completions between them, although no one term does.
-        if gaps == MUST and (unsure := self._by_terms(hypothesis, MAY) & among & ~covered):
+        if missing == MUST and (unsure := self._by_terms(hypothesis, MAY) & among & ~covered):
             covered |= self._jointly(hypothesis, unsure)
         return covered
 
-    def flags(self, hypothesis: Hypothesis, gaps: Missing) -> Flags:
-        return bits.unpack(self.covered(hypothesis, gaps), len(self.rows))
+    def flags(self, hypothesis: Hypothesis, missing: Missing) -> Flags:
+        return bits.unpack(self.covered(hypothesis, missing), len(self.rows))
 
     def misclassified(self, hypothesis: Hypothesis, positive: int) -> int:
-        """Return the rows that a hypothesis gets wrong however their gaps are filled."""
+        """Return the rows that a hypothesis gets wrong in every completion."""
         missed = positive & ~self.covered(hypothesis, MAY)
         return missed | self.covered(hypothesis, MUST, self.everything & ~positive)
 
-    def _meets(self, term: Conjunction, part: int, gaps: Missing) -> int:
+    def _meets(self, term: Conjunction, part: int, missing: Missing) -> int:
         offset, positions = part * len(self.problem.attributes), self.problem.positions
         rows = self.everything
         for attribute, constraint in term.conditions:
-            rows &= self.admitted(offset + positions[attribute.name], constraint, gaps)
+            rows &= self.admitted(offset + positions[attribute.name], constraint, missing)
         return rows
 
-    def _by_terms(self, hypothesis: Combination, gaps: Missing) -> int:
+    def _by_terms(self, hypothesis: Combination, missing: Missing) -> int:
         terms = hypothesis.terms
         shape = hypothesis.functor, len(terms)
-        return translate(cover_formula(shape), lambda t, part: self._meets(terms[t], part, gaps))
+        return translate(cover_formula(shape), lambda t, part: self._meets(terms[t], part, missing))
 
     def _jointly(self, hypothesis: Hypothesis, unsure: int) -> int:
+        """Ask Prolog in which of some rows the terms cover every completion between them."""
         flags = bits.unpack(unsure, len(self.rows))
-        flags[flags.copy()] = covers_each(self.problem, [hypothesis], self.rows.take(flags), MUST)[
-            0
-        ]
+        [covered] = covers_each(self.problem, [hypothesis], self.rows.take(flags), MUST)
+        flags[flags.copy()] = covered
         return bits.pack(flags)
 
 
@@ -262,7 +265,7 @@ def covers_each(
     spoken = [a for a in problem.attributes if a.name in names] or [problem.attributes[0]]
     names, pairs = {a.name for a in spoken}, zip(problem.layout, rows.columns, strict=True)
     rows = Rows(tuple(column for a, column in pairs if a.name in names))
-    first, kind = rows.distinct()
+    first, same = rows.distinct()
     digits = bridge.call(
         "batches",
         "covers_each",
@@ -273,4 +276,4 @@ def covers_each(
     )
     flags: Flags = np.frombuffer(digits.encode(), np.uint8) == ord("1")
     combine = completions.some if missing == MAY else completions.every
-    return combine(flags.reshape(len(hypotheses), len(first))[:, kind])
+    return combine(flags.reshape(len(hypotheses), len(first))[:, same])

@@ -9,7 +9,7 @@ from induce.logic import bridge
 from induce.logic.background import background_of
 from induce.logic.coverage import MAY, MUST, Missing
 from induce.logic.order import End
-from induce.logic.subroutines import Cells, Pairs, Subroutines
+from induce.logic.subroutines import Pairs, Row, Subroutines
 from induce.logic.terms import Term, encode
 from induce.model.hypotheses import Hypothesis, Opaque
 from induce.model.instances import instance_text
@@ -27,7 +27,7 @@ SUBROUTINES = {
 }
 
 
-class Custom(Subroutines):
+class CustomSubroutines(Subroutines):
     """Hypotheses are the user's own terms, without variables."""
 
     def __init__(self, problem: Problem) -> None:
@@ -59,13 +59,13 @@ class Custom(Subroutines):
         strictly, equal = self._hold("more_general", pairs), self.equal_hypotheses(pairs)
         return [one or other for one, other in zip(strictly, equal, strict=True)]
 
-    def match(self, hypotheses: Sequence[Term], instance: Cells, gaps: Missing) -> list[bool]:
-        return [flag == "true" for flag in self._on(instance, "match_each", gaps, [*hypotheses])]
+    def match(self, hypotheses: Sequence[Term], instance: Row, missing: Missing) -> list[bool]:
+        return [flag == "true" for flag in self._on(instance, "match_each", missing, [*hypotheses])]
 
-    def generalize_to(self, hypothesis: Term, instance: Cells) -> list[Term]:
+    def generalize_to(self, hypothesis: Term, instance: Row) -> list[Term]:
         return self._moves("generalize_to", hypothesis, instance, positive=True)
 
-    def specialize_against(self, hypothesis: Term, instance: Cells) -> list[Term]:
+    def specialize_against(self, hypothesis: Term, instance: Row) -> list[Term]:
         return self._moves("specialize_against", hypothesis, instance, positive=False)
 
     def hypothesis(self, term: Term) -> Hypothesis:
@@ -77,7 +77,7 @@ class Custom(Subroutines):
         flags = self.background.run("custom", "hold_each", name, [("-", *pair) for pair in pairs])
         return [flag == "true" for flag in flags]
 
-    def _moves(self, name: str, hypothesis: Term, instance: Cells, positive: bool) -> list[Term]:
+    def _moves(self, name: str, hypothesis: Term, instance: Row, positive: bool) -> list[Term]:
         """Move a hypothesis past an example, and check that the user's rule did."""
         found = self._ground(name, self._on(instance, "moves", name, hypothesis))
         matches = self.match(found, instance, MAY if positive else MUST)
@@ -99,11 +99,11 @@ class Custom(Subroutines):
                 )
         return [*map(encode, hypotheses)]
 
-    def _on(self, instance: Cells, predicate: str, *arguments: Term) -> Term:
+    def _on(self, instance: Row, predicate: str, *arguments: Term) -> Term:
         pairs = [(a, a.completions(x)) for a, x in zip(self.problem.given, instance, strict=False)]
         if not 0 < math.prod(len(cells) for _, cells in pairs) <= limits.CUSTOM_COMPLETIONS:
             raise LimitError(
-                f"the gaps of {self._text(instance)} can be filled in too many ways",
+                f"the missing values of {self._text(instance)} have too many completions",
                 note=f"`language custom` tries up to {limits.CUSTOM_COMPLETIONS:,} completions",
             )
         choices = [("-", a.name, [a.argument(cell) for cell in cells]) for a, cells in pairs]
@@ -111,7 +111,7 @@ class Custom(Subroutines):
             "custom", predicate, *arguments, choices, about=lambda _: self._text(instance)
         )
 
-    def _text(self, instance: Cells) -> str:
+    def _text(self, instance: Row) -> str:
         return f"`{instance_text(self.problem, Rows.of(self.problem.layout, [instance]), 0)}`"
 
 

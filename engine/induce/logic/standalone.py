@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from induce.logic.background import Key, background_of
+from induce.logic.background import Indicator, background_of
 from induce.logic.terms import Term
 from induce.model.problem import Problem
 
@@ -13,7 +13,7 @@ _DIRECTIVES = """:- encoding(utf8).
 """
 
 
-def standalone(problem: Problem, taken: Iterable[Key] = ()) -> str:
+def standalone(problem: Problem, taken: Iterable[Indicator] = ()) -> str:
     """Write the background as ordinary Prolog, with its recursive predicates tabled.
 
     A predicate whose name is a built-in's, or is `taken` by the code around this text, gets the
@@ -27,10 +27,10 @@ def standalone(problem: Problem, taken: Iterable[Key] = ()) -> str:
     return "\n".join([_DIRECTIVES, *filter(None, texts)])
 
 
-def standalone_name(problem: Problem, key: Key, taken: Iterable[Key]) -> str:
+def standalone_name(problem: Problem, key: Indicator, taken: Iterable[Indicator]) -> str:
     """Return the name that `standalone` gives a predicate."""
     return str(background_of(problem).run(_FILE, "outer_name", _keys(taken), ("/", *key)))
 
 
-def _keys(keys: Iterable[Key]) -> list[Term]:
+def _keys(keys: Iterable[Indicator]) -> list[Term]:
     return [("/", name, arity) for name, arity in keys]

@@ -14,7 +14,7 @@ from induce.logic.order import End, Order
 from induce.logic.terms import Term, encode
 from induce.model.hypotheses import Hypothesis
 
-Cells = Sequence[float]
+Row = Sequence[float]
 Pairs = Sequence[tuple[Term, Term]]
 
 
@@ -23,7 +23,7 @@ class Subroutines(ABC):
 
     @abstractmethod
     def initialize(self, end: End) -> list[Term]:
-        """initialize-s and initialize-g."""
+        """Return the most specific hypotheses, or the most general ones."""
 
     @abstractmethod
     def equal_hypotheses(self, pairs: Pairs) -> list[bool]: ...
@@ -33,13 +33,13 @@ class Subroutines(ABC):
         """Tell for each pair whether the first is more general than the second, or equal."""
 
     @abstractmethod
-    def match(self, hypotheses: Sequence[Term], instance: Cells, gaps: Missing) -> list[bool]: ...
+    def match(self, hypotheses: Sequence[Term], instance: Row, missing: Missing) -> list[bool]: ...
 
     @abstractmethod
-    def generalize_to(self, hypothesis: Term, instance: Cells) -> list[Term]: ...
+    def generalize_to(self, hypothesis: Term, instance: Row) -> list[Term]: ...
 
     @abstractmethod
-    def specialize_against(self, hypothesis: Term, instance: Cells) -> list[Term]: ...
+    def specialize_against(self, hypothesis: Term, instance: Row) -> list[Term]: ...
 
     @abstractmethod
     def hypothesis(self, term: Term) -> Hypothesis:
@@ -47,7 +47,7 @@ class Subroutines(ABC):
 
 
 class BuiltIn(Subroutines):
-    """`prolog/subroutines.pl`."""
+    """The subroutines of the built-in languages, from `prolog/languages/subroutines.pl`."""
 
     def __init__(self, order: Order) -> None:
         self.attributes, language = order.attributes, order.problem.language
@@ -64,20 +64,20 @@ class BuiltIn(Subroutines):
     def more_general(self, pairs: Pairs) -> list[bool]:
         return self._holds([("more_general_than", *pair) for pair in pairs])
 
-    def match(self, hypotheses: Sequence[Term], instance: Cells, gaps: Missing) -> list[bool]:
+    def match(self, hypotheses: Sequence[Term], instance: Row, missing: Missing) -> list[bool]:
         term = self._instance(instance)
-        return self._holds([("match", gaps, hypothesis, term) for hypothesis in hypotheses])
+        return self._holds([("match", missing, hypothesis, term) for hypothesis in hypotheses])
 
-    def generalize_to(self, hypothesis: Term, instance: Cells) -> list[Term]:
+    def generalize_to(self, hypothesis: Term, instance: Row) -> list[Term]:
         return self._solutions(("generalize_to", hypothesis, self._instance(instance)))
 
-    def specialize_against(self, hypothesis: Term, instance: Cells) -> list[Term]:
+    def specialize_against(self, hypothesis: Term, instance: Row) -> list[Term]:
         return self._solutions(("specialize_against", hypothesis, self._instance(instance)))
 
     def hypothesis(self, term: Term) -> Hypothesis:
         return notation.hypothesis_from(self.attributes, bridge.call("coverage", "=", term))
 
-    def _instance(self, cells: Cells) -> Term:
+    def _instance(self, cells: Row) -> Term:
         return encode(self._instance_term(cells))
 
     def _holds(self, questions: list[Term]) -> list[bool]:

@@ -7,7 +7,7 @@
 | `list` | a list |
 | `tuple` `("f", a, b)` | the compound `f(a, b)` |
 | `None` | a fresh variable |
-| `Text` | a string |
+| `PrologString` | a string |
 """
 
 import math
@@ -18,7 +18,7 @@ from typing import Any
 Term = Any
 
 
-class Text(str):
+class PrologString(str):
     """A Prolog string. Unlike an atom, it leaves nothing behind."""
 
 
@@ -46,7 +46,7 @@ def _encode(term: Term) -> str:
     if isinstance(term, Encoded):
         return term
     if isinstance(term, str):
-        quote = '"' if isinstance(term, Text) else "'"
+        quote = '"' if isinstance(term, PrologString) else "'"
         return quote + _SPECIAL.sub(_escape, term) + quote
     if isinstance(term, tuple):
         return f"{_encode(term[0])}({','.join(map(_encode, term[1:]))})"
@@ -88,7 +88,7 @@ def _atomic(token: str) -> Term:
     first = token[0]
     if first in "'\"":
         text = _ESCAPE.sub(_unescape, token[1:-1])
-        return Text(text) if first == '"' else text
+        return PrologString(text) if first == '"' else text
     if "0" <= first <= "9" or (first == "-" and "0" <= token[1:2] <= "9"):
         return _FLOATS.get(token) or (float(token) if "." in token or "e" in token else int(token))
     return None if first == "_" else token

@@ -66,15 +66,15 @@ def with_reals(problem: Problem) -> Problem:
 
 
 def identities(problem: Problem, rows: Rows) -> Indices:
-    """Number rows so that the same instance has the same number, and a row with gaps has -1."""
+    """Number rows so that equal instances have the same number, and incomplete ones -1."""
     columns, width, count = rows.columns, len(problem.attributes), problem.language.count
-    gaps = np.zeros(len(rows), np.bool_)
+    incomplete = np.zeros(len(rows), np.bool_)
     for attribute, column in zip(problem.layout, columns, strict=True):
-        gaps |= attribute.unknown(column)
+        incomplete |= attribute.unknown(column)
     if count > 1:  # objects come in no order
         objects = Rows(tuple(np.concatenate(columns[at::width]) for at in range(width)))
         columns = tuple(np.sort(objects.distinct()[1].reshape(count, len(rows)), axis=0))
-    return np.where(gaps, -1, Rows(columns).distinct()[1])
+    return np.where(incomplete, -1, Rows(columns).distinct()[1])
 
 
 def instance_json(problem: Problem, rows: Rows, row: int) -> Json:

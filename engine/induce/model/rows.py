@@ -41,17 +41,17 @@ class Rows:
         return [column.item(row) for column in self.columns]
 
     def distinct(self) -> tuple[Indices, Indices]:
-        """Return the first row of each kind, in sorted order of cells, and every row's kind."""
+        """Return where each distinct row first occurs, sorted by cells, and which each row is."""
         key, span = np.zeros(len(self), np.int64), 1
         for column in self.columns:
             if column.dtype.kind == "f":
                 column = np.unique(column, return_inverse=True)[1]
             size = int(column.max(initial=0)) + 2
             if span * size >= 2**62:
-                kinds, key = np.unique(key, return_inverse=True)
-                span = len(kinds)
+                keys, key = np.unique(key, return_inverse=True)
+                span = len(keys)
             key *= size
             key += column
             span *= size
-        _, first, kind = np.unique(key, return_index=True, return_inverse=True)
-        return first, kind
+        _, first, which = np.unique(key, return_index=True, return_inverse=True)
+        return first, which

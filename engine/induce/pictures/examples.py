@@ -119,28 +119,28 @@ def _selections(result: Result) -> Iterator[Selection]:
         yield Selection("The errors", wrong, wrong)
     for name, each in (result.results or {"": result}).items():
         parts = [
-            part for at, part in enumerate(each.parts) if part.kind in _NUMBERED or at < 2 * SHOWN
+            part for at, part in enumerate(each.parts) if part.noun in _NUMBERED or at < 2 * SHOWN
         ]
         for number, part in enumerate(parts, 1):
             title = f"{name}: " * bool(name) + _title(problem, part, number)
             terms = part.hypothesis.terms if part.hypothesis is not None else ()
             names = dict.fromkeys(a.name for term in terms for a, _ in term.conditions)
-            yield Selection(title, part.covered, part.wrong, part.kind, part.text, (*names,))
+            yield Selection(title, part.covered, part.wrong, part.noun, part.text, (*names,))
 
 
 def _title(problem: Problem, part: Part, number: int) -> str:
-    if part.kind == "conflict":
+    if part.noun == "conflict":
         return "The conflict"
-    if part.kind == "rule" and part.label is not None:
+    if part.noun == "rule" and part.label is not None:
         label = problem.classes[part.label]
         if _is_default(part):
             return f"Otherwise {label}"
         return f"Rule {number}: {label} if {part.text}"
-    return f"{part.kind.title()} {number}: " * (part.kind in _NUMBERED) + part.text
+    return f"{part.noun.title()} {number}: " * (part.noun in _NUMBERED) + part.text
 
 
 def _is_default(part: Part) -> bool:
-    return part.kind == "rule" and part.hypothesis is not None and not length(part.hypothesis)
+    return part.noun == "rule" and part.hypothesis is not None and not length(part.hypothesis)
 
 
 def _held(count: int, selections: Sequence[Selection]) -> Indices:
@@ -158,12 +158,12 @@ def _leading_columns(result: Result, numbers: Indices) -> Iterator[TextColumn]:
     if problem.lines is not None and problem.lines.any():
         yield _coded("line", [str(line or "") for line in problem.lines[rows]], "number faint")
     parts = () if result.results else result.parts
-    if parts and parts[0].kind in _NUMBERED:
+    if parts and parts[0].noun in _NUMBERED:
         covering: list[list[str]] = [[] for _ in numbers]
         for number, part in enumerate(parts, 1):
             for at in np.flatnonzero(np.isin(numbers, part.covered)):
                 covering[at] += [] if _is_default(part) else [str(number)]
-        yield _coded(parts[0].kind, [", ".join(some) or "–" for some in covering], "number")
+        yield _coded(parts[0].noun, [", ".join(some) or "–" for some in covering], "number")
     if problem.weights is not None:
         yield _coded("weight", [f"{weight:.10g}" for weight in problem.weights[rows]], "number")
     roles = [label_role(problem, label) for label in range(len(problem.classes))]

@@ -10,13 +10,12 @@ from numpy.typing import NDArray
 from induce import limits
 from induce.errors import InduceError
 from induce.learners.result import Result, RowResult
-from induce.logic.notation import extent
 from induce.model.attributes import Attribute
 from induce.model.hypotheses import Hypothesis, Range
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 
-Numbers = NDArray[np.float64]
+Floats = NDArray[np.float64]
 Window = tuple[tuple[float, float], ...]  # the least and the greatest number on each axis
 
 _CUTS = 400  # on one axis, where a cell's answer is quick
@@ -27,8 +26,8 @@ class Regions(NamedTuple):
     """`labels[i, j]` holds from `x[i]` to `x[i + 1]` and from `y[j]` to `y[j + 1]`: throughout if
     the regions are `exact`, or else at the middle."""
 
-    x: Numbers
-    y: Numbers
+    x: Floats
+    y: Floats
     labels: NDArray[Any]
     exact: bool
 
@@ -43,7 +42,7 @@ def window(problem: Problem) -> Window:
     """Return the declared ranges, or else the examples and queries with some room around them."""
     found = []
     for at, attribute in enumerate(problem.given):
-        low, high = extent(problem, at)
+        low, high = problem.extent(at)
         if attribute.low is None and len(problem.queries):
             asked = problem.queries.columns[at]
             low = float(np.fmin.reduce(asked, initial=low))

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from induce.errors import InduceError, Place
-from induce.model.languages.clauses import Clauses
+from induce.model.languages.clauses import HornClauses
 from induce.model.problem import Origin, Snippet
 from induce.model.relational import Bias, Mode, RelationalProblem
 from induce.read.declarations import Tree, clauses, one_line, parts
@@ -52,7 +52,7 @@ def load_aleph(path: str, **options: Any) -> RelationalProblem:
         name=Path(path).stem,
         atoms=(*positives, *negatives),
         labels=np.repeat(np.array([1, 0], np.int8), [len(positives), len(negatives)]),
-        language=Clauses(max=int(reader.settings.get("clauselength", _CLAUSE_LENGTH)) - 1),
+        language=HornClauses(max=int(reader.settings.get("clauselength", _CLAUSE_LENGTH)) - 1),
         background=tuple(reader.folder.background),
         bias=bias,
         origin=Origin(path, next((x.place.file for x in positives), path), notices=(*log.notices,)),

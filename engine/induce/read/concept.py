@@ -18,7 +18,7 @@ from induce.read.dsl.bias import biased
 from induce.read.dsl.examples import cell
 from induce.read.dsl.rows import row_objects, row_values
 from induce.read.dsl.source import Source
-from induce.read.dsl.statements import Reader
+from induce.read.dsl.statements import ConceptReader
 from induce.read.dsl.syntax import parse_line
 
 
@@ -30,13 +30,13 @@ def load_concept(path: str | os.PathLike[str], **table_options: Any) -> Problem:
     """
     path = os.fspath(path)
     text = paths.decoded(path, paths.read_bytes(path), table_options.get("encoding"))
-    return Reader(Source(path, text), os.path.dirname(path), path, table_options).problem()
+    return ConceptReader(Source(path, text), os.path.dirname(path), path, table_options).problem()
 
 
 def parse_concept(text: str) -> Problem:
     """Read the text of a `.concept` file. Paths in it start from the working directory."""
     paths.check_size("the text", len(text))
-    return Reader(Source("<text>", text), "", None, {}).problem()
+    return ConceptReader(Source("<text>", text), "", None, {}).problem()
 
 
 def with_language(problem: Problem, text: str) -> Problem:

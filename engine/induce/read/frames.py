@@ -25,7 +25,7 @@ from induce.read.tables.cells import (
     day_first,
     factorized,
 )
-from induce.read.tables.columns import Reader
+from induce.read.tables.columns import ColumnReader
 from induce.read.tables.labels import read_labels
 from induce.read.tables.problems import Choices, check_tabular, matched, problem_of, read_weights
 
@@ -100,13 +100,13 @@ def frame_rows(problem: Problem, X: Any, only: Collection[int] | None = None) ->
     for i, (attribute, position) in enumerate(zip(given, positions, strict=True)):
         if only is None or i in only:
             table = Table(None, [attribute.name], [_cells(attribute.name, columns[position])])
-            found.append(Reader(table, 0, []).encoded(attribute))
+            found.append(ColumnReader(table, 0, []).encoded(attribute))
         else:
             found.append(np.full(count, attribute.missing, attribute.dtype))
     return Rows(tuple(found))
 
 
-def beside(name: str, column: Any, count: int, notices: list[str]) -> Reader:
+def beside(name: str, column: Any, count: int, notices: list[str]) -> ColumnReader:
     """Return the reader of a column that is given apart from the instances."""
     flat = hasattr(column, "__len__") and len(getattr(column, "shape", [0])) == 1
     if isinstance(column, str) or not flat:
@@ -115,7 +115,7 @@ def beside(name: str, column: Any, count: int, notices: list[str]) -> Reader:
         )
     if len(column) != count:
         raise InduceError(f"there are {count:,} instances but {len(column):,} {name}s")
-    return Reader(Table(None, [name], [_cells(name, column)]), 0, notices)
+    return ColumnReader(Table(None, [name], [_cells(name, column)]), 0, notices)
 
 
 def _split(X: Any, expected: Sequence[str] = ()) -> tuple[list[str] | None, list[Any], int]:

@@ -20,7 +20,7 @@ from induce.read.declarations import clauses
 from induce.read.dsl.paths import TABLES
 from induce.read.prolog_files import open_source
 from induce.read.tables.cells import Table, Words
-from induce.read.tables.columns import Reader
+from induce.read.tables.columns import ColumnReader
 from induce.read.tables.instances import open_instances
 from induce.read.tables.labels import OPPOSITES
 from induce.words import plural
@@ -41,7 +41,7 @@ def from_file(problem: Problem, path: str, header: bool | None, encoding: str | 
         return _with_atoms(problem, *_atoms(path, encoding))
     table, positions, rows, notices = open_instances(problem, path, header, encoding)
     _check_any(len(rows))
-    words = _words(Reader(table, _label_column(problem, table, positions), notices))
+    words = _words(ColumnReader(table, _label_column(problem, table, positions), notices))
     return _with_rows(problem, rows, words, notices)
 
 
@@ -135,7 +135,7 @@ def _check_any(count: int) -> None:
         raise InduceError("there is no labelled example to test on")
 
 
-def _words(reader: Reader) -> Words:
+def _words(reader: ColumnReader) -> Words:
     label, codes = reader.label()
     return Words([*label.values, ""], codes)  # a missing label has the code -1
 
@@ -153,7 +153,7 @@ def _label_column(problem: Problem, table: Table, used: Sequence[int]) -> int:
         free = [i for i in free if not (table.header and table.names[i] in columns)]
 
     def known(position: int) -> float:
-        words = _words(Reader(table, position, []))
+        words = _words(ColumnReader(table, position, []))
         flags = [_class_of(problem, text, named=True) is not None for text in words.texts]
         return float(words.spread(flags, np.bool_).mean())
 

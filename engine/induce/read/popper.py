@@ -11,7 +11,7 @@ import numpy as np
 
 from induce.budget import Budget
 from induce.errors import InduceError, LimitError, Place
-from induce.model.languages.clauses import Clauses
+from induce.model.languages.clauses import HornClauses
 from induce.model.problem import Origin, Snippet
 from induce.model.relational import ANY_TYPE, Bias, Mode, RelationalProblem
 from induce.read.atoms import labelled_atoms
@@ -43,7 +43,7 @@ def load_popper(path: str, **options: Any) -> RelationalProblem:
     examples = folder.open(path, "exs.pl")
     atoms, labels = labelled_atoms(examples, folder.log)
     declared = _Declarations(folder, folder.open(path, "bias.pl"))
-    bias, language = declared.bias(), Clauses(max=declared.number("max_body", _MAX_BODY))
+    bias, language = declared.bias(), HornClauses(max=declared.number("max_body", _MAX_BODY))
     folder.log.check()
     assert bias is not None
     return RelationalProblem(

@@ -12,7 +12,7 @@ from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.read.tables.appending import append_row, check_appendable
 from induce.read.tables.cells import Names, Table, day_first, listed
-from induce.read.tables.columns import Reader
+from induce.read.tables.columns import ColumnReader
 from induce.read.tables.formats import read_table
 from induce.read.tables.header import hints_from
 from induce.read.tables.instances import open_instances
@@ -70,7 +70,7 @@ def load_table(
         target = _outcomes_before(table, target, unused)
         if target < len(table.columns) - 1:
             options["label"] = table.names[target]  # the same column, whatever rows are added
-    labels = read_labels(Reader(table, target, notices), positive, negative, classes)
+    labels = read_labels(ColumnReader(table, target, notices), positive, negative, classes)
     if label is None and 2 * np.count_nonzero(labels.labels == UNKNOWN) > len(table):
         notices.append(f"`{table.names[target]}` is mostly empty; --label names another column")
     name = os.path.splitext(os.path.basename(path))[0]

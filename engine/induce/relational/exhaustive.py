@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from induce.relational.effort import Enough
 from induce.relational.program import Clause, Program, size
 from induce.relational.score import Best
-from induce.relational.tables import Examples, Table, Test
+from induce.relational.tables import BindingTable, Examples, LiteralTest
 
 
 class Exhaustive:
@@ -98,11 +98,11 @@ class Exhaustive:
 
     def _conjunctions(
         self,
-        table: Table,
+        table: BindingTable,
         marks: tuple[int, int],
         limits: tuple[float, int, int],
-        tests: list[Test],
-        chosen: tuple[Test, ...],
+        tests: list[LiteralTest],
+        chosen: tuple[LiteralTest, ...],
         rows: int,
         length: int,
     ) -> Iterator[tuple[Clause, int]]:

@@ -16,15 +16,15 @@ import numpy as np
 from induce import bits
 from induce.relational.constants import Choice
 from induce.relational.program import Literal
-from induce.relational.tables import Examples, Table, Test
+from induce.relational.tables import BindingTable, Examples, LiteralTest
 
 _WIDTH = 4  # of the beam in one table
 _WIDE = 40  # rows for each example, past which a table waits for the next level
 
 
 class Feature(NamedTuple):
-    table: Table
-    tests: tuple[Test, ...]
+    table: BindingTable
+    tests: tuple[LiteralTest, ...]
     covered: int
     length: int
     variables: int
@@ -54,10 +54,10 @@ class Features:
         self.examples, self.language = examples, examples.language
         self.found: dict[tuple[int, int], Feature] = {}
         self.changes = 0
-        self.opened: dict[Table, list[Test]] = {}  # each with its distinct tests
-        self._waiting: list[tuple[int, int, int, Table]] = [(0, 0, 0, examples.root)]
+        self.opened: dict[BindingTable, list[LiteralTest]] = {}  # each with its distinct tests
+        self._waiting: list[tuple[int, int, int, BindingTable]] = [(0, 0, 0, examples.root)]
         self._numbers = count(1)
-        self._gains: dict[Goal, dict[Table, float]] = {}
+        self._gains: dict[Goal, dict[BindingTable, float]] = {}
         self._best: dict[Goal, float] = {}
 
     @property
@@ -68,11 +68,11 @@ class Features:
     def open_next(self) -> None:
         self.open(heappop(self._waiting)[-1])
 
-    def open(self, table: Table) -> None:
+    def open(self, table: BindingTable) -> None:
         """Take the features of one test from a table, and let its children wait their turn."""
         if table in self.opened or table.redundant:
             return
-        distinct: dict[tuple[int, int], Test] = {}
+        distinct: dict[tuple[int, int], LiteralTest] = {}
         for test in sorted(table.tests, key=lambda test: (test.length, test.variables)):
             if test.rows != table.rows or test.binds & ~table.binds:
                 distinct.setdefault((test.rows, test.binds), test)
@@ -89,7 +89,7 @@ class Features:
                     level += child.size > _WIDE * self.examples.count
                     heappush(self._waiting, (level, child.size, next(self._numbers), child))
 
-    def _level(self, table: Table) -> int:
+    def _level(self, table: BindingTable) -> int:
         """Count a table's generators, and the tests that it takes to link their variables."""
         links = 0
         for i, group in enumerate(table.groups[1:], 1):
@@ -98,7 +98,7 @@ class Features:
             links += 1 if near else 3
         return len(table.generators) + max(1, links)
 
-    def _first_tests(self, table: Table) -> list[Test]:
+    def _first_tests(self, table: BindingTable) -> list[LiteralTest]:
         """Return the tests that a feature may start with: links, if the variables need any."""
         if len(table.groups) < 2:
             return self.opened[table]
@@ -108,7 +108,7 @@ class Features:
             if sum(not group.isdisjoint(test.literal.arguments) for group in table.groups) > 1
         ]
 
-    def add(self, table: Table, tests: tuple[Test, ...], rows: int) -> None:
+    def add(self, table: BindingTable, tests: tuple[LiteralTest, ...], rows: int) -> None:
         length, variables = len(table.generators), len(table.types) - self.examples.width
         binds = table.binds
         for test in tests:
@@ -121,7 +121,7 @@ class Features:
             self.found[key] = Feature(table, tests, key[0], length, variables, binds)
             self.changes += 1
 
-    def promising(self, goal: Goal, most: int) -> list[Table]:
+    def promising(self, goal: Goal, most: int) -> list[BindingTable]:
         """Return the tables that have done best for a goal, and that have children to open."""
         gains = self._gains.get(goal, {})
         ranked = sorted(gains, key=lambda table: len(table.generators) - gains[table])
@@ -137,7 +137,7 @@ class Features:
                 gains[table] = gain = self._beam(table, goal) if table.generators else 0
                 self._best[goal] = max(gain, self._best.get(goal, 0))
 
-    def _beam(self, table: Table, goal: Goal) -> float:
+    def _beam(self, table: BindingTable, goal: Goal) -> float:
         """Add tests by their information gain (Quinlan 1990), and return the highest."""
         tests = self._first_tests(table)
         if not tests:
@@ -146,7 +146,7 @@ class Features:
         prior = goal.wanted.bit_count() / (goal.wanted | goal.unwanted).bit_count()
         base = -math.log(prior) + 1e-9
         spare = self.language.max_vars - len(table.types)
-        beam: list[tuple[float, int, tuple[Test, ...], int]] = [(0, everything, (), 0)]
+        beam: list[tuple[float, int, tuple[LiteralTest, ...], int]] = [(0, everything, (), 0)]
         best, usable = 0.0, self.opened[table]
         for depth in range(self.language.max_body - len(table.generators)):
             least = max(1.0, best / base, 0.6 * self._best.get(goal, 0) / base)
@@ -186,7 +186,7 @@ class Features:
                 moved = table.test(Choice(*test.threshold.at(row), 0, test.threshold))
                 self.add(table, (*others, moved), rows & moved.rows)
 
-    def _cuts(self, table: Table, test: Test, rows: int, goal: Goal) -> Iterator[int]:
+    def _cuts(self, table: BindingTable, test: LiteralTest, rows: int, goal: Goal) -> Iterator[int]:
         """Yield rows whose values make good thresholds, by one pass over the sorted examples."""
         if test.threshold is None:
             return

@@ -11,7 +11,7 @@ from induce import limits
 from induce.errors import InduceError, LimitError, Place
 from induce.learners.result import Part, Result, numbers
 from induce.logic.background import background_of
-from induce.logic.terms import Term, Text, encode
+from induce.logic.terms import PrologString, Term, encode
 from induce.model.answers import Answer
 from induce.model.explanations import Explanation, Step
 from induce.model.hypotheses import Json
@@ -91,7 +91,7 @@ class LearnedProgram(Result):
     def _failure(self, clause: str, atom: str) -> Step | None:
         """Say at which literal a clause of the target fails, with the values that were tried."""
         found = background_of(self.whole).run(
-            "clauses_failure", "failure", Text(clause), Text(atom), _ATTEMPTS + 1
+            "clauses_failure", "failure", PrologString(clause), PrologString(atom), _ATTEMPTS + 1
         )
         if isinstance(found, str):
             return Step(clause, (Step("its head does not match"),)) if found == "head" else None

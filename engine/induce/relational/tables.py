@@ -24,7 +24,7 @@ _ROWS = 40_000  # in one table, and `_ROWS_EACH` more for each example
 _ROWS_EACH = 50
 
 
-class Test(NamedTuple):
+class LiteralTest(NamedTuple):
     """A literal and the rows that pass it. Its `new` variables need only have some value."""
 
     literal: Literal
@@ -59,7 +59,7 @@ class Examples:
         self.constants = Constants(language.relations)
         self.known: dict[Clause, int] = {}  # the examples that some clauses cover
         self.seen: set[frozenset[object]] = set()
-        self.root = Table(self, types)
+        self.root = BindingTable(self, types)
 
     def accepts(self, covered: int) -> bool:
         """Say whether a clause that covers these examples does as well as the bias demands."""
@@ -69,11 +69,14 @@ class Examples:
         return few and good >= max(bias.min_positives, bias.min_precision * (good + bad))
 
 
-class Table:
+class BindingTable:
     """A table is joined only when its rows are first needed."""
 
     def __init__(
-        self, examples: Examples, types: Types, origin: tuple["Table", Test] | None = None
+        self,
+        examples: Examples,
+        types: Types,
+        origin: tuple["BindingTable", LiteralTest] | None = None,
     ) -> None:
         self.examples, self.types, self._origin = examples, types, origin
         self.generators: tuple[Literal, ...] = ()
@@ -87,7 +90,7 @@ class Table:
         if origin:
             self._inherit(*origin)
 
-    def _inherit(self, parent: "Table", test: Test) -> None:
+    def _inherit(self, parent: "BindingTable", test: LiteralTest) -> None:
         self.generators = (*parent.generators, test.literal)
         self.binds, self.size = parent.binds | test.binds, test.answers
         own = frozenset(a for a in test.literal.arguments if a >= self.examples.width)
@@ -165,7 +168,7 @@ class Table:
         return bits.pack(bits.unpack(rows + self.rows, len(places) + len(marks))[marks])
 
     @cached_property
-    def tests(self) -> list[Test]:
+    def tests(self) -> list[LiteralTest]:
         """Every literal that may follow and that some positive example passes."""
         examples, language = self.examples, self.examples.language
         positive = self._contents[0] < examples.positives.bit_length()
@@ -184,7 +187,7 @@ class Table:
         self.complete &= examples.constants.complete
         return [test for test in found if test.rows & useful]
 
-    def _simple_tests(self, calls: Calls) -> list[Test]:
+    def _simple_tests(self, calls: Calls) -> list[LiteralTest]:
         """Look up several literals at once, unless they have constants to find or one raises."""
         (owners, columns), language = self._contents, self.examples.language
         shape = len(calls.patterns), len(owners)
@@ -204,7 +207,7 @@ class Table:
         found = zip(calls.patterns, passed, answers, strict=True)
         return [self._test(*pattern, rows, count) for pattern, rows, count in found]
 
-    def test(self, choice: Choice, new: tuple[str, ...] = ()) -> Test:
+    def test(self, choice: Choice, new: tuple[str, ...] = ()) -> LiteralTest:
         literal, passed, answers, threshold = choice
         return self._test(literal, new, self.packed(passed), answers, threshold)
 
@@ -215,32 +218,32 @@ class Table:
         rows: int,
         answers: int,
         threshold: Threshold | None = None,
-    ) -> Test:
+    ) -> LiteralTest:
         mode, binds = self.examples.language.modes[literal.mode], 0
         if mode.negated:
-            return Test(literal, self.rows ^ rows, new, 1, len(new))
+            return LiteralTest(literal, self.rows ^ rows, new, 1, len(new))
         if owed := self.examples.owed:
             signed = zip(mode.arguments, literal.arguments, strict=True)
             binds = owed & sum({1 << a for (sign, _), a in signed if sign == "-"})
-        return Test(literal, rows, new, 1, len(new), binds, answers, threshold)
+        return LiteralTest(literal, rows, new, 1, len(new), binds, answers, threshold)
 
-    def _mergeable(self, equalities: list[Test]) -> int:
+    def _mergeable(self, equalities: list[LiteralTest]) -> int:
         """Bound the number of the head's arguments that need no variable of their own."""
         tests = self.examples.root.tests if self._origin else equalities
         return len({max(t.literal.arguments) for t in tests if t.literal.mode == EQUAL and t.rows})
 
-    def _equalities(self, positive: Flags) -> Iterator[Test]:
+    def _equalities(self, positive: Flags) -> Iterator[LiteralTest]:
         """Yield the ways to make two of the head's arguments the same, or one a constant."""
         columns, owed = self._contents[1], self.examples.owed
         for a, b in combinations(range(len(self.types)), 2):
             same = columns[a] == columns[b]
             if fits(self.types[a], self.types[b]) and (same & positive).any():
                 binds = owed & (1 << a | 1 << b)
-                yield Test(Literal(EQUAL, (a, b)), self.packed(same), (), 0, -1, binds)
+                yield LiteralTest(Literal(EQUAL, (a, b)), self.packed(same), (), 0, -1, binds)
         for a in (a for a, kind in enumerate(self.types) if kind is None):
             for value in np.unique(columns[a][positive]).tolist():
                 rows = self.packed(columns[a] == value)
-                yield Test(Literal(EQUAL, (a, ~value)), rows, (), 0, -1, owed & 1 << a)
+                yield LiteralTest(Literal(EQUAL, (a, ~value)), rows, (), 0, -1, owed & 1 << a)
 
     def _choices(self, pattern: Pattern, positive: Flags) -> Iterable[Choice]:
         literal, known = pattern.literal, len(self.types)
@@ -296,12 +299,12 @@ class Table:
         return _ROWS + _ROWS_EACH * self.examples.count
 
     @cached_property
-    def children(self) -> list["Table"]:
+    def children(self) -> list["BindingTable"]:
         """The tables with one more generator, but for those that have another parent already."""
         examples, found = self.examples, []
         for test in self.tests:
             if test.new and test.answers:
-                child = Table(examples, (*self.types, *test.new), (self, test))
+                child = BindingTable(examples, (*self.types, *test.new), (self, test))
                 if child.key not in examples.seen:
                     examples.seen.add(child.key)
                     found.append(child)
@@ -309,7 +312,7 @@ class Table:
         self.complete &= all(child.size <= self._most_rows for child in found)
         return [child for child in found if child.size <= self._most_rows]
 
-    def literals(self, tests: Sequence[Test], first: int) -> tuple[list[Literal], int]:
+    def literals(self, tests: Sequence[LiteralTest], first: int) -> tuple[list[Literal], int]:
         """Return the generators and some tests, with their own variables numbered from `first`.
 
         Also return the first number that is still free.

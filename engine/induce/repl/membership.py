@@ -8,7 +8,7 @@ from induce.errors import InduceError, LimitError
 from induce.logic import bridge, notation
 from induce.logic.conditions import derive
 from induce.logic.coverage import MAY, MUST, Coverage
-from induce.logic.custom import Custom, has_variable
+from induce.logic.custom import CustomSubroutines, has_variable
 from induce.logic.order import Order
 from induce.logic.terms import Term
 from induce.model import instances
@@ -21,7 +21,7 @@ from induce.version_space.list_then_eliminate import consistent
 
 
 def covers(problem: Problem, term: Term, row: Rows) -> bool:
-    """Tell whether a hypothesis covers a row, however its gaps are filled."""
+    """Tell whether a hypothesis covers every completion of a row."""
     if custom := _custom(problem, term):
         return custom.match([term], row.cells(0), MUST)[0]
     if rest := _left_out(term):
@@ -86,12 +86,12 @@ def _left_out(term: Term) -> Term:
     return ("only", term[1]) if complement else None
 
 
-def _custom(problem: Problem, *hypotheses: Term) -> Custom | None:
+def _custom(problem: Problem, *hypotheses: Term) -> CustomSubroutines | None:
     if has_variable([*hypotheses]):
         raise InduceError(
             "the hypothesis has to be given in full", help="a value with a capital needs quotes"
         )
-    return Custom(problem) if problem.language.method == "subroutines" else None
+    return CustomSubroutines(problem) if problem.language.method == "subroutines" else None
 
 
 def _read(problem: Problem, term: Term) -> Hypothesis:

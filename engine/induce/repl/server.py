@@ -12,7 +12,7 @@ from types import FrameType
 from typing import BinaryIO
 
 from induce.errors import InduceError, LimitError
-from induce.logic.terms import Term, Text, decode, encode
+from induce.logic.terms import PrologString, Term, decode, encode
 from induce.repl.session import Session
 
 _PAGE = 500
@@ -87,4 +87,4 @@ class Server:
 
 
 def _error(error: InduceError) -> Term:
-    return ("error", error.exit_status, Text(error))
+    return ("error", error.exit_status, PrologString(error))

@@ -14,7 +14,7 @@ from induce.learners.result import on_rows
 from induce.logic import bridge, conditions
 from induce.logic.order import End
 from induce.logic.standalone import standalone_name
-from induce.logic.terms import Encoded, Term, Text
+from induce.logic.terms import Encoded, PrologString, Term
 from induce.model import instances
 from induce.model.answers import VERDICTS, Answer
 from induce.model.hypotheses import Hypothesis
@@ -76,10 +76,10 @@ class Session:
         yield "true"
 
     def ask_heading(self) -> Solutions:
-        yield Text(Style.of_output().text(heading(self._now.problem)).rstrip())
+        yield PrologString(Style.of_output().text(heading(self._now.problem)).rstrip())
 
     def ask_report(self) -> Solutions:
-        yield Text(Style.of_output().text(report(self._now.result)))
+        yield PrologString(Style.of_output().text(report(self._now.result)))
 
     def ask_example(self, number: Term) -> Solutions:
         problem = self._now.problem
@@ -88,7 +88,9 @@ class Session:
             rows = rows[number - 1 : number] if isinstance(number, int) and number > 0 else range(0)
         for row in rows:
             if isinstance(problem, RelationalProblem):
-                instance = bridge.call("writing", "text_term", Text(problem.atoms[row].text))
+                instance = bridge.call(
+                    "writing", "text_term", PrologString(problem.atoms[row].text)
+                )
             else:
                 instance = instance_term(instances.instance_json(problem, problem.examples, row))
             yield ("example", row + 1, instance, _labels(problem)[problem.labels[row]])
@@ -110,13 +112,13 @@ class Session:
 
     def ask_why(self, instance: Term) -> Solutions:
         state = self._now
-        yield Text(state.result.explain(instance_from(state.problem, instance)))
+        yield PrologString(state.result.explain(instance_from(state.problem, instance)))
 
     def ask_instances(self) -> Solutions:
         yield "atoms" if self._state and self._state.relational else "rows"
 
     def ask_learned(self) -> Solutions:
-        return map(Text, self._now.program.clauses)
+        return map(PrologString, self._now.program.clauses)
 
     def ask_misclassified(self) -> Solutions:
         return iter(self._now.result.misclassified)
@@ -124,7 +126,7 @@ class Session:
     def ask_bottom_clause(self, atom: Term) -> Solutions:
         if not isinstance(problem := self._now.problem, RelationalProblem):
             raise InduceError("only an atom of `language clauses` has a bottom clause")
-        yield Text(bottom_clause(problem, shown(atom)))
+        yield PrologString(bottom_clause(problem, shown(atom)))
 
     def ask_covers(self, hypothesis: Term, instance: Term) -> Solutions:
         problem, hypothesis = self._of_class(hypothesis, instance)

@@ -6,7 +6,7 @@ from typing import Any
 
 from induce.errors import InduceError
 from induce.learners.result import Result
-from induce.logic.background import Background, Key, background_of
+from induce.logic.background import Background, Indicator, background_of
 from induce.model.problem import Problem
 from induce.model.relational import RelationalProblem
 from induce.registry import DEFAULT, learn
@@ -43,7 +43,7 @@ class State:
         return self.result
 
     @property
-    def predicates(self) -> set[Key]:
+    def predicates(self) -> set[Indicator]:
         """Those that can be called by name. Only invented ones have to wait for the learner."""
         problem = self.problem
         if not isinstance(problem, RelationalProblem):

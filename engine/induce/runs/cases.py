@@ -14,7 +14,7 @@ from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.read.ci.model import UNSET
 from induce.read.tables.cells import Table, Words
-from induce.read.tables.columns import Read, Reader
+from induce.read.tables.columns import ColumnReader, Read
 
 _UNEXPLAINED = 5  # cases that are named
 
@@ -48,7 +48,7 @@ def diagnose_cases(
 def _setting(name: str, texts: list[str]) -> Read:
     """Read a parameter as numbers or versions if that keeps its values apart, or else as words."""
     words = Words.of(texts)
-    attribute, column = Reader(Table(None, [name], [words]), 0, []).inferred()
+    attribute, column = ColumnReader(Table(None, [name], [words]), 0, []).inferred()
     if attribute.ordered and len(np.unique(column[column == column])) == len(words.texts):
         return attribute, column
     attribute = Nominal(name, tuple(words.texts))

@@ -36,7 +36,7 @@ def spelled(problem: Problem, row: Rows) -> dict[str, str]:
 
 def with_candidates(problem: Problem, path: str, encoding: str | None) -> tuple[Problem, Rows]:
     """Read a table of possible runs. Return the problem with their new values, and the rows."""
-    from induce.read.tables.columns import Reader
+    from induce.read.tables.columns import ColumnReader
     from induce.read.tables.instances import open_instances
 
     settings = only_settings(problem)
@@ -45,7 +45,7 @@ def with_candidates(problem: Problem, path: str, encoding: str | None) -> tuple[
     columns = list(rows.columns)
     for at, (attribute, position) in enumerate(zip(settings.given, positions, strict=True)):
         if attribute.unseen(columns[at]).any():
-            attribute, columns[at] = Reader(table, position, []).declared(attribute)
+            attribute, columns[at] = ColumnReader(table, position, []).declared(attribute)
             fractions = attribute.unseen(columns[at]).any()
             wider[attribute.name] = attribute.over_reals() if fractions else attribute
     problem = _with_given(problem, tuple(wider.values()))

@@ -9,7 +9,7 @@ from itertools import pairwise, product
 import numpy as np
 
 from induce.domains import domain_of, domains_of
-from induce.domains.base import Numbers
+from induce.domains.base import Floats
 from induce.domains.interval import NumericDomain
 from induce.domains.scale import Scale, nearest
 from induce.model.hypotheses import Range
@@ -25,19 +25,19 @@ _ROUNDS = 12
 _NEAR = 500_000  # instances tried in a round, times their attributes
 
 
-def evenness(shares: Numbers) -> Numbers:
+def evenness(shares: Floats) -> Floats:
     """Return the share of members that the less lucky answer would remove."""
     return np.nan_to_num(np.minimum(shares, 1 - shares)).round(12)
 
 
-def explore(space: Space, wanted: Callable[[Rows], Rows]) -> tuple[Rows, Numbers]:
+def explore(space: Space, wanted: Callable[[Rows], Rows]) -> tuple[Rows, Floats]:
     """Return instances with their votes: all of them if few, else those met on a climb to 1/2.
 
     `wanted` narrows rows down to those that may be asked.
     """
     problem, choices = space.problem, askable(space)
 
-    def scored(instances: Sequence[Candidate]) -> tuple[Rows, Numbers]:
+    def scored(instances: Sequence[Candidate]) -> tuple[Rows, Floats]:
         rows = wanted(allowed(problem, instances))
         return rows, space.ranking_votes(rows) if len(rows) else np.zeros(0)
 

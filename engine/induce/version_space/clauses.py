@@ -29,7 +29,7 @@ _BLOCK = 2**17  # rows times clauses that are set against each other at once
 _FEW_ROWS = 2**14  # up to which that is quicker for numbers than a bit set for each condition
 
 
-class Clauses:
+class NegativeClauses:
     """Clauses go by the numbers of their examples. `specific` is S, for what it constrains."""
 
     def __init__(

@@ -12,9 +12,9 @@ def open_space(problem: Problem, budget: int = limits.SOLVER_STEPS) -> Space:
     """Return a problem's version space. `budget` bounds each question to the SAT solver."""
     language = problem.language
     if language.method == "instances":
-        from induce.version_space.unbiased import Unbiased
+        from induce.version_space.unbiased import UnbiasedVersionSpace
 
-        return Unbiased(problem)
+        return UnbiasedVersionSpace(problem)
     if language.method == "subroutines":
         from induce.version_space.candidate_elimination import CandidateElimination
 

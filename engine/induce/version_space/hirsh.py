@@ -20,7 +20,7 @@ from induce.model.answers import Votes
 from induce.model.hypotheses import Conjunction, Constraint, Disjunction, Hypothesis
 from induce.model.rows import Indices, Rows
 from induce.progress import progress
-from induce.version_space.clauses import Clauses, Conditions
+from induce.version_space.clauses import Conditions, NegativeClauses
 from induce.version_space.counting.counter import ModelCounter
 from induce.version_space.hitting import Vertex, shortest_first
 from induce.version_space.space import Count, Listing, Space, Verdicts, verdicts_from
@@ -155,8 +155,8 @@ class Hirsh(Space):
         )
 
     @cached_property
-    def _clauses(self) -> Clauses:
-        return Clauses(self.order, self._narrow, self._coverage)
+    def _clauses(self) -> NegativeClauses:
+        return NegativeClauses(self.order, self._narrow, self._coverage)
 
     def _ruled_out(self, rows: Rows, unsure: int) -> int:
         """Return those of some rows whose least generalisation with S covers a negative."""

@@ -13,7 +13,7 @@ from induce.errors import InduceError, LimitError
 from induce.logic.completions import complete
 from induce.logic.coverage import MAY, MUST
 from induce.logic.order import End, Order
-from induce.logic.subroutines import BuiltIn, Cells, Subroutines
+from induce.logic.subroutines import BuiltIn, Row, Subroutines
 from induce.logic.terms import Term
 from induce.model.hypotheses import Hypothesis
 from induce.model.problem import Problem
@@ -24,7 +24,7 @@ _PAIRS = 500  # compared in one call
 class Example(NamedTuple):
     """A labelled instance. It is any one of `instances`: see `logic/completions.py`."""
 
-    instances: Sequence[Cells]
+    instances: Sequence[Row]
     is_positive: bool
 
 
@@ -115,7 +115,7 @@ def subroutines(order: Order) -> Subroutines:
             help="use the learner `version-space`, whose trace needs `tolerate 0`",
         )
     if method == "subroutines":
-        from induce.logic.custom import Custom
+        from induce.logic.custom import CustomSubroutines
 
-        return Custom(order.problem)
+        return CustomSubroutines(order.problem)
     return BuiltIn(order)

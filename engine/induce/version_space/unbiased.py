@@ -47,7 +47,7 @@ class _Component(NamedTuple):
     examples: tuple[_Incomplete, ...]
 
 
-class Unbiased(Space):
+class UnbiasedVersionSpace(Space):
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)
         self._kind = np.result_type(*(attribute.dtype for attribute in problem.attributes))

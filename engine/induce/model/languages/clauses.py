@@ -3,7 +3,7 @@
 from induce.model.languages.base import Language
 
 
-class Clauses(Language):
+class HornClauses(Language):
     family = "clauses"
     options = ("max",)
     method = "subroutines"

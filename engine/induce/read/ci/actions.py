@@ -11,7 +11,7 @@ from typing import Any
 import yaml
 
 from induce.errors import InduceError, LimitError, Place, did_you_mean, one_of
-from induce.read.ci.model import UNSET, Combination, Model, check_combinations
+from induce.read.ci.model import UNSET, Assignment, Model, check_combinations
 
 _LONGEST = 10_000  # characters of one value, which aliases could blow up to any size
 
@@ -106,7 +106,7 @@ def _entries(matrix: dict[str, Any], key: str) -> list[dict[str, Any]]:
     return entries
 
 
-def _excluded(axes: dict[str, list[Any]], entry: dict[str, Any]) -> Combination:
+def _excluded(axes: dict[str, list[Any]], entry: dict[str, Any]) -> Assignment:
     """Return what an entry of `exclude` matches. Of an object, it may give only some keys."""
 
     def matches(value: Any, part: Any) -> bool:
@@ -125,7 +125,7 @@ def _excluded(axes: dict[str, list[Any]], entry: dict[str, Any]) -> Combination:
 
 
 def _jobs(
-    settings: dict[str, list[str]], excluded: list[Combination], included: list[dict[str, str]]
+    settings: dict[str, list[str]], excluded: list[Assignment], included: list[dict[str, str]]
 ) -> list[dict[str, str]]:
     """Expand a matrix as GitHub does.
 
@@ -152,7 +152,7 @@ def _jobs(
 
 def _all_but(
     rows: frozenset[tuple[str, ...]], settings: Sequence[tuple[str, list[str]]]
-) -> list[Combination]:
+) -> list[Assignment]:
     """Return combinations that cover everything except some rows of values."""
     if not rows:
         return [{}]

@@ -16,7 +16,7 @@ from induce.model.problem import Origin, Problem
 from induce.model.rows import Rows
 from induce.read.table import load_table
 from induce.read.tables.cells import Table, Words
-from induce.read.tables.columns import Reader
+from induce.read.tables.columns import ColumnReader
 from induce.words import plural
 
 _WORKFLOWS = (".yml", ".yaml")
@@ -72,7 +72,7 @@ def is_model(path: str) -> bool:
 
 def _attribute(name: str, values: list[str]) -> Attribute:
     """Return a setting with just these values, in order if they are numbers or versions."""
-    read, cells = Reader(Table(None, [name], [Words.of(values)]), 0, []).inferred()
+    read, cells = ColumnReader(Table(None, [name], [Words.of(values)]), 0, []).inferred()
     if read.ordered and len(set(cells[cells == cells].tolist())) == len(values) > 2:
         return Ordered(name, tuple(values[at] for at in np.argsort(cells)))
     return Nominal(name, tuple(values))

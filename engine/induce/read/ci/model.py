@@ -9,12 +9,12 @@ from induce.errors import LimitError
 UNSET = "(unset)"  # the value of a setting that a run leaves out, or empty
 
 # A run is such a combination if each setting that is named has one of the values listed.
-Combination = Mapping[str, frozenset[str]]
+Assignment = Mapping[str, frozenset[str]]
 
 
 class Model(NamedTuple):
     settings: dict[str, list[str]]
-    forbidden: list[Combination]
+    forbidden: list[Assignment]
 
 
 def check_combinations(count: int, what: str) -> None:

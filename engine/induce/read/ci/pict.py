@@ -13,7 +13,7 @@ from lark import Lark, Token, Tree, UnexpectedInput
 from induce import files, limits
 from induce.errors import InduceError, LimitError, Place, did_you_mean, one_of
 from induce.model.attributes import NUMBER
-from induce.read.ci.model import UNSET, Combination, Model, check_combinations
+from induce.read.ci.model import UNSET, Assignment, Model, check_combinations
 
 _RELATIONS: dict[str, Callable[..., bool]] = {
     "=": operator.eq,
@@ -53,7 +53,7 @@ class _Reader:
                 self._place(error.line, error.column),
                 help='write `Name: a, b`, and then constraints such as `IF [Name] = "a" THEN ...;`',
             ) from None
-        forbidden: list[Combination] = []
+        forbidden: list[Assignment] = []
         for node in tree.children:
             if node.data == "parameter":
                 self._declare(*node.children)
@@ -85,7 +85,7 @@ class _Reader:
                 raise LimitError(f"`{name}` has more than {limits.ORDERED_VALUES:,} values")
         self.names[name.casefold()], self.values[name] = name, values
 
-    def _where(self, node: Tree[Token], truth: bool) -> list[Combination]:
+    def _where(self, node: Tree[Token], truth: bool) -> list[Assignment]:
         """Return the combinations in which a predicate is true, or those in which it is false."""
         parts: list[Any] = node.children
         if node.data == "negation":
@@ -108,7 +108,7 @@ class _Reader:
             truth ^= parts[1] is not None
             return self._having(name, lambda v: (key(v) in listed) == truth)
 
-        def related(right: object) -> list[Combination]:
+        def related(right: object) -> list[Assignment]:
             return self._having(name, lambda v: _RELATIONS[parts[1]](key(v), right) == truth)
 
         if parts[2].type != "NAME":
@@ -122,7 +122,7 @@ class _Reader:
             for combination in _both(related(key(value)), [{other: frozenset([value])}])
         ]
 
-    def _signed(self, token: Token, truth: bool) -> list[Combination]:
+    def _signed(self, token: Token, truth: bool) -> list[Assignment]:
         """With no parameter, `IsNegative()` speaks of any and `IsPositive()` of all."""
         negative = token.lower().startswith("isnegative") == truth
         named = token[token.index("(") + 1 : -1].strip(" []")
@@ -132,7 +132,7 @@ class _Reader:
         ]
         return [c for some in each for c in some] if negative else reduce(_both, each)
 
-    def _having(self, name: str, test: Callable[[str], object]) -> list[Combination]:
+    def _having(self, name: str, test: Callable[[str], object]) -> list[Assignment]:
         values = frozenset(filter(test, self.values[name]))
         return [{name: values}] if values else []
 
@@ -161,7 +161,7 @@ class _Reader:
         return Place(self.path, line, column, length, self.text.split("\n")[line - 1])
 
 
-def _both(some: list[Combination], others: list[Combination]) -> list[Combination]:
+def _both(some: list[Assignment], others: list[Assignment]) -> list[Assignment]:
     """Return the combinations that are in both of two unions."""
     check_combinations(len(some) * len(others), "a constraint takes")
     met = (

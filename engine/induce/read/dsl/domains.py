@@ -13,13 +13,13 @@ from induce.errors import InduceError, LimitError
 from induce.model.attributes import Attribute
 from induce.model.kinds import KINDS, Nominal, Ordered
 from induce.read.dsl.numbers import Spellings
-from induce.read.dsl.source import Node, Source
+from induce.read.dsl.source import Source, Tree
 
 OPEN_MARKS = ("...", "…")
 RANGE = re.compile(r"[-+]?\d+(\.\d+)?\.\.[-+]?\d+(\.\d+)?")
 
 
-def read_attributes(source: Source, nodes: list[Node]) -> tuple[Attribute, ...]:
+def read_attributes(source: Source, nodes: list[Tree]) -> tuple[Attribute, ...]:
     source.distinct((node.children[0] for node in nodes), "attribute")
     attributes = []
     for node in nodes:
@@ -30,7 +30,7 @@ def read_attributes(source: Source, nodes: list[Node]) -> tuple[Attribute, ...]:
     return tuple(attributes)
 
 
-def _named(source: Source, name: str, domain: Node) -> Attribute:
+def _named(source: Source, name: str, domain: Tree) -> Attribute:
     """Read a nominal or ordered domain, with its groups."""
     members = list(domain.children)
     ordered = domain.data == "ordered"
@@ -38,7 +38,7 @@ def _named(source: Source, name: str, domain: Node) -> Attribute:
     values: list[str] = []
     groups: list[tuple[str, tuple[str, ...]]] = []
 
-    def walk(members: list[Token | Node]) -> Iterator[Token]:
+    def walk(members: list[Token | Tree]) -> Iterator[Token]:
         """Fill `values` and `groups`, and yield every name."""
         for member in members:
             if isinstance(member, Token):
@@ -46,11 +46,11 @@ def _named(source: Source, name: str, domain: Node) -> Attribute:
                 yield member
                 continue
             head, *inner = member.children
-            slot, start = len(groups), len(values)
+            place, start = len(groups), len(values)
             groups.append(("", ()))  # a group comes before those inside it
             yield head
             yield from walk(inner)
-            groups[slot] = _member(source, head), tuple(values[start:])
+            groups[place] = _member(source, head), tuple(values[start:])
 
     source.distinct(walk(members[:-1] if is_open else members), "value")
     first = next(domain.scan_values(lambda _: True))
@@ -76,7 +76,7 @@ def _member(source: Source, token: Token) -> str:
     return source.word(token)
 
 
-def _numeric(source: Source, name: str, domain: Node) -> Attribute:
+def _numeric(source: Source, name: str, domain: Tree) -> Attribute:
     word, *ends = domain.children
     attribute = KINDS[word.lower()](name)
     if not ends:

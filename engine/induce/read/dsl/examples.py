@@ -19,7 +19,7 @@ from induce.model.relational import RelationalProblem
 from induce.model.rows import Rows
 from induce.read.dsl.bias import class_label
 from induce.read.dsl.numbers import Spellings, plain_numbers
-from induce.read.dsl.rows import Cells, Words, atoms
+from induce.read.dsl.rows import UnreadColumn, UnreadRows, atoms
 from induce.read.dsl.source import Source, unquoted
 from induce.read.dsl.syntax import is_a
 
@@ -43,11 +43,13 @@ def with_rows(
     source: Source, problem: Problem, examples: list[Token], queries: list[Token]
 ) -> Problem:
     """Add the rows of some blocks to those, if any, that came from a table."""
-    given = Cells(source, problem, "class_example" if problem.multiclass else "example", examples)
-    asked = Cells(source, problem, "query", queries)
+    given = UnreadRows(
+        source, problem, "class_example" if problem.multiclass else "example", examples
+    )
+    asked = UnreadRows(source, problem, "query", queries)
     labels = _labels(problem, given)
     width, attributes = len(problem.attributes), []
-    columns: dict[tuple[Cells, int], Column] = {}
+    columns: dict[tuple[UnreadRows, int], Column] = {}
     earlier = list(problem.examples.columns)
     for position, attribute in enumerate(problem.attributes):
         own = range(position, len(problem.layout), width)
@@ -91,7 +93,7 @@ def with_rows(
     )
 
 
-def _unseen(attribute: Attribute, words: Words, column: Column) -> Iterator[tuple[int, str]]:
+def _unseen(attribute: Attribute, words: UnreadColumn, column: Column) -> Iterator[tuple[int, str]]:
     """Yield each row that holds a value outside the domain, and that value."""
     distinct, kinds = list(words.distinct), words.kinds()
     for row in np.flatnonzero(attribute.unseen(column)).tolist():
@@ -139,7 +141,7 @@ def _checked_cell(attribute: Attribute, word: str) -> float:
     return number
 
 
-def _column(attribute: Attribute, cells: Cells, column: int) -> Column:
+def _column(attribute: Attribute, cells: UnreadRows, column: int) -> Column:
     if column in cells.numbers and len(cells.lines):
         if (numbers := plain_numbers(attribute, cells.numbers[column])) is not None:
             return numbers
@@ -147,7 +149,7 @@ def _column(attribute: Attribute, cells: Cells, column: int) -> Column:
     return _each_once(cells, column, partial(_checked_cell, attribute)).astype(attribute.dtype)
 
 
-def _labels(problem: Problem, cells: Cells) -> Column:
+def _labels(problem: Problem, cells: UnreadRows) -> Column:
     classes = Nominal("class", values=problem.classes)
 
     def label(word: str) -> int:
@@ -159,7 +161,7 @@ def _labels(problem: Problem, cells: Cells) -> Column:
 
 
 def _each_once(
-    cells: Cells, column: int | None, read: Callable[[str], float]
+    cells: UnreadRows, column: int | None, read: Callable[[str], float]
 ) -> NDArray[np.float64]:
     """Read each distinct word of a column, or of the labels. A mistake is reported once."""
     words = cells.labels if column is None else cells.words[column]
@@ -173,7 +175,7 @@ def _each_once(
     return meanings[kinds]
 
 
-def _widened(source: Source, attribute: Attribute, columns: Iterable[Words]) -> Attribute:
+def _widened(source: Source, attribute: Attribute, columns: Iterable[UnreadColumn]) -> Attribute:
     """Add the examples' new values to an open domain, in sorted order."""
     spellings: dict[str, set[str]] = defaultdict(set)
     for word in {word.strip() for column in columns for word in column.distinct}:
@@ -189,7 +191,7 @@ def _widened(source: Source, attribute: Attribute, columns: Iterable[Words]) -> 
     return replace(attribute, values=(*attribute.values, *new))
 
 
-def _having(attribute: Attribute, columns: Iterable[Words]) -> Attribute:
+def _having(attribute: Attribute, columns: Iterable[UnreadColumn]) -> Attribute:
     """Let an attribute learn from the examples' words what it needs to read them."""
     texts = set()
     for word in {word.strip() for column in columns for word in column.distinct}:
@@ -198,7 +200,7 @@ def _having(attribute: Attribute, columns: Iterable[Words]) -> Attribute:
     return attribute.having(texts)
 
 
-def _with_spelling(attribute: Attribute, columns: Iterable[Words]) -> Attribute:
+def _with_spelling(attribute: Attribute, columns: Iterable[UnreadColumn]) -> Attribute:
     from induce.read.tables.numbers import Spelling
 
     cells = {}

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from induce.errors import InduceError, one_of
 from induce.model.problem import Problem, Snippet
-from induce.read.dsl.source import QUOTES, Node, Source
+from induce.read.dsl.source import QUOTES, Source, Tree
 from induce.read.dsl.syntax import opening, parse_line, pattern, punctuation
 from induce.words import plural
 
@@ -32,7 +32,7 @@ def inside(block: Token) -> tuple[int, str]:
     return (block.line or 1) + before.count("\n"), " " * column + block[start + 1 : -1]
 
 
-class Words:
+class UnreadColumn:
     """A column of unread words, each distinct one held once."""
 
     def __init__(self) -> None:
@@ -47,7 +47,7 @@ class Words:
         return np.concatenate(self._kinds)
 
 
-class Cells:
+class UnreadRows:
     """The rows of some blocks, unread. Numbers seldom repeat, so their columns stay text."""
 
     def __init__(self, source: Source, problem: Problem, rule: str, blocks: list[Token]) -> None:
@@ -56,12 +56,12 @@ class Cells:
         self._lines: list[int] = []
         self._places: dict[bytes, list[bool]] = {}  # by shape: which pieces of a row are values
         self._plain: set[bytes] = set()  # shapes whose rows are values and commas already
-        self.labels = Words()
+        self.labels = UnreadColumn()
         rows = [row for first, text in self._blocks for row in self._cut(first, text)]
         self.lines = np.array(self._lines, np.int64)
 
         width = len(problem.layout)
-        self.words = [Words() for _ in range(width)]
+        self.words = [UnreadColumn() for _ in range(width)]
         numbers: dict[int, list[str]] = {
             i: [] for i, a in enumerate(problem.layout) if a.numeric and not a.textual
         }
@@ -136,7 +136,7 @@ class Cells:
         return label, row_values(self.source, self.problem, tree)
 
 
-def row_values(source: Source, problem: Problem, row: Node) -> list[Token]:
+def row_values(source: Source, problem: Problem, row: Tree) -> list[Token]:
     """Return the values of a parsed row, if there is one for each attribute of each object."""
     parts = row_objects(source, problem, row)
     names = [attribute.name for attribute in problem.given]
@@ -158,7 +158,7 @@ def row_values(source: Source, problem: Problem, row: Node) -> list[Token]:
     return [value for part in parts for value in part]
 
 
-def row_objects(source: Source, problem: Problem, row: Node) -> list[list[Token]]:
+def row_objects(source: Source, problem: Problem, row: Tree) -> list[list[Token]]:
     """Return the words of each object in a parsed row, if it has as many as the language says."""
     parts = [child.children for child in row.children if not isinstance(child, Token)]
     first = source.place(parts[0][0])

@@ -14,7 +14,7 @@ from induce.errors import InduceError, LimitError, Place, SeveralErrors
 QUOTES = ('"', "“", "”", "„")
 
 
-class Node(Protocol):
+class Tree(Protocol):
     """A parse tree. The grammar's rule says which of its children are tokens."""
 
     data: str

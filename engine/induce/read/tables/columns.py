@@ -26,7 +26,7 @@ _COMMA = re.compile(r"^(\d+),(\d\d?)$")
 
 
 @dataclass
-class Reader:
+class ColumnReader:
     """Reads one column, and adds what it notices to `notices`.
 
     This alone decides what a cell means, whether it comes from a file or from memory.

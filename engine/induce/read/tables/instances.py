@@ -5,7 +5,7 @@ from typing import NamedTuple
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.read.tables.cells import MISSING, Table, name_key, tidy
-from induce.read.tables.columns import Reader
+from induce.read.tables.columns import ColumnReader
 from induce.read.tables.formats import read_table
 from induce.read.tables.header import hints_from
 from induce.read.tables.problems import check_tabular, matched
@@ -30,7 +30,7 @@ def open_instances(
     positions = _positions(problem, table)
     columns, unseen = [], []
     for position, attribute in zip(positions, problem.given, strict=True):
-        columns.append(column := Reader(table, position, []).encoded(attribute))
+        columns.append(column := ColumnReader(table, position, []).encoded(attribute))
         if attribute.open and column.max(initial=-1) == len(attribute.values):
             words = table.columns[position].words()
             unseen.append(

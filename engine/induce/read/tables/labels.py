@@ -12,7 +12,7 @@ from induce.model.kinds import Nominal
 from induce.model.outcomes import are_outcomes, in_case_of, opposite, outcome, without_result
 from induce.model.values import as_text
 from induce.read.tables.cells import MISSING, Cells, Numbers, Table, Words, code_type, name_key
-from induce.read.tables.columns import Reader
+from induce.read.tables.columns import ColumnReader
 
 # Labels that name their own positive, the negative first.
 OPPOSITES = (
@@ -71,7 +71,7 @@ def label_position(
 
 
 def read_labels(
-    reader: Reader, positive: object, negative: object, classes: Sequence[str] | None
+    reader: ColumnReader, positive: object, negative: object, classes: Sequence[str] | None
 ) -> Labels:
     """Read a column as labels. Where they are outcomes, a run that has none is `SKIPPED`."""
     own = Nominal(reader.name, tuple(classes)) if classes else None
@@ -170,7 +170,7 @@ def _check_both(label: Attribute, labels: Labels, negative: str) -> None:
         )
 
 
-def _check_labels(reader: Reader, label: Attribute, labels: Labels) -> None:
+def _check_labels(reader: ColumnReader, label: Attribute, labels: Labels) -> None:
     """Refuse a column with too many labels, and say which labels make up a class."""
     count = len(labels.labels)
     if labels.multiclass and label.open and len(labels.classes) > max(20, count // 2):

@@ -11,7 +11,7 @@ import numpy as np
 from induce.errors import InduceError
 from induce.model.attributes import Attribute, Column
 from induce.read.tables.cells import Cells, Numbers, Table, Words
-from induce.read.tables.columns import Reader
+from induce.read.tables.columns import ColumnReader
 
 ENOUGH = 12  # rows, from which values that never recur are no accident
 
@@ -86,7 +86,7 @@ def are_distinct_words(table: Table, position: int) -> bool:
     sample = cells.texts[:: len(cells.texts) // _SAMPLE]
     some = replace(table, header=[table.names[position]], columns=[Words.of(sample)])
     with suppress(InduceError):
-        words = Reader(some, 0, []).inferred()[0].open
+        words = ColumnReader(some, 0, []).inferred()[0].open
         return words and _nearly_all(len(cells.texts), len(cells))
     return False
 

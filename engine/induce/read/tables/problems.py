@@ -14,7 +14,7 @@ from induce.model.kinds import Ordered, Real
 from induce.model.problem import Origin, Problem
 from induce.model.rows import Rows
 from induce.read.tables.cells import Table, listed
-from induce.read.tables.columns import Read, Reader
+from induce.read.tables.columns import ColumnReader, Read
 from induce.read.tables.labels import Labels
 from induce.read.tables.measurements import measurements, messages_of, mostly_empty
 from induce.read.tables.numbering import are_distinct_words, differs_in_every_row, is_named_id
@@ -82,14 +82,15 @@ def problem_of(
         notices.append(f"left out as results of a run, not settings: {names}; {_KEEP} a column")
         rest = [i for i in rest if i not in measured]
     found = {
-        i: Reader(table, i, notices).declared(a) for i, a in zip(positions, declared, strict=True)
+        i: ColumnReader(table, i, notices).declared(a)
+        for i, a in zip(positions, declared, strict=True)
     }
     found |= _attributes(table, rest, choices, notices, needed=not found)
     kept = [i for i in unchosen if i in found]
     records = [i for i in kept if i in measured or mostly_empty(table.columns[i])]
     rows = Rows(tuple(column for _, column in found.values()))
     if choices.weight is not None:
-        weights = read_weights(Reader(table, choices.weight, notices), labels)
+        weights = read_weights(ColumnReader(table, choices.weight, notices), labels)
     logs = [i for i, sort in measured.items() if sort == "message"]
     problem = Problem(
         name,
@@ -157,7 +158,7 @@ def check_tabular(problem: Problem) -> None:
         )
 
 
-def read_weights(reader: Reader, labels: Labels) -> Column:
+def read_weights(reader: ColumnReader, labels: Labels) -> Column:
     """Read a column as the weights of the examples. A row that is no example needs none."""
     weights = reader.encoded(Real(reader.name))
     wrong = ~(weights >= 0) & (labels.labels >= 0)
@@ -177,14 +178,14 @@ def _attributes(
         reason = _why_useless(table, i) if free else None
         if reason is None:
             own: list[str] = []
-            read = _attribute(Reader(table, i, own), choices)
+            read = _attribute(ColumnReader(table, i, own), choices)
             if not (free and differs_in_every_row(*read)):
                 found[i] = read
                 notices += own
                 continue
         useless[i] = reason or _DISTINCT
     if needed and not found:
-        found = {i: _attribute(Reader(table, i, notices), choices) for i in useless}
+        found = {i: _attribute(ColumnReader(table, i, notices), choices) for i in useless}
     for i in useless.keys() - found.keys():
         named = bool(table.header and table.header[i].strip())
         if named or not table.is_empty(i):
@@ -199,7 +200,7 @@ def _attributes(
     return found
 
 
-def _attribute(reader: Reader, choices: Choices) -> Read:
+def _attribute(reader: ColumnReader, choices: Choices) -> Read:
     position, own = reader.position, reader.table.declared.get(reader.position)
     if position in choices.as_numbers:
         return reader.as_numbers()

@@ -13,7 +13,7 @@ import numpy as np
 
 from induce import bits, limits
 from induce.bits import Flags
-from induce.domains.base import ConstraintChain, Numbers
+from induce.domains.base import ConstraintChain, Floats
 from induce.errors import LimitError
 from induce.logic.coverage import MAY, MUST
 from induce.model.answers import Votes
@@ -125,7 +125,7 @@ class ModelCounter:
         margin = _margin(shares) + np.sqrt(share * (1 - share) * slack) + 3 * slack
         return Votes(share, np.maximum(0, share - margin), np.minimum(1, share + margin))
 
-    def _factors(self, rows: Rows) -> Iterator[tuple[Numbers, int]]:
+    def _factors(self, rows: Rows) -> Iterator[tuple[Floats, int]]:
         """Yield counts as `_Component.totals` gives them, each with its diagram's width."""
         for part in self.parts:
             yield part.totals(rows), part.voting[1]
@@ -176,7 +176,7 @@ class _Component:
         """The diagram that each query goes through, and its width, which is 0 if it is exact."""
         return (self._small, 0) if self._small else self.thinned(limits.VOTE_WORDS // 2)
 
-    def totals(self, rows: Rows) -> Numbers:
+    def totals(self, rows: Rows) -> Floats:
         """Return for each root its whole count, then the count that covers each row."""
         cases = Rows(tuple(chain.kinds(rows.columns[chain.position]) for chain in self.chains))
         first, kind = cases.distinct() if len(rows) > 8 else (np.arange(len(rows)),) * 2
@@ -193,7 +193,7 @@ class _Component:
                 advance(len(chunk))
         return np.hstack([totals[:, :1], np.hstack(found)[:, kind]])
 
-    def _weights(self, cases: Rows) -> Iterator[Numbers]:
+    def _weights(self, cases: Rows) -> Iterator[Floats]:
         for chain, group, column in zip(self.chains, self.groups, cases.columns, strict=True):
             shares = np.column_stack([np.array(chain.weights, np.float64), chain.shares(column)])
             merged = np.zeros((group.max() + 1, shares.shape[1]))
@@ -201,21 +201,21 @@ class _Component:
             yield merged
 
 
-def _reliable(totals: Numbers) -> bool:
+def _reliable(totals: Floats) -> bool:
     """Tell whether members were found, and in numbers that agree well enough for an interval."""
     return bool(totals.any() and (totals / totals.mean()).std() <= _SPREAD)
 
 
-def _jackknifed(replicates: Numbers) -> Numbers:
+def _jackknifed(replicates: Floats) -> Floats:
     """Return the mean of some rows, then the means that leave out each row in turn."""
     whole = sum(replicates)
     return np.vstack([whole / REPLICATES, (whole - replicates) / (REPLICATES - 1)])
 
 
-def _margin(estimates: Numbers) -> Numbers:
+def _margin(estimates: Floats) -> Floats:
     """Return the half width of a 95% interval, from estimates in the order of `_jackknifed`."""
     deviations = estimates[1:] - sum(estimates[1:]) / REPLICATES
-    margin: Numbers = _QUANTILE * np.sqrt(sum(deviations**2) * (1 - 1 / REPLICATES))
+    margin: Floats = _QUANTILE * np.sqrt(sum(deviations**2) * (1 - 1 / REPLICATES))
     return margin
 
 

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from induce import bits
 from induce.bits import Flags
-from induce.domains.base import Numbers
+from induce.domains.base import Floats
 from induce.errors import LimitError
 from induce.model.rows import Indices, Rows
 from induce.version_space.counting import thinning
@@ -75,7 +75,7 @@ class DecisionDiagram:
     ) -> None:
         self.layers, self.required = layers, required
         self.edges: list[NDArray[np.int32]] = []
-        self.boosts: list[Numbers] = []  # if thinned: for each state kept, 1 over its chance
+        self.boosts: list[Floats] = []  # if thinned: for each state kept, 1 over its chance
         random = np.random.default_rng(0) if width else None
         # What the layers from each one on can still reject.
         ahead = [np.zeros(len(required.positive), np.bool_)]
@@ -123,7 +123,7 @@ class DecisionDiagram:
             value = np.array(layer.weights, kind) @ np.append(value, np.zeros(1, kind))[edges]
         return int(value.sum())
 
-    def totals(self, weights: Sequence[Numbers]) -> tuple[Numbers, int]:
+    def totals(self, weights: Sequence[Floats]) -> tuple[Floats, int]:
         """Count under several weightings at once: for each layer, options by weightings.
 
         The counts are roots by weightings, and come with a power of two to multiply them by.
@@ -142,7 +142,7 @@ class DecisionDiagram:
         return value, exponent
 
     @cached_property
-    def _sampled(self) -> list[tuple[Indices, NDArray[np.int32], Numbers]]:
+    def _sampled(self) -> list[tuple[Indices, NDArray[np.int32], Floats]]:
         """For each layer of a thinned diagram: options by states, their targets and factors."""
         found, value, random = [], np.ones(self.ends.shape[1]), np.random.default_rng(1)
         for depth, layer in reversed([*enumerate(self.layers)]):
@@ -212,7 +212,7 @@ class DecisionDiagram:
         return used
 
     @cached_property
-    def _room(self) -> list[Numbers]:
+    def _room(self) -> list[Floats]:
         """For each depth and value of `_used`, the relative weight of the ways on under `max`."""
         if self.required.max is None:
             return [np.ones(1)] * (len(self.layers) + 1)

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from induce import limits
 from induce.bits import Flags
 from induce.domains import constraint_chains
-from induce.domains.base import Numbers
+from induce.domains.base import Floats
 from induce.domains.interval_chains import NEGLIGIBLE
 from induce.errors import LimitError
 from induce.logic.coverage import cover_formula, translate
@@ -144,7 +144,7 @@ class Formulas:
         useful = np.asarray(meets[:, :, positive].any(axis=1)).all(axis=1) | (not strict)
         return meets[useful], weights[useful]
 
-    def _some_term_covers(self, rows: Rows) -> Numbers:
+    def _some_term_covers(self, rows: Rows) -> Floats:
         """Return the share of the members that have a term that covers each row."""
         covering = np.ones((len(self._reach[0]), len(rows)))  # of the weight that reaches a state
         for chain, (option, source, target, flow, size) in zip(
@@ -159,19 +159,19 @@ class Formulas:
         hit = np.zeros((len(self._picks), len(rows)))
         for picked, fresh in zip(self._picks.T, self._fresh, strict=True):
             hit += (1 - hit) * covering[picked] * fresh[:, None]
-        shares: Numbers = (hit * self._shares[:, None]).cumsum(axis=0)[-1]  # in a fixed order
+        shares: Floats = (hit * self._shares[:, None]).cumsum(axis=0)[-1]  # in a fixed order
         return np.array([float(f"{share:.13g}") for share in shares])  # so that a tie is a tie
 
     @cached_property
-    def _shares(self) -> Numbers:
+    def _shares(self) -> Floats:
         return _ratios(self._ways, self.total)
 
     @cached_property
-    def _fresh(self) -> list[Numbers]:
+    def _fresh(self) -> list[Floats]:
         return [_ratios(*pair) for pair in self._choices]
 
     @cached_property
-    def _flows(self) -> list[tuple[Indices, Indices, NDArray[np.int32], Numbers, int]]:
+    def _flows(self) -> list[tuple[Indices, Indices, NDArray[np.int32], Floats, int]]:
         """For each layer's live edges: option, source, target, share of the target's weight."""
         found = []
         steps = zip(self._chains, self._diagram.edges, pairwise(self._reach), strict=True)
@@ -183,9 +183,9 @@ class Formulas:
         return found
 
 
-def _ratios(parts: NDArray[Any], wholes: Any) -> Numbers:
+def _ratios(parts: NDArray[Any], wholes: Any) -> Floats:
     """Divide Python numbers, which may be too large for floats. 0 over 0 is 0."""
-    ratios: Numbers = (parts / (wholes + (wholes == 0))).astype(np.float64)
+    ratios: Floats = (parts / (wholes + (wholes == 0))).astype(np.float64)
     return ratios
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from induce import limits
 from induce.domains import Specific, constraint_chains, domain_of
-from induce.domains.base import Numbers
+from induce.domains.base import Floats
 from induce.domains.interval import IntervalDomain
 from induce.errors import LimitError
 from induce.logic.coverage import Coverage
@@ -167,7 +167,7 @@ class SatVersionSpace(Space):
     def votes(self, rows: Rows) -> Votes:
         return self._counter.votes(rows) if self._counter else Votes.none(len(rows))
 
-    def ranking_votes(self, rows: Rows) -> Numbers:
+    def ranking_votes(self, rows: Rows) -> Floats:
         counter = self._counter
         if isinstance(counter, Formulas) and not counter.single(rows).all():
             return share_covering(Coverage(self.problem, rows), self.committee())

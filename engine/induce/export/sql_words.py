@@ -26,7 +26,7 @@ _DIGITS = "'-.0123456789'"
 _NOTATION = f"'-.0123456789+eE, {CURRENCIES}()'"
 
 
-class Stored:
+class WordColumn:
     """`operand` is what to compare, and `spellings` what it may be for each value."""
 
     def __init__(self, attribute: Attribute, column: str) -> None:
