@@ -1,5 +1,6 @@
 """induce: every explanation that fits some labelled cases, and what follows from them."""
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -51,6 +52,19 @@ _HOMES = {
 }
 
 Finder.install()
+
+if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
+    from induce.notebook.display import show_results
+
+    show_results(_shell)
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """Run by `%load_ext induce`."""
+    from induce.notebook import display, magic
+
+    display.show_results(shell)
+    magic.register(shell)
 
 
 def __getattr__(name: str) -> Any:

@@ -1,6 +1,6 @@
 """A rule list in words."""
 
-from induce.documents.blocks import BLANK, Document, Heading, Paragraph, Span, Table, message
+from induce.documents.blocks import BLANK, Document, Heading, Paragraph, Span, Table, Text, message
 from induce.documents.words import label_role
 from induce.model.hypotheses import quoted
 from induce.rules.result import RuleList
@@ -35,7 +35,7 @@ def describe(result: RuleList, limit: int) -> Document:
 
 def rule_table(result: RuleList) -> Document:
     problem = result.problem
-    weighted, rows = problem.weights is not None, []
+    weighted, rows = problem.weights is not None, list[list[Text]]()
     for i, (rule, weights) in enumerate(
         zip((*result.rules, result.otherwise), _by_weight(result), strict=True)
     ):

@@ -30,7 +30,7 @@ class Selection(NamedTuple):
     title: str
     covered: Indices
     wrong: Indices = _NONE
-    kind: str = ""  # of its part, if it has one
+    noun: str = ""  # of its part, if it has one
     text: str = ""
     attributes: tuple[str, ...] = ()  # that its conditions name
 
@@ -43,7 +43,7 @@ class Selection(NamedTuple):
     def counts(self) -> str:
         missed = len(np.setdiff1d(self.wrong, self.covered))
         counts = [plural(len(self.covered), "example")]
-        if (errors := len(self.wrong) - missed) and (self.kind or errors < len(self.covered)):
+        if (errors := len(self.wrong) - missed) and (self.noun or errors < len(self.covered)):
             counts.append(f"{errors:,} of them wrong")
         return ", ".join(counts) + f"; it misses {missed:,} more" * bool(missed)
 

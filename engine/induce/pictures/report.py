@@ -85,10 +85,10 @@ class Page:
             return
         self._links = self._table.links
         selections = [*enumerate(self._table.selections)][1:]
-        shortcuts = {at: each.title for at, each in selections if each.kind in ("", "conflict")}
-        kinds = [each.kind for at, each in selections if at not in shortcuts]
+        shortcuts = {at: each.title for at, each in selections if each.noun in ("", "conflict")}
+        nouns = [each.noun for at, each in selections if at not in shortcuts]
         if selections:
-            hint = f"Choose a {kinds[0]} to see its examples." if kinds else ""
+            hint = f"Choose a {nouns[0]} to see its examples." if nouns else ""
             yield Shortcuts(dict(islice(shortcuts.items(), _CLASSES)), hint)
 
     def _figure(self, name: str, picture: Picture) -> Figure:

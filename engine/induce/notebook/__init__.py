@@ -1,0 +1,1 @@
+"""induce in IPython and Jupyter: results as HTML, the `%%concept` cell and a Pygments lexer."""
