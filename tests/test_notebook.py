@@ -118,7 +118,7 @@ attributes {
 classes from, positive
 language dnf terms=2 for hard
 background {
-  tall(X) :- X > 1. % a } in Prolog
+  tall(X) :- X > 1 . % a } in Prolog
 }
 examples from "a b.csv" label ok
 examples {
