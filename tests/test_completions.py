@@ -126,6 +126,23 @@ def test_no_count_is_given_where_the_completions_are_past_the_limit(monkeypatch)
     assert (result.size, result.classify([1, "red"]).vote) == (None, None)
 
 
+@pytest.mark.parametrize("domain", ["real 1..10", "integer 1..5000"])
+@pytest.mark.parametrize("examples", ["+ ?\n- 1\n- 10", "+ 1\n- ?"])
+def test_no_fit_is_claimed_that_could_not_be_checked(domain, examples, cli, tmp_path):
+    (path := tmp_path / "c.concept").write_text(
+        f"concept c\nattributes {{ price: {domain} }}\nconditions cheap\n"
+        f"background {{ cheap(X) :- value(X, price, P), P < 3. }}\nexamples {{\n{examples}\n}}\n"
+    )
+    number = 1 if examples.startswith("+ ?") else 2
+    for learner in "version-space", "simplest":
+        out = cli("learn", path, "--learner", learner).out
+        assert "may fit" in out
+        assert f"missing values of example {number} can suit the conditions" in out
+    result = induce.learn(induce.load(path))
+    assert (result.size, result.classify([5]).vote) == (None, None)
+    assert result.as_dict()["unchecked"] == [number]
+
+
 def test_too_many_completions_are_refused(contradiction, monkeypatch):
     monkeypatch.setattr(limits, "COMPLETED_CELLS", 10)
     with pytest.raises(induce.LimitError, match="too many completions"):

@@ -67,17 +67,31 @@ def test_a_flag_is_added_as_the_file_spells_it(cli, tmp_path):
     assert len(induce.load(path).labels) > 2
 
 
-def test_two_processes_that_ask_lose_no_answer(tmp_path):
-    names = "".join(f"x{i}," for i in range(14))
-    (path := tmp_path / "t.csv").write_text(f"{names}ok\n{'a,' * 14}yes\n{'b,' * 14}no\n")
-    command = [sys.executable, "-m", "induce", "ask", path]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    askers = [subprocess.Popen(command, **pipes) for _ in range(2)]
-    for asker in askers:
-        asker.stdin.write(b"n\n" * 12 + b"quit\n")
-        asker.stdin.close()
-    assert [asker.wait(60) for asker in askers] == [0, 0]
-    assert len(induce.load(path).labels) == 26
+@pytest.mark.parametrize("status", [130, 137, 143])
+def test_a_run_that_is_ended_from_outside_is_no_failure(cli, tmp_path, monkeypatch, status):
+    monkeypatch.chdir(tmp_path)
+    Path("t.csv").write_text("région,db,ok\nest,pg,yes\nsud,my,no\n", "utf-8")
+    once = f'[ "$INDUCE_REGION $INDUCE_DB" = "est my" ] && mkdir ended && exit {status}'
+    cli("ask", "t.csv", "--run", f'{once}; [ "$INDUCE_DB" != pg ]')
+    assert Path("ended").exists()
+    assert "est,my,yes" not in Path("t.csv").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "rest", ["new.csv -o facts.pl", "titled.csv -o titled.csv", "new.csv -o new.csv --json"]
+)
+def test_classify_destroys_no_input(cli, tmp_path, monkeypatch, rest):
+    monkeypatch.chdir(tmp_path)
+    files = {
+        "c.concept": "concept c\nattributes { os: mac, bsd }\nbackground from facts.pl\n",
+        "facts.pl": "unix(mac).\n",
+        "new.csv": "os,db\nmac,pg\n",
+        "titled.csv": "# Collected on Monday\nos,db\nmac,pg\n",
+    }
+    for name, text in files.items():
+        Path(name).write_text(text)
+    status = cli("classify", "c.concept", *rest.split()).status
+    assert ({name: Path(name).read_text() for name in files}, status) == (files, 2)
 
 
 def test_a_german_host_still_reads_english_dates():

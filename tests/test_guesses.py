@@ -102,3 +102,11 @@ def test_a_time_that_was_chosen_is_a_setting(name, cells, kept):
 )
 def test_a_state_is_a_label_like_any_other(labels, options, examples):
     assert len(induce.from_data({"x": [*"abc"]}, labels.split(), **options).labels) == examples
+
+
+@pytest.mark.parametrize(("positives", "specific"), [(1, "[host = h0]"), (2, "[anything]")])
+def test_many_words_give_the_same_s_as_few(positives, specific):
+    for count in 5, 1_500:
+        hosts = {"host": [f"h{i}" for i in range(count)]}
+        labels = [1] * positives + [None] * (count - positives)
+        assert repr(induce.learn(induce.from_data(hosts, labels, nominal="host")).S) == specific

@@ -195,6 +195,27 @@ def test_every_learner_keeps_its_answers_in_every_export(learner, tmp_path):
     database.close()
 
 
+def test_no_export_answers_for_a_version_or_a_date_that_induce_refuses(tmp_path):
+    result = induce.learn(induce.parse(BOOKINGS.replace("1.9.3", "1.3").replace("1.10.0", "1.10")))
+    days = ["2026-02-29", "2026-04-31", "2026-13-01", "0000-00-00", "abcd-ef-gh", "26-05-11"]
+    rows = [(day, "2.0") for day in (*days, "2026-05-11 14", "2026-05-11 25:00")]
+    rows += [("2026-05-11", lib) for lib in ("0x2", "1_0.1", "-1.0", "1.+10", "1.1")]
+    query = f"SELECT {induce.export_text(result, 'sql')} FROM (SELECT ? booked, ? lib)"
+    database = sqlite3.connect(":memory:")
+    for row in rows:
+        with pytest.raises(InduceError):
+            result.classify(row)
+        assert database.execute(query, row).fetchone()[0].startswith("invalid")
+    leap = ("2028-02-29 23:59:59.5", "2.0")
+    assert database.execute(query, leap).fetchone() == (result.classify(leap).verdict,)
+    database.close()
+    (tmp_path / "c.pl").write_text(induce.export_text(result, "prolog"))
+    asked = ",".join(f"[booked='{day}', lib='{lib}']" for day, lib in rows)
+    goal = f"forall(member(X, [{asked}]), catch((classify(X, A), write(A)), _, write(x)))"
+    command = ["swipl", "-g", goal, "-t", "halt", tmp_path / "c.pl"]
+    assert subprocess.check_output(command, text=True) == "x" * len(rows)
+
+
 def test_the_background_sees_text():
     rule = "background {\nlate(X) :- value(X, booked, D), D @>= '2026-06-01'.\n"
     rule += "old(X) :- value(X, lib, '1.2').\n}\nconditions late, old\n"

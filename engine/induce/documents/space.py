@@ -67,6 +67,8 @@ def _lone_positives(result: VersionSpace) -> list[int]:
 
 def size_text(result: VersionSpace) -> str:
     """Say how many concepts fit a space that has not collapsed."""
+    if result.unchecked:
+        return "One concept may fit" if result.status == "converged" else "Some concepts may fit"
     if result.status == "converged":
         return "One concept fits"
     size, log2, _, interval = result.count

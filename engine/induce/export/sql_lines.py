@@ -9,6 +9,8 @@ from induce.model.attributes import Attribute
 from induce.model.kinds import Date, Version
 
 _MIDNIGHT = "0000-00-00 00:00:00.000000"
+# Where the month, day, hour, minute and second start, and the least and greatest of each.
+_FIELDS = ((6, "01", "12"), (9, "01", "31"), (12, "00", "23"), (15, "00", "59"), (18, "00", "59"))
 
 
 class Line:
@@ -64,9 +66,21 @@ class _Dates(Line):
         return sql.text(text + _MIDNIGHT[len(text) :])
 
     def invalid(self, whole: bool) -> Sql:
-        shape = f"{self.operand} NOT LIKE '{_MIDNIGHT.replace('0', '_')}'"
-        time = f"LTRIM(SUBSTR({self._text}, 11), '0123456789 :.') <> ''"
-        return sql.joined(False, [shape, time, f"LENGTH({self._text}) < 10"])
+        def part(start: int, length: int = 2) -> str:
+            return f"SUBSTR({self.operand}, {start}, {length})"
+
+        leap = sql.among(part(3), [f"'{year:02}'" for year in range(0, 100, 4)], truth=False)
+        never = [f"'{day}'" for day in ("02-30", "02-31", "04-31", "06-31", "09-31", "11-31")]
+        tests: list[Sql] = [
+            f"{self.operand} NOT LIKE '{_MIDNIGHT.replace('0', '_')}'",
+            f"LENGTH({self._text}) NOT IN (10, 16, 19, 21, 22, 23, 24, 25, 26)",
+            f"LTRIM({part(1, 10)}, '0123456789-') <> ''",
+            f"LTRIM(SUBSTR({self._text}, 11), '0123456789 :.') <> ''",
+            *(f"{part(at)} NOT BETWEEN '{low}' AND '{high}'" for at, low, high in _FIELDS),
+            sql.among(part(6, 5), never, truth=True),
+            sql.joined(True, [f"{part(6, 5)} = '02-29'", leap]),
+        ]
+        return sql.joined(False, tests)
 
 
 # By kind, the lines whose values are not written as numbers.

@@ -18,11 +18,11 @@ class Order:
 
     def __init__(self, problem: Problem) -> None:
         self.problem, self.attributes = problem, problem.attributes
+        self._domains: dict[int, Encoded] = {}
 
     @cached_property
     def domains(self) -> list[Encoded]:
-        sets, extent = self.problem.language.sets, self.problem.extent
-        return [notation.domain_text(a, sets, extent(at)) for at, a in enumerate(self.attributes)]
+        return [self._domain(at) for at in range(len(self.attributes))]
 
     @cached_property
     def without_sets(self) -> "Order":
@@ -32,7 +32,7 @@ class Order:
     def tightest(self, cells: Mapping[int, Sequence[float]]) -> dict[int, Constraint | None]:
         """Return for each attribute the most specific constraint that admits some known cells."""
         pairs = [
-            ("-", self.domains[at], [self._value(at, cell) for cell in some])
+            ("-", self._domain(at, some), [self._value(at, cell) for cell in some])
             for at, some in cells.items()
         ]
         answers = bridge.call_each("constraints", "tightest_each", pairs)
@@ -40,7 +40,7 @@ class Order:
 
     def chains(self, starts: Mapping[int, Constraint]) -> dict[int, list[Constraint | None]]:
         """Return for nominal attributes the ever more general constraints from a start up."""
-        pairs = [("-", self.domains[at], self._term(at, start)) for at, start in starts.items()]
+        pairs = [("-", self._domain(at), self._term(at, start)) for at, start in starts.items()]
         answers = bridge.call_each("constraints", "chain_each", pairs)
         return dict(zip(starts, map(_constraints, answers), strict=True))
 
@@ -50,7 +50,7 @@ class Order:
         """Return for each attribute, constraint and cell the weakest constraints that admit all
         that the first does, and still reject the cell."""
         terms = [
-            ("case", self.domains[at], self._term(at, start), self._value(at, cell))
+            ("case", self._domain(at), self._term(at, start), self._value(at, cell))
             for at, start, cell in cases
         ]
         answers = bridge.call_each("constraints", "specializations_each", terms)
@@ -58,7 +58,7 @@ class Order:
 
     def constraints(self, positions: Sequence[int]) -> list[list[Constraint | None]]:
         """Return all the constraints on each of some finite attributes."""
-        domains = [self.domains[at] for at in positions]
+        domains = [self._domain(at) for at in positions]
         return [*map(_constraints, bridge.call_each("constraints", "constraints_each", domains))]
 
     def extremes(self, end: End, hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:
@@ -92,6 +92,16 @@ class Order:
             return len(used), used, str(hypothesis)
 
         return sorted(hypotheses, key=rank)
+
+    def _domain(self, at: int, cells: Sequence[float] = ()) -> Encoded:
+        """Return an attribute's domain or, given cells, as much of it as bears on those."""
+        if at in self._domains:
+            return self._domains[at]
+        attribute, sets = self.attributes[at], self.problem.language.sets
+        if cells and not sets and (narrow := attribute.narrowed(cells)) is not attribute:
+            return notation.domain_text(narrow)
+        text = notation.domain_text(attribute, sets, self.problem.extent(at))
+        return self._domains.setdefault(at, text)
 
     def _term(self, at: int, constraint: Constraint) -> Term:
         return notation.constraint_term(self.attributes[at], constraint)

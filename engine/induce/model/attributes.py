@@ -136,6 +136,10 @@ class Attribute(Stored):
         """Return the attribute with what it must learn from a column before it can read it."""
         return self
 
+    def narrowed(self, cells: Sequence[float]) -> "Attribute":
+        """Return one with fewer values, if the tightest constraint on some cells stays the same."""
+        return self
+
     def encode(self, value: object) -> float:
         """Return the cell for a value as a user gave it. None, NaN, "" and "?" are missing."""
         if isinstance(value, str) and value in self.codes:

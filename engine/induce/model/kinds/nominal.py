@@ -28,6 +28,7 @@ from induce.model.attributes import (
 )
 from induce.model.values import FLAGS, as_text
 
+_MANY = 1_000  # values, past which they are worth keeping from Prolog
 UNSEEN_TERM = ("other", "value")
 
 
@@ -126,6 +127,11 @@ class Nominal(Attribute):
         groups = sorted(self.groups, key=lambda group: len(group[1]))
         values = [*self.values, *[UNSEEN_TERM] * self.open]
         return ("nominal", values, [("-", name, list(leaves)) for name, leaves in groups])
+
+    def narrowed(self, cells: Sequence[float]) -> Attribute:
+        if self.ordered or self.groups or len(self.values) <= _MANY or len(self.values) in cells:
+            return self
+        return replace(self, values=tuple(self.values[int(c)] for c in cells), open=True)
 
     def value_term(self, cell: float) -> Term:
         return UNSEEN_TERM if cell == len(self.values) else self.decode(cell)
