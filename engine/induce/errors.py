@@ -96,13 +96,6 @@ def one_of(names: Iterable[str], most: int = 8) -> str:
     return " or ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
 
 
-def ignoring(columns: Iterable[str]) -> str:
-    """Write the options that leave some columns out."""
-    import shlex
-
-    return shlex.join(word for column in columns for word in ("--ignore", column))
-
-
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """Suggest the known name closest to `word`, or return "" if none is close."""
     from difflib import get_close_matches

@@ -7,6 +7,10 @@ sky(nominal([sunny, cloudy, rainy], [])).
 shape(nominal([square, triangle, circle], [polygon-[square, triangle]])).
 sky_and_shape(language(all(1), 2, [Sky, Shape])) :- sky(Sky), shape(Shape).
 
+three_terms(or([all([eq(a), range(closed(1), none)]), all([Word, range(none, closed(High))]), Last])) :-
+    member(Word-High, [any-0, eq(b)-2]),
+    member(Last, [all([eq(b), any]), all([any, range(closed(3), none)])]).
+
 :- begin_tests(coverage).
 test(any_leaves_an_attribute_free) :-
     sky(Sky), covers([Sky, Sky], all([eq(sunny), any]), [sunny, rainy]).
@@ -43,6 +47,19 @@ test(objects_can_be_more_general_without_a_pairing) :-
     more_general([integer(at(1), at(4))],
                  objects([all([range(none, closed(3))]), all([range(closed(2), none)])]),
                  objects([all([any]), all([range(closed(2), closed(3))])])).
+test(ways_of_covering_compare_as_disjunctions_do, forall(( three_terms(A), three_terms(B) ))) :-
+    Domains = [nominal([a, b], []), integer(at(0), at(3))],
+    generality:ways_of(A, Wide),
+    generality:ways_of(B, Narrow),
+    (   more_general(Domains, A, B)
+    ->  once(generality:ways_imply(Domains, Narrow, Wide))
+    ;   \+ generality:ways_imply(Domains, Narrow, Wide)
+    ).
+test(a_way_needs_all_its_conjunctions) :-
+    Domains = [integer(at(0), at(9))],
+    Both = [[[range(closed(2), none)], [range(none, closed(5))]]],
+    once(generality:ways_imply(Domains, Both, [[[range(closed(2), closed(5))]]])),
+    \+ generality:ways_imply(Domains, [[[range(closed(2), closed(6))]]], Both).
 :- end_tests(generality).
 
 :- begin_tests(constraints).
@@ -66,7 +83,7 @@ test(specialising_is_minimal,
     sky_and_shape(L), specialize_against(L, all([any, any]), [rainy, circle], H).
 test(one_instance_specialises_to_bottom, all(H == [bottom])) :-
     sky_and_shape(L), specialize_against(L, all([eq(rainy), eq(circle)]), [rainy, circle], H).
-test(a_gap_must_match_only_a_free_attribute, fail) :-
+test(a_missing_value_must_match_only_a_free_attribute, fail) :-
     sky_and_shape(L), match(L, must, all([eq(rainy), any]), [_, circle]).
 test(the_order_of_terms_does_not_count) :-
     sky(Sky),

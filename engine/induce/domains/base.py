@@ -212,6 +212,14 @@ class Domain(ABC):
         """Return the loosest constraints above `specific` that reject a cell; None asks Prolog."""
         return None
 
+    def choices(self) -> Floats | None:
+        """Return the only cells that a question may have, in order, or None if it may have any."""
+        return None
+
+    def random_cells(self, count: int, random: "np.random.Generator") -> Column:
+        """Draw some cells, to complete missing values with."""
+        return random.integers(self.attribute.cardinality, size=count)
+
     def exactly(self, cell: float) -> Constraint:
         """Return a constraint that admits just one known cell."""
         return Is(self.attribute.values[int(cell)])

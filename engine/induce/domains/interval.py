@@ -104,6 +104,14 @@ class NumericDomain(IntervalDomain):
             found = scale.interval(high=cell, high_open=True)
         return [found] if found else []
 
+    def choices(self) -> Floats | None:
+        return self.scale.choices(self.problem)
+
+    def random_cells(self, count: int, random: "np.random.Generator") -> Column:
+        scale, share = self.scale, random.random(count)
+        numbers = np.clip(scale.low * (1 - share) + scale.high * share, scale.low, scale.high)
+        return numbers.round() if scale.whole else numbers
+
     def exactly(self, cell: float) -> Constraint:
         return Range(cell, cell)
 

@@ -27,24 +27,14 @@ def by_cases(problem: Problem, test: Test) -> Test:
     if not names:
         return test
     read = sorted({at for name in names for at in Reading(problem, name).columns})
-    grid = Product({at: problem.attributes[at] for at in read}, missing=False)
-    if grid.obstacle:
-        raise LimitError(
-            f"the condition `{min(names)}` has no SQL form",
-            note=f"it would have to be a table of what it reads, but {grid.obstacle}",
-            help="export to `prolog`, which runs the background",
-        )
-    rows = grid.rows()
-    blank = Rows.of(problem.given, [[a.missing for a in problem.given]])
-    columns = dict(enumerate(blank.take([0] * max(1, len(rows))).columns))
-    columns.update(zip(read, rows.columns, strict=True))
-    derived = derive(problem, Rows(tuple(columns.values()))).columns
+    product, rows = condition_table(problem, min(names), read, missing=False)
+    derived = derive(problem, rows).columns
     fixed = {at: derived[at] for at in (*read, *(problem.positions[name] for name in names))}
     first, case = Rows(tuple(f.view(np.int8) for f in _outcomes(problem, test, fixed))).distinct()
     parts: list[Test] = []
     for number, row in enumerate(first.tolist()):
         rest = _given(problem, test, {at: column[row : row + 1] for at, column in fixed.items()})
-        parts.append(Some([Fails(grid.test(case == number)), rest]))
+        parts.append(Some([Fails(product.test(case == number)), rest]))
     return Every(parts)
 
 
@@ -109,3 +99,24 @@ def _given(problem: Problem, test: Test, fixed: dict[int, Column]) -> Test:
     if test.column not in fixed:
         return test
     return Every([]) if _among(problem, test, fixed[test.column])[0] else Some([])
+
+
+def condition_table(
+    problem: Problem, condition: str, read: list[int], missing: bool, first: int = 0
+) -> tuple[Product, Rows]:
+    """Return every combination of the values that a condition reads, also as whole instances.
+
+    The columns of the object that they belong to start at `first`.
+    """
+    product = Product({first + at: problem.attributes[at] for at in read}, missing)
+    if product.obstacle:
+        raise LimitError(
+            f"the condition `{condition}` has no SQL form",
+            note=f"it would have to be a table of what it reads, but {product.obstacle}",
+            help="export to `prolog`, which runs the background",
+        )
+    rows = product.rows()
+    blank = Rows.of(problem.given, [[a.missing for a in problem.given]])
+    columns = dict(enumerate(blank.take([0] * max(1, len(rows))).columns))
+    columns.update(zip(read, rows.columns, strict=True))
+    return product, Rows(tuple(columns.values()))

@@ -10,14 +10,14 @@ from functools import cache
 
 import numpy as np
 
-from induce.errors import InduceError, LimitError
+from induce.errors import InduceError
 from induce.export import sql_text as sql
 from induce.export.sql_lines import LINES, Line
 from induce.export.sql_text import Sql
 from induce.export.sql_words import WordColumn
 from induce.export.uncovered import Band, Box, Way, uncovered
 from induce.learners.decision_builders import caveat
-from induce.learners.decision_list import Always, Cell, Covers, Every, Fails, Product, Some, Test
+from induce.learners.decision_list import Always, Cell, Covers, Every, Fails, Some, Test
 from induce.learners.result import Result, on_rows
 from induce.logic.confirm import confirm_total
 from induce.logic.coverage import (
@@ -36,7 +36,6 @@ from induce.model.hypotheses import Conjunction, Constraint, Hypothesis, Opaque,
 from induce.model.languages import Conjunctive
 from induce.model.problem import Problem
 from induce.model.relational import RelationalProblem
-from induce.model.rows import Rows
 
 _CONFIRMED = 20
 _OPERATORS: dict[object, tuple[str, str]] = {  # each with its negation
@@ -208,22 +207,12 @@ class _Writer:
 
     def _tabulated(self, column: int, cells: frozenset[Cell], truth: bool) -> Sql:
         """Write a background condition as the values that decide it."""
+        from induce.export.completed import condition_table
         from induce.logic.decide import Reading, decide
 
         single, name = replace(self.problem, language=Conjunctive()), self.layout[column].name
         first, read = column - column % self.width, Reading(single, name).columns
-        product = Product({first + at: single.attributes[at] for at in read}, missing=True)
-        if product.obstacle:
-            raise LimitError(
-                f"the condition `{name}` has no SQL form",
-                note=f"it would have to be a table of what it reads, but {product.obstacle}",
-                help="export to `prolog`, which runs the background",
-            )
-        rows = product.rows()
-        blank = Rows.of(single.given, [[a.encode(None) for a in single.given]])
-        columns = [*blank.take([0] * max(1, len(rows))).columns]
-        for at, cells_read in zip(read, rows.columns, strict=True):
-            columns[at] = cells_read
-        truths = decide(single, name, Rows(tuple(columns)))[0]
+        product, rows = condition_table(single, name, read, missing=True, first=first)
+        truths = decide(single, name, rows)[0]
         flags = np.isin(truths, [UNKNOWN if cell is None else cell for cell in cells])
         return self.test(product.test(flags == truth), True)

@@ -6,6 +6,7 @@ from itertools import chain, combinations_with_replacement, product
 import numpy as np
 
 from induce import bits, limits
+from induce.budget import Budget
 from induce.errors import InduceError
 from induce.learning_theory import counting
 from induce.logic.conditions import derive, possible
@@ -43,10 +44,10 @@ def concepts(problem: Problem, rows: Rows) -> tuple[set[int], bool]:
         terms = {coverage.covered(h, MUST) for h in consistent(Order(problem))}
     except InduceError:  # a real attribute cannot be listed, even with one value
         return set(), False
-    found, newest, steps = set(terms), terms, 0
+    found, newest, budget = set(terms), terms, Budget(limits.THEORY_UNIONS)
     for _ in range(language.terms - 1 if language.optional_terms else 0):
-        steps += len(newest) * len(terms) * (1 + len(rows) // 512)
-        if steps > limits.THEORY_UNIONS:
+        budget.spend(len(newest) * len(terms) * (1 + len(rows) // 512))
+        if budget.exhausted:
             return found, False
         newest = {union | term for union in newest for term in terms} - found
         found |= newest
@@ -58,12 +59,12 @@ def _by_generalising(problem: Problem, rows: Rows) -> tuple[set[int], bool]:
     language, found = subroutines(Order(problem)), set()
     instances = [rows.cells(row) for row in range(len(rows))]
     layer = language.initialize("specific")
-    seen, steps = set(layer), 0
+    seen, budget = set(layer), Budget(limits.THEORY_MOVES)
     while layer:
         covers = np.array([language.match(layer, x, MUST) for x in instances]).T
         found |= {bits.pack(flags) for flags in covers}
-        steps += covers.size
-        if steps > limits.THEORY_MOVES:
+        budget.spend(covers.size)
+        if budget.exhausted:
             return found, False
         moved = (language.generalize_to(layer[h], instances[x]) for h, x in np.argwhere(~covers))
         layer = [h for h in dict.fromkeys(chain.from_iterable(moved)) if h not in seen]

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from induce import bits, limits
+from induce.budget import Budget
 from induce.domains.base import Domain
-from induce.domains.interval import IntervalDomain
 from induce.learning_theory.counting import Tally
 from induce.model.languages import Language
 
@@ -31,7 +31,7 @@ def by_formula(tally: Tally) -> Bounds:
     low, high = _of_conjunctions(given, language.max), _by_growth(tally)
     if language.conjunctions > 1 and not language.optional_terms:
         return Bounds(low, high)
-    if len(problem.attributes) == 1 and isinstance(given[0], IntervalDomain):  # a union of them
+    if len(problem.attributes) == 1 and given[0].attribute.ordered:  # a union of them
         low = high = min(2 * language.terms, given[0].attribute.size or high)
     elif language.terms > 1:
         low = max(low, _side_by_side(given, language))
@@ -56,7 +56,7 @@ def _side_by_side(domains: Sequence[Domain], language: Language) -> int:
     """Give each term a part of the widest attribute, and points of its own to shatter there."""
     widest = max(domains, key=lambda domain: domain.attribute.size or math.inf)
     count = widest.attribute.size or math.inf
-    if isinstance(widest, IntervalDomain) and count >= 3 * language.terms and language.max is None:
+    if widest.attribute.ordered and count >= 3 * language.terms and language.max is None:
         return language.terms * _of_conjunctions(domains, None)
     rest = [domain for domain in domains if domain is not widest]
     most = None if language.max is None else language.max - 1
@@ -81,7 +81,7 @@ def _by_growth(tally: Tally) -> int:
 def by_search(concepts: Collection[int], instances: int, known: Bounds) -> Bounds:
     """Look for ever larger shattered sets, until there is none or the budget is spent."""
     high = min(len(concepts).bit_length() - 1, instances if known.high is None else known.high)
-    low, steps = min(known.low, high), limits.THEORY_SEARCH // (len(concepts) + 8_000)
+    low, budget = min(known.low, high), Budget(limits.THEORY_SEARCH // (len(concepts) + 8_000))
     if low == high or len(concepts) * instances > limits.THEORY_CELLS:
         return Bounds(low, high)
     width = (instances + 7) // 8
@@ -98,22 +98,22 @@ def by_search(concepts: Collection[int], instances: int, known: Bounds) -> Bound
 
     def extends(cells: list[int], candidates: list[int], wanted: int) -> bool:
         """`cells` holds the concepts that give each labelling of the points chosen so far."""
-        nonlocal steps
-        need, fit = 1 << (wanted - 1), []
+        need, fit, steps = 1 << (wanted - 1), [], 0
         sized = sorted((cell.bit_count(), cell) for cell in cells)
         for point in candidates:
             for size, cell in sized:
-                steps -= 1
+                steps += 1
                 if not need <= (cell & point).bit_count() <= size - need:
                     break
             else:
                 fit.append(point)
+        budget.spend(steps)
         if wanted == 1:
             return bool(fit)
         for i, point in enumerate(fit[: max(0, len(fit) - wanted + 1)]):
-            if steps < 0:
+            if budget.exhausted:
                 break
-            steps -= 3 * len(cells)
+            budget.spend(3 * len(cells))
             halves = [half for cell in cells for half in (cell & point, cell & ~point)]
             if extends(halves, fit[i + 1 :], wanted - 1):
                 return True
@@ -121,4 +121,4 @@ def by_search(concepts: Collection[int], instances: int, known: Bounds) -> Bound
 
     while low < high and extends([everything], points, low + 1):
         low += 1
-    return Bounds(low, high if steps < 0 else low)
+    return Bounds(low, high if budget.exhausted else low)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from induce.domains import domains_of
-from induce.domains.interval import IntervalDomain
 from induce.learning_theory import samples
 from induce.learning_theory.amounts import Amount
 from induce.learning_theory.dimension import Bounds
@@ -101,7 +100,7 @@ class Sizes:
         # If each class keeps to its share of the error and the risk, all of them together do.
         epsilon, delta = self.epsilon / len(self.parts), self.delta / len(self.parts)
         plain = all(part.language == Conjunctive() for part in self.parts.values())
-        if plain and domains and all(isinstance(domain, IntervalDomain) for domain in domains):
+        if plain and domains and all(domain.attribute.ordered for domain in domains):
             yield "rectangle", samples.rectangle(len(domains), epsilon, delta)
         if epsilon and delta and whole.vc and (high := whole.vc.high) and high < 2**1000:
             yield "vc", samples.vapnik_chervonenkis(high, epsilon, delta)

@@ -17,7 +17,6 @@ from induce.model.hypotheses import (
     Range,
 )
 from induce.model.languages import Language
-from induce.model.problem import Problem
 
 _texts: WeakKeyDictionary[Attribute, dict[tuple[bool, Extent], Encoded]] = WeakKeyDictionary()
 
@@ -101,6 +100,3 @@ def hypothesis_from(attributes: Sequence[Attribute], term: Term) -> Hypothesis:
             terms = (conjunction_from(attributes, p[1]) for p in parts if p != "bottom")
             return next(c for c in Combination.__subclasses__() if c.functor == functor).of(terms)
     return NOTHING
-
-
-extent = Problem.extent

@@ -134,7 +134,7 @@ def _numbers(
 def rounding(space: Space) -> Callable[[Rows], Candidate]:
     """Return what moves the numbers of one row to the nearest that a question may have."""
     problem, domains = space.problem, domains_of(space.order)[: len(space.problem.given)]
-    choices = [d.scale.choices(problem) if isinstance(d, NumericDomain) else None for d in domains]
+    choices = [domain.choices() for domain in domains]
 
     def rounded(row: Rows) -> Candidate:
         pairs = zip(choices * problem.language.count, row.columns, strict=False)

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from induce import bits, limits
 from induce.domains import domains_of
-from induce.domains.interval import NumericDomain
 from induce.errors import LimitError
 from induce.logic.conditions import derive, possible
 from induce.logic.coverage import MAY, MUST, Coverage
@@ -148,7 +147,7 @@ class Space(ABC):
         """Search exactly for an acceptable instance in doubt, of values that can be asked about."""
         problem, choices = self.problem, []
         for domain in domains_of(self.order)[: len(problem.given)]:
-            own = domain.scale.choices(problem) if isinstance(domain, NumericDomain) else None
+            own = domain.choices()
             cells = domain.attribute.cells  # the last one of an open domain has no name
             choices.append(cells[: len(cells) - domain.attribute.open] if own is None else own)
         choices *= problem.language.count

@@ -11,9 +11,8 @@ from itertools import chain, islice
 import numpy as np
 
 from induce import limits
-from induce.domains import Specific, constraint_chains, domain_of
+from induce.domains import Specific, constraint_chains
 from induce.domains.base import Floats
-from induce.domains.interval import IntervalDomain
 from induce.errors import LimitError
 from induce.logic.coverage import Coverage
 from induce.logic.order import End
@@ -206,7 +205,7 @@ class SatVersionSpace(Space):
         """Return, for intervals, what every member admits: all but the outermost positives."""
         problem, spare, cells = self.problem, self.problem.tolerate, {}
         for at, attribute in enumerate(problem.attributes):
-            if isinstance(domain_of(self.order, at), IntervalDomain):
+            if attribute.ordered:
                 column = problem.examples.columns[at]
                 known = np.sort(column[problem.positive & ~attribute.unknown(column)])
                 if len(known) > 2 * spare:

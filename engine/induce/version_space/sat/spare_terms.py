@@ -126,11 +126,6 @@ def _completed(
     for domain, column in zip(domains_of(guided.order), rows.columns, strict=True):
         missing = domain.attribute.unknown(column)
         column, incomplete = column.copy(), incomplete | missing
-        if not isinstance(domain, NumericDomain):
-            column[missing] = random.integers(domain.attribute.cardinality, size=missing.sum())
-        elif missing.any():
-            scale, share = domain.scale, random.random(missing.sum())
-            numbers = np.clip(scale.low * (1 - share) + scale.high * share, scale.low, scale.high)
-            column[missing] = numbers.round() if scale.whole else numbers
+        column[missing] = domain.random_cells(int(missing.sum()), random)
         columns.append(column)
     return Rows(tuple(columns)), incomplete
