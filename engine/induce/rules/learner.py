@@ -1,4 +1,4 @@
-"""The learner `rules`: the stages of its search, and the penalty that needs no tuning."""
+"""The learner `rules`: the stages of its search."""
 
 import math
 from numbers import Real
@@ -13,6 +13,7 @@ from induce.rules.candidates import Candidates
 from induce.rules.consistent import completed
 from induce.rules.lists import Rules, check_size, length
 from induce.rules.lookups import with_lookups
+from induce.rules.penalty import chance_saving, lower_penalties
 from induce.rules.rare import for_rare_class
 from induce.rules.result import RuleList
 from induce.rules.sampling import shuffled
@@ -66,10 +67,14 @@ def _learned(rows: Repeated, penalty: float | None, negation: bool) -> tuple[Sea
     with Budget().shown("rules") as budget:
         pool = Candidates(problem.take(order[::stride]), lambda _: negation, budget)
         search = Search(pool, 1, max(1, rows.copies / stride))
-        found = _searched(search, given and given / math.sqrt(stride), 90 if stride == 1 else 40)
-        budget.allow(_FINISHING_STEPS * size * len(problem.attributes) + 1e7, 95)
+        found = _searched(search, given and given / math.sqrt(stride))
+        if penalty is None and stride > 1:
+            found = _detailed(search, found, 60)
+        budget.allow(_FINISHING_STEPS * size * len(problem.attributes) + 1e7, 95 if stride > 1 else 50)
         if stride > 1 or _too_coarse(search, found):
             search, found = _on_all_examples(search, found, problem.take(order), given, rows.copies)
+        if penalty is None and stride == 1:
+            found = _detailed(search, found, 100)
         if penalty is not None and exact:
             search.penalty = max(penalty, _ALMOST_FREE)
             found = search.pruned(completed(search, found))
@@ -94,21 +99,7 @@ def _pairs(search: Search, found: Rules) -> list[tuple[Conjunction, int]]:
     return [(search.pool.conjunction(rule.term), rule.label) for rule in found[:-1]]
 
 
-def _natural_penalty(search: Search, errors: float) -> float:
-    """Estimate how many errors the luckiest candidate would save by chance.
-
-    That grows with the number of candidates and with the errors that there are to save, and shrinks
-    as those spread over more classes. The constants are empirical.
-    """
-    counts = sorted(rows.bit_count() for rows in search.classes if rows)
-    size = sum(counts)
-    classes = math.exp(-sum(n / size * math.log(n / size) for n in counts))
-    noise = errors / search.copies + 1 + min(100, (size - counts[-1]) / search.copies / 200)
-    luck = 0.19 * math.log(search.pool.offered / 2.7 + 3)
-    return search.copies * float(f"{luck * noise**0.38 * (2 / max(2, classes)) ** 0.4:.2g}")
-
-
-def _searched(search: Search, penalty: float | None, until: int) -> Rules:
+def _searched(search: Search, penalty: float | None) -> Rules:
     """Cover, descend, and then perturb the list for as long as that is worth while."""
     pool, budget = search.pool, search.budget
 
@@ -127,17 +118,17 @@ def _searched(search: Search, penalty: float | None, until: int) -> Rules:
     def settled(found: Rules) -> Rules:
         """Bring the penalty and the list's errors into step with each other."""
         for _ in range(0 if penalty else 4):
-            due = _natural_penalty(search, search.errors(found))
+            due = chance_saving(search, search.errors(found))
             if math.isclose(due, search.penalty, rel_tol=0.15):
                 break
             search.penalty = due
             found = search.descend(found)
         return found
 
-    budget.allow(3 * limits.RULES_STEPS, until // 2)
+    budget.allow(3 * limits.RULES_STEPS, 20)
     # Hope for few errors at first: a list that starts too short never shows how good it could be.
     minority = search.errors([search.rule((), usual)])
-    search.penalty = penalty or _natural_penalty(search, minority / 10)
+    search.penalty = penalty or chance_saving(search, minority / 10)
     found = _looked_up(search, search.cover(), penalty)
     covers = [search.cover(without=plain), found] if len(search.labels) <= 3 else [found]
     found = settled(search.descend(min(map(sharpened, covers), key=rank)))
@@ -145,7 +136,7 @@ def _searched(search: Search, penalty: float | None, until: int) -> Rules:
     # More search shortens a list, but does little against noise.
     crispness = 1 - search.errors(found) / (search.cost(found) or 1)
     steps = _PERTURBING_STEPS * pool.size * length(found) * crispness + 1e6
-    budget.allow(min(steps, limits.RULES_STEPS), until)
+    budget.allow(min(steps, limits.RULES_STEPS), 40)
     failures = 0
     while failures < length(found) and not budget.exhausted:
         trial = search.descend(sharpened(search.perturbed(found)))
@@ -156,14 +147,24 @@ def _searched(search: Search, penalty: float | None, until: int) -> Rules:
     return found
 
 
+def _detailed(search: Search, found: Rules, until: int) -> Rules:
+    """Improve a long list under ever lower penalties, for as long as the work allowed lasts."""
+    search.budget.allow(5 * limits.RULES_STEPS, until)
+    for penalty in lower_penalties(search, found):
+        if not search.budget.exhausted:
+            search.penalty = penalty
+            found = search.descend(refined(search, found, cautious=True))
+    return found
+
+
 def _looked_up(search: Search, found: Rules, penalty: float | None) -> Rules:
     """Add rules on single values, and set the penalty by the errors that are then left.
 
     Each such rule saves little, so they are chosen in the hope that together they save nearly all.
     """
-    search.penalty = penalty or _natural_penalty(search, search.errors(found) / 100)
+    search.penalty = penalty or chance_saving(search, search.errors(found) / 100)
     found = with_lookups(search, found)
-    search.penalty = penalty or _natural_penalty(search, search.errors(found))
+    search.penalty = penalty or chance_saving(search, search.errors(found))
     return found
 
 
