@@ -200,7 +200,7 @@ def shaped_table(shape, scale):
     elif shape == "classes":
         side = int((40 * scale) ** 0.5)
         labels = (x[0] * side).astype(np.int16) * side + (x[1] * side).astype(np.int16)
-        classes = {"classes": tuple(f"c{i}" for i in range(side**2)), "several": True}
+        classes = {"classes": tuple(f"c{i}" for i in range(side**2)), "multiclass": True}
     noisy = chance.random(rows) < 0.03
     labels[noisy] = chance.choice(labels, noisy.sum())
     return induce.Problem(shape, tuple(attributes), Rows(tuple(x)), labels, **classes)

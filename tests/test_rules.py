@@ -112,6 +112,25 @@ def test_a_higher_penalty_gives_fewer_conditions_and_more_errors():
     assert (errors[0], sizes[-1]) == (0, 0)
 
 
+def test_a_slanting_border_gets_finer_rules_that_hold_on_new_rows():
+    problem = numbers(4000, 3, lambda x, y, z: x + y + z > 1.5)
+    train, test = problem.take(range(2000)), problem.take(range(2000, 4000))
+    fine = rules(train)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("induce.rules.learner.lower_penalties", lambda *_: [])
+        broad = rules(train)
+    assert fine.conditions > broad.conditions
+    assert (fine.predict(test) != test.labels).sum() < (broad.predict(test) != test.labels).sum()
+
+
+def test_thresholds_on_versions_and_dates_are_values_that_occur():
+    rows = list(product(["3.8", "3.9", "3.10", "3.12"], ["2026-05-02", "2026-06-01", "2026-07-09"]))
+    rows = [{"python": python, "booked": booked} for python, booked in rows * 3]
+    labels = [row["python"] in ("3.10", "3.12") and row["booked"] < "2026-06" for row in rows]
+    (rule,) = rules(induce.from_data(rows, labels)).rules
+    assert str(rule.conjunction) == "python >= 3.10 and booked < 2026-06-01"
+
+
 def test_thresholds_are_short_and_between_the_values():
     rows = [[1.2345], [2.71828], [7.389], [9.8696]]
     result = rules(problem_of([Real("x")], rows, [0, 0, 1, 1]))

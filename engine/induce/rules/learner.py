@@ -70,7 +70,9 @@ def _learned(rows: Repeated, penalty: float | None, negation: bool) -> tuple[Sea
         found = _searched(search, given and given / math.sqrt(stride))
         if penalty is None and stride > 1:
             found = _detailed(search, found, 60)
-        budget.allow(_FINISHING_STEPS * size * len(problem.attributes) + 1e7, 95 if stride > 1 else 50)
+        budget.allow(
+            _FINISHING_STEPS * size * len(problem.attributes) + 1e7, 95 if stride > 1 else 50
+        )
         if stride > 1 or _too_coarse(search, found):
             search, found = _on_all_examples(search, found, problem.take(order), given, rows.copies)
         if penalty is None and stride == 1:
@@ -153,7 +155,7 @@ def _detailed(search: Search, found: Rules, until: int) -> Rules:
     for penalty in lower_penalties(search, found):
         if not search.budget.exhausted:
             search.penalty = penalty
-            found = search.descend(refined(search, found, cautious=True))
+            found = search.descend(refined(search, found, cautious=True), depths=(0, 0.5, 1))
     return found
 
 

@@ -67,7 +67,7 @@ class Search(Editor):
             check_size(len(rules), self.pool.size)
             many = len(self.labels) >= 4
             proposals = {
-                c: o for c, o in proposals.items() if many and (o.rule or size > o.size * 0.7)
+                c: p for c, p in proposals.items() if many and (p.rule or size > p.size * 0.7)
             }
         return [*rules, self.rule((), self.commonest(left))]
 
@@ -81,11 +81,15 @@ class Search(Editor):
         inside = rows & self.classes[label]
         return inside, rows ^ inside
 
-    def regrown(self, rules: Rules, old_rules: bool) -> Rules:
-        """Add a rule for each class and, with `old_rules`, swap or add conditions in the others."""
+    def regrown(self, rules: Rules, old_rules: bool, depths: Sequence[float]) -> Rules:
+        """Add rules for each class and, with `old_rules`, swap or add conditions in the others.
+
+        New rules are grown on the rows that reach each of `depths`: 0 is the top and 1 the end.
+        """
         reaching, right = self.reaching(rules), self.right(rules)
         jobs: list[tuple[Goal, int, WorkingRule | None]] = [
-            (Goal(*self.affected(c, reaching[0], right[0]), self.most[c], _TIE), c, None)
+            (Goal(*self.affected(c, reaching[i], right[i]), self.most[c], _TIE), c, None)
+            for i in sorted({int(depth * (len(rules) - 1)) for depth in depths})
             for c in self.labels
         ]
         for i, rule in enumerate(rules[:-1] if old_rules else []):
@@ -94,9 +98,8 @@ class Search(Editor):
                 near |= shorter.rows
             affected = self.affected(rule.label, reaching[i] & near, right[i + 1])
             starts = (rule.term, *(shorter.term for shorter in rule.shorter))
-            goal = Goal(
-                *affected, self.most[rule.label], self.net_saving(rule, *affected) + _TIE, starts
-            )
+            to_beat = self.net_saving(rule, *affected) + _TIE
+            goal = Goal(*affected, self.most[rule.label], to_beat, starts)
             jobs.append((goal, rule.label, rule))
         jobs = [job for job in jobs if self._key(job[0]) not in self._fruitless]
         terms = grow(self.pool, [goal for goal, _, _ in jobs], self.saving)
@@ -121,11 +124,13 @@ class Search(Editor):
         """Name a search briefly. Python's own hash of an integer is the same for many sets."""
         return goal.wanted % _PRIME, goal.unwanted % _PRIME, goal.most, goal.starts, self.penalty
 
-    def descend(self, rules: Rules, old_rules: bool = True) -> Rules:
+    def descend(
+        self, rules: Rules, old_rules: bool = True, depths: Sequence[float] = (0,)
+    ) -> Rules:
         """Improve a list until no move pays, or the work allowed is spent."""
         while True:
             rules = self.reordered(rules)
-            if self.budget.exhausted or (better := self.regrown(rules, old_rules)) is rules:
+            if self.budget.exhausted or (better := self.regrown(rules, old_rules, depths)) is rules:
                 return self.pruned(rules)
             rules = better
 

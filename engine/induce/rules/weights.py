@@ -90,10 +90,12 @@ def repeated(problem: Problem, by_class: Weights, penalty: float | None) -> Repe
     """
     if problem.weights is None and (by_class == 1).all():
         return Repeated(problem)
-    problem = problem.take(shuffled(problem))  # so that the rounding ignores the rows' order
-    weights, counts = example_weights(problem) * by_class[problem.labels], observations(problem)
-    total, unit = weights.sum(), 1.0
-    most = max(limits.RULES_REPEATED, 2 * len(weights))
+    order = shuffled(problem)  # so that the rounding ignores the rows' order
+    weights = (example_weights(problem) * by_class[problem.labels])[order]
+    counts, total, unit = observations(problem)[order], weights.sum(), 1.0
+    # Of a large table, the heaviest class keeps its rows and the lighter ones are sampled.
+    share = total / by_class.max() / class_totals(problem).sum()
+    most = max(limits.RULES_REPEATED, 2 * len(order) * share)
     if total > most or (weights != counts).any():
         unit = total / min(most, max(_COPIES * counts.sum(), _FEWEST_ROWS))
         if (lightest := weights[weights > 0].min()) >= unit:
@@ -101,6 +103,6 @@ def repeated(problem: Problem, by_class: Weights, penalty: float | None) -> Repe
     times = np.diff(np.rint((weights / unit).cumsum()), prepend=0).astype(np.intp)
     if penalty is not None:
         times = np.maximum(times, weights > penalty)
-    rows = replace(problem, weights=None).take(np.repeat(np.arange(len(times)), times))
+    rows = replace(problem, weights=None).take(np.repeat(order, times))
     # The effective size of a weighted sample (Kish 1965).
     return Repeated(rows, unit, max(1, (weights / total) @ (weights / counts) / unit))
