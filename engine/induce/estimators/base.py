@@ -110,10 +110,10 @@ class Classifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 getattr(self, "language", None),
                 getattr(self, "tolerate", None),
             )
-            names = {
+            by_label = {
                 c: named.classes[at] for c, at in zip(classes.tolist(), named.labels, strict=True)
             }
-            result = learn(problem, self.learner, **self._options(names))
+            result = learn(problem, self.learner, **self._options(by_label))
             result = self._labelled(result, dict(zip(named.labels, classes.tolist(), strict=True)))
             self._predict_by(self._decider_of(result))
         self.result_, self.classes_, self._positions = result, classes, named.labels

@@ -84,7 +84,8 @@ class RuleList(RowResult):
 
     def labelled(self, labels: Sequence[object]) -> "RuleList":
         """Return the same rules with other labels for the problem's classes."""
-        return RuleList(**self.stored() | {"labels": labels})
+        fields: Fields = self.stored() | {"labels": labels}
+        return RuleList(**fields)
 
     def _pairs(self) -> list[tuple[Conjunction, int]]:
         return [*zip(self._conjunctions, self.positions[:-1].tolist(), strict=True)]
