@@ -1,4 +1,4 @@
-"""Spells out `Always` for SQL, which cannot run the background on each completion of a row."""
+"""The background's conditions as tables of values, since SQL cannot run their rules."""
 
 from collections.abc import Iterator
 

@@ -68,12 +68,12 @@ def sql_expression(result: Result) -> str:
 
 
 class _Writer:
-    """Writes "this test has this truth". It notes the columns that it has read."""
+    """Writes a decision list's tests, or their negations, and notes the columns they read."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem, self.layout, self.width = problem, problem.layout, len(problem.attributes)
         self.read: set[int] = set()
-        self._joint = itertools.count()  # the hypotheses that have come to `_holes`
+        self._joint = itertools.count()  # the hypotheses that have come to `_uncovered`
         self._condition = cache(self._tabulated)
         self._line = cache(self._line_of)
         self._words = cache(lambda column: WordColumn(self.layout[column], self._name(column)))
@@ -129,25 +129,25 @@ class _Writer:
             every=lambda parts: [[*itertools.chain(*way)] for way in itertools.product(*parts)],
             some=lambda parts: [way for part in parts for way in part],
         )
-        holes = self._holes(hypothesis, ways) if missing == MUST and len(ways) > 1 else None
-        if holes is None:
+        boxes = self._uncovered(hypothesis, ways) if missing == MUST and len(ways) > 1 else None
+        if boxes is None:
             parts = ([self._admits(*pair, missing, truth) for pair in way] for way in ways)
             return sql.joined(not truth, [sql.joined(truth, part) for part in parts])
         # Terms may cover every completion between them. They do if none lies outside them all.
-        parts = ([self._in(*pair, not truth) for pair in hole.items()] for hole in holes)
+        parts = ([self._in(*pair, not truth) for pair in box.items()] for box in boxes)
         return sql.joined(truth, [sql.joined(not truth, part) for part in parts])
 
-    def _holes(self, hypothesis: Hypothesis, ways: list[Way]) -> list[Box] | None:
-        """Return what `uncovered` does. Prolog checks the first few hypotheses."""
-        holes = uncovered(self.layout, ways)
+    def _uncovered(self, hypothesis: Hypothesis, ways: list[Way]) -> list[Box] | None:
+        """Return the boxes that a hypothesis leaves out. Prolog checks the first few."""
+        boxes = uncovered(self.layout, ways)
         if next(self._joint) < _CONFIRMED:
             possible = (
-                all(any(band.inhabited for band in side) for side in hole.values())
-                for hole in holes or ()
+                all(any(band.inhabited for band in side) for side in box.values())
+                for box in boxes or ()
             )
-            total = [] in ways if holes is None else not any(possible)
+            total = [] in ways if boxes is None else not any(possible)
             confirm_total(self.problem, hypothesis, total)
-        return holes
+        return boxes
 
     def _placed(self, term: Conjunction, part: int) -> Way:
         positions = self.problem.positions

@@ -1,7 +1,7 @@
 """A nominal attribute as a database holds it.
 
 A loader turns `TRUE` into a boolean, `1` into 1.0 and `11:20` into a time. A form that can only
-be one value is read as that value. A form that may be a value in disguise is invalid.
+be one value is read as that value. A form that may or may not be one is invalid.
 """
 
 import re
@@ -27,7 +27,7 @@ _NOTATION = f"'-.0123456789+eE, {CURRENCIES}()'"
 
 
 class WordColumn:
-    """`operand` is what to compare, and `spellings` what it may be for each value."""
+    """A column of words. `operand` is its SQL, and `spellings` has the forms of each value."""
 
     def __init__(self, attribute: Attribute, column: str) -> None:
         self.attribute, self.column, values = attribute, column, attribute.values
@@ -49,7 +49,7 @@ class WordColumn:
         """Test for a cell that cannot be trusted to be a value, known or new."""
         other = self.among([*range(len(self.spellings))], False)
         if self.attribute.open:
-            other = sql.joined(True, [other, sql.joined(False, self._disguises())])
+            other = sql.joined(True, [other, sql.joined(False, self._respellings())])
         return sql.joined(False, [other, *self._merged()])
 
     def _as_booleans(self) -> dict[str, int]:
@@ -72,8 +72,8 @@ class WordColumn:
             if attribute.encode(text) == attribute.codes[value]
         }
 
-    def _disguises(self) -> list[Sql]:
-        """Test for what is no new value, but a known or unknown one spelled otherwise."""
+    def _respellings(self) -> list[Sql]:
+        """Test for a cell that looks new, but may be a known or missing value in another form."""
         text, forms = self.operand, [x for forms in self._numbers.values() for x in forms]
         # SQLite reads the name of a column that is not there as text.
         near = ["", "?", *loose_spellings(self.attribute), self.column, *forms]

@@ -49,7 +49,7 @@ class SingleHypothesis(RowResult):
 
     @cached_property
     def unchecked(self) -> list[int]:
-        """The examples that are fitted only if their conditions can be as is needed."""
+        """The examples whose missing values have too many completions to try the conditions on."""
         return [] if self.collapsed else unchecked_examples(self.problem)
 
     @cached_property

@@ -83,7 +83,7 @@ class OneAgainstRest(RowResult):
         return {name: space for name, one in each for space in one.version_spaces().values()}
 
     def confirm(self) -> None:
-        """Classes without a hypothesis all have the same to check: the instances."""
+        """Have Prolog check each class, and just one of those that have no hypothesis."""
         each = self.results.values()
         plain = [result for result in each if result.collapsed or result.memorises]
         for result in [*plain[:1], *(result for result in each if result not in plain)]:

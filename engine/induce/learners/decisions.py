@@ -106,7 +106,7 @@ class Decider:
         return np.column_stack([1 - second, second])
 
     def _several(self, votes: dict[int, Shares]) -> Shares:
-        """Classes without a vote divide what the others leave; then each row is scaled to 1."""
+        """Share the votes out so that each row's sum to 1. Classes with none divide the rest."""
         table = np.column_stack([*votes.values()])
         silent, shares = np.isnan(table) * self._prior, np.nan_to_num(table)
         spare = np.maximum(0, 1 - shares.sum(axis=1, keepdims=True))
@@ -117,5 +117,5 @@ class Decider:
 
 
 def _errors(part: Result) -> float:
-    """Return the errors that a part was not allowed, or infinity if it has no hypothesis."""
+    """Count a class's errors beyond `tolerate`, or infinity if it has no hypothesis."""
     return math.inf if part.collapsed else 0 if part.entailed else part.errors or 0

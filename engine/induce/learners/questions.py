@@ -121,7 +121,7 @@ def _without(problem: Problem, rows: Rows, avoided: Rows) -> Rows:
 
 
 def _complementary(space: Space, rows: Rows, first: int, count: int) -> list[int]:
-    """Add, one by one, the row that best splits the members that those before it leave together."""
+    """Choose rows greedily: each best tells apart the members that agree on the earlier ones."""
     members = space.committee() if count > 1 else []
     coverage = Coverage(space.problem, rows)
     covers = np.array([coverage.flags(h, MUST) for h in members], np.float64).reshape(-1, len(rows))

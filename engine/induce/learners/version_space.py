@@ -82,7 +82,7 @@ class VersionSpace(RowResult):
 
     @cached_property
     def unchecked(self) -> list[int]:
-        """The examples that are fitted only if their conditions can be as is needed."""
+        """The examples whose missing values have too many completions to try the conditions on."""
         return [] if self.collapsed else unchecked_examples(self.problem)
 
     @cached_property
@@ -174,7 +174,7 @@ class VersionSpace(RowResult):
         return {"": None if self.collapse else self.space}
 
     def confirm(self) -> None:
-        """One member is checked now, and the others when they are listed."""
+        """Have Prolog check one member. The others are checked when they are listed."""
         if self.collapse or not self.problem.language.of_conjunctions:
             confirm_instances(self.problem)
         else:
@@ -209,7 +209,7 @@ class VersionSpace(RowResult):
         return self.space.member() if self.status == "converged" and plain else None
 
     def decisions(self) -> DecisionList:
-        """A fraction is answered by the space over reals, as a whole number is by Hirsh's."""
+        """With one conjunction, export the space over the reals: it also answers for fractions."""
         reals = with_reals(self.problem)
         if self.collapse:
             return DecisionList([], DOUBT)
@@ -288,7 +288,7 @@ class VersionSpace(RowResult):
 
     @cached_property
     def _over_reals(self) -> "VersionSpace":
-        """A query with a fraction shows that columns of whole numbers were whole by chance."""
+        """The same result with reals for the integers that have no range, to classify 2.5."""
         return version_space(with_reals(self.problem), self.voters)
 
     def _votes(self, rows: Rows) -> Votes:

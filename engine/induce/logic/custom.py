@@ -78,7 +78,7 @@ class CustomSubroutines(Subroutines):
         return [flag == "true" for flag in flags]
 
     def _moves(self, name: str, hypothesis: Term, instance: Row, positive: bool) -> list[Term]:
-        """Move a hypothesis past an example, and check that the user's rule did."""
+        """Generalise or specialise by the user's rule, and check that the example then fits."""
         found = self._ground(name, self._on(instance, "moves", name, hypothesis))
         matches = self.match(found, instance, MAY if positive else MUST)
         for moved, matched in zip(found, matches, strict=True):

@@ -70,7 +70,7 @@ class Solver:
         return bool(answer)
 
     def once(self, literal: int) -> bool:
-        """Solve for a gate that will never be wanted again."""
+        """Solve assuming a gate, and then rule that gate out for good."""
         answer = self.solve([literal])
         self.add([-literal])
         return answer

@@ -19,7 +19,7 @@ Term = Any
 
 
 class PrologString(str):
-    """A Prolog string. Unlike an atom, it leaves nothing behind."""
+    """A Prolog string. Unlike an atom, it takes no room in Prolog's table of atoms."""
 
 
 class Encoded(str):

@@ -133,7 +133,7 @@ class Attribute(Stored):
         return False
 
     def having(self, texts: Collection[str]) -> "Attribute":
-        """Return the attribute with what it must learn from a column before it can read it."""
+        """Return the attribute set up for a column's texts, as with the order of day and month."""
         return self
 
     def narrowed(self, cells: Sequence[float]) -> "Attribute":

@@ -84,7 +84,7 @@ class RelationalProblem(Problem):
 
     @property
     def inputs(self) -> tuple[str, ...]:
-        parts = (*self.atoms, *self.query_atoms, *self.bias.modes)
+        parts: tuple[Snippet | Mode, ...] = (*self.atoms, *self.query_atoms, *self.bias.modes)
         return tuple(dict.fromkeys((*super().inputs, *(part.place.file for part in parts))))
 
     def take(self, which: NDArray[Any] | Sequence[int]) -> Self:

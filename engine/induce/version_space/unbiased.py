@@ -15,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from induce import bits, limits
+from induce.budget import Budget
 from induce.errors import LimitError
 from induce.logic.order import End
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE, Votes
@@ -180,7 +181,8 @@ class UnbiasedVersionSpace(Space):
         places = {instance: place for place, instance in enumerate(component.instances)}
         for i, example in enumerate(component.examples):
             due[max(example.completions, key=places.__getitem__)] |= 1 << i
-        work = 0
+        message = "the examples' missing values overlap in too many ways for `unbiased`"
+        budget = Budget(limits.UNBIASED_STEPS, LimitError(message))
         for instance in component.instances:
             after: Counter[tuple[int, int]] = Counter()
             for label in [forced[instance]] if instance in forced else (NEGATIVE, POSITIVE):
@@ -190,11 +192,8 @@ class UnbiasedVersionSpace(Space):
                     errors += cost + sum(component.examples[i].copies for i in missed)
                     if errors <= self.problem.tolerate:
                         after[unmet & ~met & ~due[instance], errors] += ways
-            work += len(states := after) * (1 + len(component.examples) // 1_000)
-            if work > limits.UNBIASED_STEPS:
-                raise LimitError(
-                    "the examples' missing values overlap in too many ways for `unbiased`"
-                )
+            states = after
+            budget.spend(len(states) * (1 + len(component.examples) // 1_000))
         tally = Counter({self.problem.tolerate + 1: 0})
         tally.update({errors: ways for (_, errors), ways in states.items()})
         return tally

@@ -43,10 +43,10 @@ def with_rows(
     source: Source, problem: Problem, examples: list[Token], queries: list[Token]
 ) -> Problem:
     """Add the rows of some blocks to those, if any, that came from a table."""
-    given = UnreadRows(
-        source, problem, "class_example" if problem.multiclass else "example", examples
-    )
-    asked = UnreadRows(source, problem, "query", queries)
+    plain = [i for i, a in enumerate(problem.layout) if a.numeric and not a.textual]
+    rule = "class_example" if problem.multiclass else "example"
+    given = UnreadRows(source, problem, rule, examples, plain)
+    asked = UnreadRows(source, problem, "query", queries, plain)
     labels = _labels(problem, given)
     width, attributes = len(problem.attributes), []
     columns: dict[tuple[UnreadRows, int], Column] = {}

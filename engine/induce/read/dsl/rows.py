@@ -48,9 +48,11 @@ class UnreadColumn:
 
 
 class UnreadRows:
-    """The rows of some blocks, unread. Numbers seldom repeat, so their columns stay text."""
+    """The rows of some blocks. The columns of `plain` numbers seldom repeat, so they stay text."""
 
-    def __init__(self, source: Source, problem: Problem, rule: str, blocks: list[Token]) -> None:
+    def __init__(
+        self, source: Source, problem: Problem, rule: str, blocks: list[Token], plain: list[int]
+    ) -> None:
         self.source, self.problem, self.rule = source, problem, rule
         self._blocks = [inside(block) for block in blocks]
         self._lines: list[int] = []
@@ -62,9 +64,7 @@ class UnreadRows:
 
         width = len(problem.layout)
         self.words = [UnreadColumn() for _ in range(width)]
-        numbers: dict[int, list[str]] = {
-            i: [] for i, a in enumerate(problem.layout) if a.numeric and not a.textual
-        }
+        numbers: dict[int, list[str]] = {column: [] for column in plain}
         step = max(100, _BATCH // width)
         for start in range(0, len(rows), step):
             cells = ",".join(rows[start : start + step]).split(",")
@@ -152,7 +152,7 @@ def row_values(source: Source, problem: Problem, row: Tree) -> list[Token]:
                 help = "separate the values with `,`"
             raise source.error(part[-1], message, note, help)
         help = "quote a value that holds a comma, or declare the missing attribute"
-        if re.search(r"\d,\d", text) and any(a.numeric for a in problem.given):
+        if re.search(r"\d,\d", text) and any(a.whole or a.dense for a in problem.given):
             help = "a number cannot hold a comma: write 2.5, or 1000"
         raise source.error(part[len(names)], message, f"the last attribute is `{names[-1]}`", help)
     return [value for part in parts for value in part]

@@ -111,10 +111,11 @@ class Formulas:
         return Votes.exact(shares[kind])
 
     def single(self, rows: Rows) -> Flags:
-        """Flag the rows that are one object with no missing value. The others need a count each."""
+        """Flag the complete rows, if any one term can cover them. Others need a count each."""
         problem = self.order.problem
         missing = [a.unknown(c) for a, c in zip(problem.layout, rows.columns, strict=True)]
-        return np.asarray(~np.any(missing, axis=0) & (problem.language.count == 1))
+        union = problem.language.optional_terms or problem.language.conjunctions == 1
+        return np.asarray(~np.any(missing, axis=0) & union)
 
     def _classes(self, rows: Rows, positive: Flags, owner: Indices) -> tuple[Flags, NDArray[Any]]:
         """Return which objects of which rows each class of conjunctions covers, and its weight."""
@@ -140,7 +141,8 @@ class Formulas:
         if language.optional_terms:  # the last class is the empty term, which has no volume
             nothing = np.zeros((1, 1, len(rows)), bool)
             return np.vstack([meets, nothing]), np.append(weights, int(not problem.has_reals))
-        # Without tolerance, every term has an object in every positive.
+        # Without tolerance, a term that has an object to itself covers one in every positive.
+        strict &= language.terms == 1
         useful = np.asarray(meets[:, :, positive].any(axis=1)).all(axis=1) | (not strict)
         return meets[useful], weights[useful]
 
