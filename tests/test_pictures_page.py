@@ -165,6 +165,7 @@ def test_users_text_stays_text(browser, visit, learner, text):
     assert browser.execute_script("return [...document.images].every(i => i.naturalWidth > 0)")
 
 
+@in_both
 def test_the_page_works_in_a_notebooks_frame(browser, visit):
     shown = visit(enjoy_sport()._repr_html_())
     browser.switch_to.frame(0)
@@ -258,7 +259,7 @@ def test_back_returns_to_the_step_and_the_rows(browser, visit, tmp_path):
         come_back()
         assert browser.find_element("id", "step").get_property("value") == "3"
         assert shown("#place") == ["Step 3 of 4"] and shown("#steps h3")[0].startswith("Example 3")
-        assert shown("#steps > li") and numbers(shown) == [1, 2, 4]
+        assert numbers(shown) == [1, 2, 4]
         assert browser.find_element("id", "selection").get_property("value") == "sky = sunny"
 
 

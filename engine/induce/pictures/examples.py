@@ -1,7 +1,7 @@
 """The examples on the page, and which of them each rule, cause, clause or conflict covers."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -117,7 +117,8 @@ def _selections(result: Result) -> Iterator[Selection]:
     yield Selection("All examples", np.arange(len(problem.labels)) + 1, wrong)
     if len(wrong):
         yield Selection("The errors", wrong, wrong)
-    for name, each in (result.results or {"": result}).items():
+    by_class: Mapping[str, Result] = result.results
+    for name, each in (by_class or {"": result}).items():
         parts = [
             part for at, part in enumerate(each.parts) if part.noun in _NUMBERED or at < 2 * SHOWN
         ]

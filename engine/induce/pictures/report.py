@@ -86,7 +86,7 @@ class Page:
         self._links = self._table.links
         selections = [*enumerate(self._table.selections)][1:]
         shortcuts = {at: each.title for at, each in selections if each.noun in ("", "conflict")}
-        nouns = [each.noun for at, each in selections if at not in shortcuts]
+        nouns = [x.noun for at, x in selections if x.text in self._links and at not in shortcuts]
         if selections:
             hint = f"Choose a {nouns[0]} to see its examples." if nouns else ""
             yield Shortcuts(dict(islice(shortcuts.items(), _CLASSES)), hint)
