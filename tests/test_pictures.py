@@ -15,7 +15,7 @@ from matplotlib.patches import FancyArrowPatch, FancyBboxPatch, PathPatch
 
 import induce
 from induce import limits, pictures
-from induce.learners.chosen import SingleHypothesis
+from induce.learners.single_hypothesis import SingleHypothesis
 from induce.pictures.members import MOST, covering_pairs, members
 from induce.pictures.text import measure, wrap
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from induce import bits
 from induce.documents.blocks import BLANK, Document, Heading, Lines, Paragraph, Span
-from induce.documents.chosen import conditional_fit
 from induce.documents.collapse import diagnosis, example_table
+from induce.documents.hypothesis import conditional_fit
 from induce.documents.words import magnitude
 from induce.learners.version_space import VersionSpace
 from induce.logic.coverage import MAY, Coverage

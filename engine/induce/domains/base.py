@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from induce import limits
 from induce.bits import Flags
 from induce.errors import LimitError
-from induce.logic.coverage import MUST, Missing, admitted_each, looked_up, rulings
+from induce.logic.coverage import MUST, Missing, admitted_codes, admitted_each, looked_up
 from induce.logic.order import End, Order
 from induce.logic.solver import Solver
 from induce.model.attributes import Attribute, Column
@@ -226,12 +226,12 @@ class Domain(ABC):
 
     def canonical(self, constraint: Constraint) -> Constraint | None:
         """Spell a constraint as Prolog does, or return the tightest above it in the language."""
-        codes = np.unique(rulings(self.attribute, [constraint])[0].codes).tolist()
+        codes = np.unique(admitted_codes(self.attribute, [constraint])[0].codes).tolist()
         return self.order.tightest({self.position: codes})[self.position]
 
     def allows(self, constraint: Constraint) -> bool:
         """Tell whether the language has a constraint that admits the same values."""
-        own, tightest = rulings(self.attribute, [constraint, self.canonical(constraint)])
+        own, tightest = admitted_codes(self.attribute, [constraint, self.canonical(constraint)])
         return len({*own.codes.tolist()}) == len(tightest.codes)
 
     def weaker(self, constraint: Constraint) -> list[Constraint | None]:

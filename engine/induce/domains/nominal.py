@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from induce.domains.base import ConstraintChain, Domain, Literals, Variables, afford
-from induce.logic.coverage import MUST, rulings
+from induce.logic.coverage import MUST, admitted_codes
 from induce.logic.order import End
 from induce.logic.solver import Solver
 from induce.model.answers import POSITIVE
@@ -49,7 +49,7 @@ class NominalDomain(Domain):
     def specializations(self) -> Iterator[Sequence[Constraint]]:
         every = sorted(filter(None, self.constraints), key=repr)
         seen = self._class_counts()[:, POSITIVE] > 0
-        each = zip(every, rulings(self.attribute, every), strict=True)
+        each = zip(every, admitted_codes(self.attribute, every), strict=True)
         return ([constraint] for constraint, admitted in each if seen[admitted.codes].any())
 
     @property
@@ -58,7 +58,7 @@ class NominalDomain(Domain):
 
     def meet(self, constraints: Sequence[Constraint]) -> Constraint:
         attribute = self.attribute
-        each = [some.table(attribute, MUST) for some in rulings(attribute, constraints)]
+        each = [some.table(attribute, MUST) for some in admitted_codes(attribute, constraints)]
         shared = np.logical_and.reduce(each)
         for constraint, table in zip(constraints, each, strict=True):
             if np.array_equal(table, shared):
@@ -153,7 +153,7 @@ class _Variables(Variables):
             self.stand_ins = {*others[:enough].tolist()} if len(others) > enough else set()
         self.cells = [*np.flatnonzero(kept).tolist()]
         options = order.constraints([position])[0]
-        admitted, places = rulings(self.attribute, options), kept.cumsum() - 1
+        admitted, places = admitted_codes(self.attribute, options), kept.cumsum() - 1
         self.options: dict[Constraint | None, list[int]] = {
             option: places[some.codes[kept[some.codes]]].tolist()
             for option, some in zip(options, admitted, strict=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from induce.domains.base import ConstraintChain, Domain, Literals, Variables
 from induce.domains.nominal import NominalDomain
-from induce.logic.coverage import rulings
+from induce.logic.coverage import admitted_codes
 from induce.logic.order import Order
 from induce.logic.solver import Solver
 from induce.model.attributes import Column
@@ -37,7 +37,7 @@ class SetDomain(NominalDomain):
 
     def specializations(self) -> Iterator[Sequence[Constraint]]:
         drops = self._drops if self.attribute.cardinality > 1 else []
-        rulings(self.attribute, drops)  # all in one call
+        admitted_codes(self.attribute, drops)  # all in one call
         return ([drop] for drop in sorted(drops, key=repr))
 
     def weaker(self, constraint: Constraint) -> list[Constraint | None]:
@@ -49,7 +49,7 @@ class SetDomain(NominalDomain):
         if attribute.cardinality == 1:
             yield ConstraintChain(at, attribute, [None], [1])
             return
-        kept = set(rulings(attribute, [specific])[0].codes.tolist()) if specific else set()
+        kept = set(admitted_codes(attribute, [specific])[0].codes.tolist()) if specific else set()
         for code, drop in enumerate(self._drops):
             if code not in kept:
                 yield ConstraintChain(at, attribute, [drop, None], [1, 1], drops_value=not specific)

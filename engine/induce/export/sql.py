@@ -25,9 +25,9 @@ from induce.logic.coverage import (
     MUST,
     Missing,
     admitted,
+    admitted_codes,
     cover_formula,
-    end_ruling,
-    rulings,
+    end_test,
     translate,
 )
 from induce.model.answers import DOUBT, VERDICTS
@@ -158,7 +158,7 @@ class _Writer:
         if attribute.numeric and isinstance(constraint, Range):
             unknown = admitted(attribute, constraint, np.array([np.nan]), missing)[0]
             return self._within(column, constraint, bool(unknown), truth)
-        found = rulings(attribute, [constraint])[0]
+        found = admitted_codes(attribute, [constraint])[0]
         unknown = found.may if missing == MAY else found.must
         return self._among(column, (*found.codes.tolist(), *[None] * unknown), truth)
 
@@ -174,8 +174,8 @@ class _Writer:
         line, parts, span = self._line(column), [], span.named(self.layout[column])
         dense = self.layout[column].dense
         for end, test in (
-            (span.low, end_ruling("low", span.low_open, dense)),
-            (span.high, end_ruling("high", span.high_open, dense)),
+            (span.low, end_test("low", span.low_open, dense)),
+            (span.high, end_test("high", span.high_open, dense)),
         ):
             if end is not None:
                 operator = _OPERATORS[test.admits][not truth]

@@ -5,7 +5,7 @@ from itertools import islice
 
 from induce import limits
 from induce.errors import InduceError
-from induce.learners.chosen import MostSpecific, SingleHypothesis
+from induce.learners.single_hypothesis import MostSpecific, SingleHypothesis
 from induce.logic.order import Order
 from induce.model.problem import Problem
 from induce.version_space.default import open_space

@@ -51,7 +51,9 @@ def _known_codes(domain: Encoded) -> dict[Constraint | None, Admitted]:
     return {}
 
 
-def rulings(attribute: Attribute, constraints: Sequence[Constraint | None]) -> list[Admitted]:
+def admitted_codes(
+    attribute: Attribute, constraints: Sequence[Constraint | None]
+) -> list[Admitted]:
     """Ask Prolog, in one call, what constraints on words admit. None is the constraint `any`."""
     domain = notation.domain_text(attribute)
     known = _known_codes(domain)
@@ -85,7 +87,7 @@ class EndTest(NamedTuple):
 
 
 @cache
-def end_ruling(side: Literal["low", "high"], is_open: bool, dense: bool = True) -> EndTest:
+def end_test(side: Literal["low", "high"], is_open: bool, dense: bool = True) -> EndTest:
     """Ask Prolog whether an end admits numbers below, at and above it, and a missing one."""
     domain = (Real if dense else Integer)("").domain_term()
     answer = bridge.call("batches", "end_test", domain, side, "open" if is_open else "closed")
@@ -98,12 +100,14 @@ def admitted(
 ) -> Flags:
     """Flag the cells of a column that a constraint admits."""
     if not attribute.numeric:
-        return looked_up(rulings(attribute, [constraint])[0].table(attribute, missing), column)
+        return looked_up(
+            admitted_codes(attribute, [constraint])[0].table(attribute, missing), column
+        )
     flags = np.ones(len(column), np.bool_)
     if isinstance(constraint, Range):
         for end, test in (
-            (constraint.low, end_ruling("low", constraint.low_open, attribute.dense)),
-            (constraint.high, end_ruling("high", constraint.high_open, attribute.dense)),
+            (constraint.low, end_test("low", constraint.low_open, attribute.dense)),
+            (constraint.high, end_test("high", constraint.high_open, attribute.dense)),
         ):
             if end is not None:
                 inside = test.admits(column, end)
@@ -118,7 +122,7 @@ def admitted_each(
 ) -> Flags:
     """Flag, for each of some constraints, the cells that it admits."""
     if not attribute.numeric:
-        rulings(attribute, constraints)  # all in one call
+        admitted_codes(attribute, constraints)  # all in one call
         return np.array([admitted(attribute, each, column, missing) for each in constraints])
     # Ends of one sort differ only in their place, so Prolog's answer for one serves them all.
     sorts: dict[tuple[Literal["low", "high"], bool], dict[int, Any]] = defaultdict(dict)
@@ -129,7 +133,7 @@ def admitted_each(
             sorts["high", span.high_open][row] = span.high
     flags = np.ones((len(constraints), len(column)), np.bool_)
     for sort, ends in sorts.items():
-        test = end_ruling(*sort)
+        test = end_test(*sort)
         inside = test.admits(column, np.array([*ends.values()], np.float64)[:, None])
         if test.must if missing == MUST else test.may:
             inside |= np.isnan(column)

@@ -9,8 +9,8 @@ from induce import limits
 from induce.documents.style import Style
 from induce.documents.trace import step_heading
 from induce.errors import InduceError, LimitError
-from induce.learners.chosen import MostSpecific
 from induce.learners.result import Result
+from induce.learners.single_hypothesis import MostSpecific
 from induce.learners.trace import TraceStep, trace
 from induce.learners.version_space import version_space
 from induce.pictures.lattices import Diagram, diagram_of, specific_only

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from induce import limits
-from induce.learners.chosen import SingleHypothesis
 from induce.learners.decision_list import Covers, DecisionList
 from induce.learners.result import Part, numbers, verdict_name
+from induce.learners.single_hypothesis import SingleHypothesis
 from induce.logic.coverage import MUST, Coverage
 from induce.model.answers import NEGATIVE, POSITIVE, Answers, Votes
 from induce.model.explanations import Explanation, Step

@@ -17,9 +17,9 @@ from induce.logic.order import Order
 from induce.model.attributes import Attribute
 from induce.model.hypotheses import Conjunction
 from induce.model.problem import Problem
-from induce.rules.conditions import Cut, Test, beside, merged, tables, thresholds
+from induce.rules.conditions import Cut, RuleTest, beside, merged, tables, thresholds
 
-Term = tuple[int, ...]  # a conjunction, as the numbers of its candidates
+CandidateSet = tuple[int, ...]  # a conjunction, as the numbers of its candidates
 Negated = Callable[[Attribute], bool]  # whether an attribute gets conditions such as `!=`
 
 _BLOCK = 2**15  # words to work on at a time, so that they stay in the processor's cache
@@ -27,7 +27,7 @@ _BLOCK = 2**15  # words to work on at a time, so that they stay in the processor
 
 class _Found(NamedTuple):
     position: int
-    test: Test
+    test: RuleTest
     rows: int
     whole: int  # the rows that some condition on the same attribute admits
 
@@ -77,7 +77,7 @@ class Candidates:
         self.offered = len(listed)
         self.costs = np.array(self.cost if max(self.cost, default=1) > 1 else [1], np.float32)
         self._positions = np.array(self.position, np.intp)
-        self._added: dict[tuple[int, Test], int] = {}
+        self._added: dict[tuple[int, RuleTest], int] = {}
 
         self._counted = len(paired) + len(single)
         wholes = {one.position: one.whole for one in paired}
@@ -86,23 +86,23 @@ class Candidates:
         self._wholes = np.array([places[one.position] for one in paired], np.intp)
         self._table = self._words([*self.rows[: self._counted], *distinct]).T.copy()
 
-    def covered(self, term: Term) -> int:
+    def covered(self, term: CandidateSet) -> int:
         rows = self.everything
         for candidate in term:
             rows &= self.rows[candidate]
         return rows
 
-    def length(self, term: Term) -> int:
+    def length(self, term: CandidateSet) -> int:
         return sum(map(self.cost.__getitem__, term))
 
-    def within(self, term: Term, most: int | None) -> bits.Flags:
+    def within(self, term: CandidateSet, most: int | None) -> bits.Flags:
         """Flag the candidates that a term can take and still speak of at most `most` attributes."""
         used = {self.position[candidate] for candidate in term}
         flags = np.full(len(self.problem.attributes), most is None or len(used) < most)
         flags[list(used)] = True
         return flags[self._positions]
 
-    def add(self, position: int, test: Test) -> int:
+    def add(self, position: int, test: RuleTest) -> int:
         """Number one more condition. Terms may use it, but it is not among those `offered`."""
         if (position, test) not in self._added:
             column = self.problem.examples.columns[position]
@@ -139,7 +139,7 @@ class Candidates:
         opposites = found.take(self._wholes, axis=1) - found[:, : len(self._wholes)]
         return np.concatenate([found[:, : self._counted], opposites], axis=1)
 
-    def conjunction(self, term: Term) -> Conjunction:
+    def conjunction(self, term: CandidateSet) -> Conjunction:
         """Write a term with one constraint for each attribute."""
         conditions = []
         for position in sorted({self.position[candidate] for candidate in term}):
@@ -152,11 +152,11 @@ class Candidates:
         raw = b"".join([rows.to_bytes(self._width * 8, "little") for rows in sets])
         return np.frombuffer(raw, np.uint64).reshape(-1, self._width)
 
-    def _on(self, position: int, focus: bits.Flags | None) -> dict[int, Test]:
+    def _on(self, position: int, focus: bits.Flags | None) -> dict[int, RuleTest]:
         """Return the conditions on one attribute by their examples; of two alike, the plainer."""
         attribute = self.problem.attributes[position]
         column = self.problem.examples.columns[position]
-        found: dict[int, Test] = {}
+        found: dict[int, RuleTest] = {}
         if self.domains[position].thresholded:
             ends, coarse = thresholds(column, self.problem.labels, focus)
             self.coarse |= coarse
@@ -176,5 +176,5 @@ class Candidates:
         return found
 
 
-def _cost(test: Test) -> int:
+def _cost(test: RuleTest) -> int:
     return 1 if isinstance(test, Cut) else comparisons(test)

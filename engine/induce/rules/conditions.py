@@ -7,7 +7,7 @@ import numpy as np
 
 from induce.bits import Flags
 from induce.domains.base import Domain
-from induce.logic.coverage import MUST, end_ruling, rulings
+from induce.logic.coverage import MUST, admitted_codes, end_test
 from induce.model.attributes import Attribute, Column
 from induce.model.hypotheses import Constraint, Range
 
@@ -27,19 +27,19 @@ class Cut(NamedTuple):
         return Range(self.at, low_open=True) if dense else Range(self.at + 1)
 
 
-Test = Constraint | Cut
+RuleTest = Constraint | Cut
 
 
 def beside(column: Column, at: Any, above: bool) -> Flags:
     """Flag the numbers that a `Cut` admits, as Prolog decides. `at` may be a column of numbers."""
-    test = end_ruling("low" if above else "high", above)
+    test = end_test("low" if above else "high", above)
     flags: Flags = test.admits(column, at)
     return flags | np.isnan(column) if test.must else flags
 
 
 def tables(attribute: Attribute, constraints: Sequence[Constraint]) -> list[Flags]:
     """Flag the codes that each constraint admits, as Prolog decides."""
-    return [each.table(attribute, MUST) for each in rulings(attribute, constraints)]
+    return [each.table(attribute, MUST) for each in admitted_codes(attribute, constraints)]
 
 
 def thresholds(column: Column, labels: Column, focus: Flags | None) -> tuple[Column, bool]:
@@ -68,7 +68,7 @@ def _resolution(column: Column, ordered: Column, labels: Column) -> int:
     return int(np.clip(len(column) / np.median(high - low), CUTS, MOST_CUTS))
 
 
-def merged(domain: Domain, tests: Sequence[Test]) -> Constraint:
+def merged(domain: Domain, tests: Sequence[RuleTest]) -> Constraint:
     """Return the one constraint that admits just what all of `tests` admit."""
     dense = domain.attribute.dense
     return domain.meet([test.interval(dense) if isinstance(test, Cut) else test for test in tests])

@@ -6,7 +6,7 @@ from induce import bits
 from induce.model.attributes import UNKNOWN
 from induce.model.hypotheses import Is
 from induce.model.rows import Rows
-from induce.rules.candidates import Candidates, Term
+from induce.rules.candidates import Candidates, CandidateSet
 from induce.rules.conditions import Cut
 from induce.rules.lists import Editor, Rules, check_size
 
@@ -76,9 +76,11 @@ def _attainable(editor: Editor, visible: Rows, right: int) -> int:
     return bits.pack(winners[kinds] == problem.labels)
 
 
-def _exception(pool: Candidates, seed: int, wanted: int, unwanted: int, most: int | None) -> Term:
+def _exception(
+    pool: Candidates, seed: int, wanted: int, unwanted: int, most: int | None
+) -> CandidateSet:
     """Grow a term that admits `seed` and as few of `unwanted` as it can."""
-    term: Term = ()
+    term: CandidateSet = ()
     usable = pool.counts([1 << seed])[0] > 0
     while unwanted:
         good, bad = pool.counts([wanted, unwanted])
@@ -98,7 +100,7 @@ def _exception(pool: Candidates, seed: int, wanted: int, unwanted: int, most: in
 
 
 def _separator(
-    pool: Candidates, seed: int, unwanted: int, term: Term, most: int | None
+    pool: Candidates, seed: int, unwanted: int, term: CandidateSet, most: int | None
 ) -> int | None:
     """Make a condition, finer than the pool's, that admits `seed` and not all of `unwanted`."""
     problem, used = pool.problem, {pool.position[candidate] for candidate in term}

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from induce.rules.candidates import Candidates, Term
+from induce.rules.candidates import Candidates, CandidateSet
 
 # The score of a term, from its wanted rows, its unwanted rows and its length: numbers or arrays.
 Score = Callable[[Any, Any, Any], Any]
@@ -27,14 +27,14 @@ class Goal(NamedTuple):
     unwanted: int
     most: int | None
     to_beat: float
-    starts: Sequence[Term] = ((),)
+    starts: Sequence[CandidateSet] = ((),)
 
 
 class _PartialRule(NamedTuple):
     """A term that is still growing, with the rows that it covers and their numbers."""
 
     goal: int
-    term: Term
+    term: CandidateSet
     length: int
     wanted: int
     unwanted: int
@@ -42,7 +42,7 @@ class _PartialRule(NamedTuple):
     bad: int
 
 
-def grow(pool: Candidates, goals: Sequence[Goal], score: Score) -> list[Term | None]:
+def grow(pool: Candidates, goals: Sequence[Goal], score: Score) -> list[CandidateSet | None]:
     """Return the best term found for each goal, or None if none scores more than `to_beat`.
 
     Each step tries every candidate as the last condition, and goes on with the one that has the
@@ -51,10 +51,10 @@ def grow(pool: Candidates, goals: Sequence[Goal], score: Score) -> list[Term | N
     if len(goals) > 1 and len(goals) * (pool.size // 64 + pool.offered) > _BATCH:
         half = len(goals) // 2
         return grow(pool, goals[:half], score) + grow(pool, goals[half:], score)
-    best: list[Term | None] = [None] * len(goals)
+    best: list[CandidateSet | None] = [None] * len(goals)
     to_beat = [max(goal.to_beat, _TINY) for goal in goals]
 
-    def partial_rule(number: int, term: Term) -> _PartialRule:
+    def partial_rule(number: int, term: CandidateSet) -> _PartialRule:
         rows = pool.covered(term)
         wanted, unwanted = goals[number].wanted & rows, goals[number].unwanted & rows
         counts = wanted.bit_count(), unwanted.bit_count()

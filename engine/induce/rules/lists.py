@@ -9,13 +9,13 @@ from functools import cached_property
 
 from induce import bits, limits
 from induce.errors import LimitError
-from induce.rules.candidates import Candidates, Term
+from induce.rules.candidates import Candidates, CandidateSet
 
 
 class WorkingRule:
     """A rule, with the examples that it matches."""
 
-    def __init__(self, pool: Candidates, term: Term, label: int) -> None:
+    def __init__(self, pool: Candidates, term: CandidateSet, label: int) -> None:
         self.pool, self.term, self.label = pool, term, label
         self.rows, self.length = pool.covered(term), pool.length(term)
 
@@ -43,7 +43,7 @@ class Editor:
         self.labels = sorted(range(len(self.classes)), key=problem.classes.__getitem__)
         self.most = [problem.class_languages.get(c, problem.language).max for c in problem.classes]
 
-    def rule(self, term: Term, label: int) -> WorkingRule:
+    def rule(self, term: CandidateSet, label: int) -> WorkingRule:
         return WorkingRule(self.pool, tuple(sorted(term)), label)
 
     def commonest(self, rows: int) -> int:

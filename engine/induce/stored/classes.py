@@ -21,7 +21,7 @@ MODULES = {
     "read.tables.numbers": "Spelling",
     "read.dsl.numbers": "Spellings",
     "learners.version_space": "VersionSpace",
-    "learners.chosen": "SingleHypothesis MostSpecific",
+    "learners.single_hypothesis": "SingleHypothesis MostSpecific",
     "learners.classes": "OneAgainstRest",
     "learners.rote": "Rote",
     "rules.result": "RuleList",

@@ -17,7 +17,7 @@ from induce import bits
 from induce.bits import Flags
 from induce.domains import domain_of
 from induce.domains.interval import NumericDomain
-from induce.logic.coverage import MUST, Coverage, Missing, end_ruling
+from induce.logic.coverage import MUST, Coverage, Missing, end_test
 from induce.logic.order import Order
 from induce.model.attributes import Column
 from induce.model.hypotheses import Constraint, Range
@@ -137,7 +137,7 @@ def _admitted(
         "high": negatives > scale.place(span.high, math.inf),
     }
     for (side, outside), inward in zip(sides.items(), (1, -1), strict=True):
-        test = end_ruling(side, not scale.whole)
+        test = end_test(side, not scale.whole)
         inside = test.admits(column, negatives[outside, None] + inward * scale.whole)
         if test.must if missing == MUST else test.may:
             inside |= np.isnan(column)

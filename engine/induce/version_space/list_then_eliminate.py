@@ -8,7 +8,7 @@ from itertools import combinations, combinations_with_replacement, product
 from induce import bits, limits
 from induce.domains import domains_of
 from induce.errors import InduceError, LimitError
-from induce.logic.coverage import Coverage, rulings
+from induce.logic.coverage import Coverage, admitted_codes
 from induce.logic.order import End, Order
 from induce.model.answers import Votes
 from induce.model.hypotheses import NOTHING, Conjunction, Hypothesis
@@ -53,7 +53,7 @@ def _hypotheses(order: Order, lazily: bool) -> Iterator[Hypothesis]:
     for attribute, constraints in zip(order.attributes, options, strict=True):
         choices.append([(attribute, constraint) for constraint in constraints if constraint])
         if attribute.values:
-            rulings(attribute, constraints)  # all in one call
+            admitted_codes(attribute, constraints)  # all in one call
     if language.max is None and not lazily:
         _afford(math.prod(len(some) + 1 for some in choices))
     conjunctions = (

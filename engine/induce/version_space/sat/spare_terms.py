@@ -11,7 +11,7 @@ from induce import bits
 from induce.bits import Flags
 from induce.domains import domains_of
 from induce.domains.interval import NumericDomain
-from induce.logic.coverage import MAY, MUST, Coverage, end_ruling
+from induce.logic.coverage import MAY, MUST, Coverage, end_test
 from induce.model.hypotheses import Disjunction, Hypothesis
 from induce.model.rows import Rows
 from induce.progress import progress
@@ -93,7 +93,7 @@ def surrounded(guided: GuidedSolver, member: Hypothesis, rows: Rows) -> tuple[Fl
     if not numbers or problem.tolerate or work > _SIDE_BITS:
         return positive, doubt
     missing = [bits.pack(np.isnan(column)) for column in positives.columns]
-    tests = [end_ruling("low", True), end_ruling("high", True)]
+    tests = [end_test("low", True), end_test("high", True)]
 
     def hold(sides: list[int], left: int, count: int) -> bool:
         first = left & -left

@@ -1,10 +1,10 @@
-"""A chosen hypothesis in words."""
+"""A single hypothesis in words."""
 
 from induce import limits
 from induce.documents.blocks import BLANK, Document, Heading, Lines, Paragraph, Span
 from induce.documents.words import command
-from induce.learners.chosen import SingleHypothesis
 from induce.learners.missing import undecided
+from induce.learners.single_hypothesis import SingleHypothesis
 from induce.model.hypotheses import Hypothesis
 from induce.model.problem import Problem
 from induce.words import numbered, plural

@@ -25,7 +25,7 @@ class SingleHypothesis(RowResult):
     If the choice is not `exact`, a better one may exist: by at most `gap` errors, if that is set.
     """
 
-    view = "chosen"
+    view = "hypothesis"
     itemised = False
 
     def __init__(
