@@ -119,7 +119,7 @@ kind(_, _, Kind, Kind).
 %
 %   Trials is trials(Slack, Ways). The results are [N, Misses] for each Nth way that proves
 %   all of Atoms but Misses. A way is given up at once if it has missed more than Slack, or
-%   for a Slack of `some`, more than one and a third as many as it has proved.
+%   for a Slack of `some`, more than two and a third as many as it has proved.
 
 misses(Module, Store, Name, Atoms, trials(Slack, Ways), Answer) :-
     atom_goals(Store, Name, Atoms, Goals),
@@ -139,7 +139,7 @@ missed([Goal|Goals], Module, Way, Slack, Hits, Misses0, Misses) :-
     ->  Hits1 is Hits + 1, Misses1 = Misses0
     ;   Outcome == false,
         Hits1 = Hits, Misses1 is Misses0 + 1,
-        ( Slack == some -> Misses1 =< 1 + Hits // 3 ; Misses1 =< Slack )
+        ( Slack == some -> Misses1 =< 2 + Hits // 3 ; Misses1 =< Slack )
     ),
     missed(Goals, Module, Way, Slack, Hits1, Misses1, Misses).
 

@@ -6,15 +6,17 @@ is worked out for all the guards of a clause at once, with one bit for each.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
 
 from induce import bits
 from induce.relational.features import Feature, Features, literals_of
-from induce.relational.language import ClauseLanguage
+from induce.relational.language import ClauseLanguage, fits
+from induce.relational.program import EQUAL, Literal
 from induce.relational.score import Best
 from induce.relational.skeletons import Skeleton
 from induce.relational.tables import Examples
@@ -45,7 +47,6 @@ class _State(NamedTuple):
     size: int
     missed: int
     false: int
-    last: int = 0  # guards are added to the clauses in their order, from this one on
 
 
 class Guards:
@@ -99,7 +100,7 @@ class Guards:
             return False
         self._choices = [self._guards(features, longest) for features in self._features]
         beam, seen = [root], {tuple(x.passed for x in clauses)}
-        records = math.inf, math.inf
+        records, stalled = (math.inf, math.inf), 0
         for _ in range(_STEPS):
             found = [child for state in beam for child in self._children(state, root)]
             complete = sorted(
@@ -116,7 +117,9 @@ class Guards:
                         self._offer(state)
             fewest = min((x.false for x in complete), default=math.inf)
             cheapest = min(map(self._cost, beam), default=math.inf)
-            if fewest >= records[0] and cheapest >= records[1]:
+            # Two guards may pay only together, which is worth a step if this is the best program.
+            stalled = stalled + 1 if fewest >= records[0] and cheapest >= records[1] else 0
+            if stalled > (records[1] <= self.best.fit.cost):
                 break
             records = min(fewest, records[0]), min(cheapest, records[1])
         return True
@@ -135,7 +138,7 @@ class Guards:
     def _children(self, state: _State, root: _State) -> Iterator[_State]:
         """Yield the best ways to add a feature to one clause, or a clause with one feature."""
         clauses = state.clauses
-        for i in range(state.last, len(clauses)) if state.false else ():
+        for i in range(len(clauses)) if state.false else ():
             yield from self._extended(state, root, i, clauses[i])
         if state.missed > root.missed and len(clauses) < min(
             _MOST_CLAUSES, self.language.max_clauses
@@ -151,9 +154,7 @@ class Guards:
         )
         if not features or not self._could_win(state.size + features[0].length, root.missed):
             return
-        others = [0] * len(self.skeletons)
-        for other in state.clauses[:i] + state.clauses[i + 1 :]:
-            others[other.skeleton] |= other.passed
+        others = self._passed(state.clauses[:i] + state.clauses[i + 1 :])
         missed, false = self._errors(others, clause.skeleton, clause.passed, passes, len(features))
         lengths = np.array([x.length for x in features])
         room = (
@@ -178,10 +179,7 @@ class Guards:
                     clause.skeleton, (*clause.guard, feature), clause.passed & feature.covered
                 )
                 clauses = (*state.clauses[:i], guarded, *state.clauses[i + 1 :])
-                last = i if i < len(state.clauses) else state.last
-                yield _State(
-                    clauses, state.size + feature.length, int(missed[n]), int(false[n]), last
-                )
+                yield _State(clauses, state.size + feature.length, int(missed[n]), int(false[n]))
 
     def _errors(
         self, passed: list[int], skeleton: int | None, among: int, passes: list[int], count: int
@@ -226,10 +224,39 @@ class Guards:
         if self._cost(state) >= self.best.fit.cost:
             return
         program = []
-        for k, guard, _ in sorted(state.clauses, key=lambda clause: clause.skeleton):
+        for i in sorted(range(len(state.clauses)), key=lambda i: state.clauses[i].skeleton):
+            k, guard, _ = state.clauses[i]
             (head, body), types = self.skeletons[k]
             literals = (*body, *literals_of(guard, len(types)))
-            if (clause := self.language.clause(head, literals, self._outputs)) is None:
+            state, equalities = self._tied(state, i, literals)
+            clause = self.language.clause(head, (*literals, *equalities), self._outputs)
+            if clause is None:
                 return
             program.append(clause)
         self.best.offer(tuple(program), state.missed, state.false)
+
+    def _tied(self, state: _State, i: int, body: Sequence[Literal]) -> tuple[_State, list[Literal]]:
+        """Make an argument that a clause ignores the same as another, if that loses no example.
+
+        It takes no literal, and `f(A, A) :- nil(A)` proves less than `f(_, A) :- nil(A)`.
+        """
+        k, guard, passed = state.clauses[i]
+        (head, _), types = self.skeletons[k]
+        used = {a for literal in body for a in literal.arguments}
+        for a, b in permutations(sorted(set(head.arguments)), 2):
+            if a not in used and head.arguments.count(a) == 1 and fits(types[a], types[b]):
+                same = bits.pack(np.array([row[a] == row[b] for row in self._rows[k]], np.bool_))
+                clauses = list(state.clauses)
+                clauses[i] = _Guarded(k, guard, passed & same)
+                missed, false = self._errors(self._passed(clauses), None, 0, [], 1)
+                if missed[0] == state.missed:
+                    tied = state._replace(clauses=tuple(clauses), false=int(false[0]))
+                    return tied, [Literal(EQUAL, (a, b))]
+        return state, []
+
+    def _passed(self, clauses: Iterable[_Guarded]) -> list[int]:
+        """Return, for each skeleton, the instances that pass some clause's guard."""
+        found = [0] * len(self.skeletons)
+        for clause in clauses:
+            found[clause.skeleton] |= clause.passed
+        return found

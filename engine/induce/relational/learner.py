@@ -49,14 +49,15 @@ def clauses(problem: RelationalProblem, time_limit: float | None = None) -> Lear
     if time_limit is not None and not time_limit > 0:
         raise InduceError(f"the time limit is a number of seconds above 0, not `{time_limit}`")
     prover, (name, arity) = Prover(problem), problem.target
-    if problem.target in prover.background.predicates:
-        raise InduceError(
-            f"the background already defines `{name}/{arity}`",
-            problem.bias.head.place,
-            help="the first mode names the predicate to learn",
-        )
     prover.read(problem.query_atoms)  # a mistake in one should not wait for the search
     with closing(Relations(prover, Effort())) as relations:
+        facts = relations.facts(problem.target)
+        if problem.target in prover.background.predicates and (facts is None or len(facts)):
+            raise InduceError(
+                f"the background already defines `{name}/{arity}`",
+                problem.bias.head.place,
+                help="the first mode names the predicate to learn",
+            )
         return LearnedProgram(problem, _Learner(relations).learn(time_limit))
 
 

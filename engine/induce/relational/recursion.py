@@ -6,6 +6,7 @@ from functools import cached_property
 from heapq import heappop, heappush
 from itertools import combinations, count, islice, product
 from itertools import combinations_with_replacement as with_repeats
+from typing import NamedTuple
 
 from induce.logic.terms import Encoded, Term
 from induce.relational.effort import INFERENCES_A_STEP
@@ -16,14 +17,25 @@ from induce.relational.score import Best
 from induce.relational.skeletons import Skeleton, Skeletons, directions
 from induce.relational.tables import Examples
 
-# How late a skeleton with so many body literals is tried. The long ones are very many.
-_BASES = {0: 1, 1: 2, 2: 3, 3: 5}
-_STEPS = {1: 2, 2: 3, 3: 4, 4: 5, 5: 7, 6: 10}
-_LAST_STAGE = 15
+_BASES, _STEPS = range(4), range(1, 7)  # body literals of the skeletons, without and with recursion
+_LITERAL = 1.0  # doublings of their number, that programs are put off as much by one more literal
 _LONGEST_FEATURE = 4
+_AT_ONCE = 0  # when guards are due, for skeletons that do better than the best program
 _BATCH = 400
-_LEAD = 20_000  # steps that may go on guards before the skeletons have had any
 _NEGATIVES = 40  # on which skeletons are ranked
+
+
+class _Shape(NamedTuple):
+    """Programs by the lengths of their skeletons. Those of the first directions have rank 0."""
+
+    family: Skeletons
+    rank: int
+    bases: tuple[int, ...]
+    steps: tuple[int, ...]
+
+    @property
+    def size(self) -> int:
+        return sum(length + 1 for length in self.bases + self.steps)
 
 
 class Trials:
@@ -73,7 +85,7 @@ class Recursion:
     def __init__(self, trials: Trials, best: Best) -> None:
         self.trials, self.best, self.language = trials, best, trials.language
         self._positives = trials.atoms[: best.score.positives]
-        self._waiting: list[tuple[int, int, int, int, _Survivor]] = []
+        self._waiting: list[tuple[int, float, int, int, _Survivor]] = []
         self._numbers = count()
         self._descents: dict[tuple[Skeletons, Clause], str] = {}
         self._usable: dict[tuple[Skeletons, int], dict[Skeleton, str]] = {}
@@ -81,40 +93,47 @@ class Recursion:
 
     def steps(self) -> Iterator[None]:
         """Search, with a pause after each batch of work, until there is nothing more to try."""
-        effort, lead = self.trials.effort, _LEAD
-        families = [Skeletons(self.language, *way) for way in directions(self.language)]
-        for stage in range(3, _LAST_STAGE + 1):
-            for n, family in enumerate(families):
-                for shape in self._shapes(stage - n):
-                    before, programs = effort.spent, self._programs(family, shape)
-                    while batch := list(islice(programs, _BATCH)):
-                        self._try(family, batch, stage)
-                        lead += effort.spent - before
-                        yield
-                        lead = yield from self._guard(stage, lead)
-                        before = effort.spent
-            lead = yield from self._guard(stage + 1, lead)
+        effort, lead, reached = self.trials.effort, 0.0, 0
+        shapes = list(self._shapes())
+        while shapes := [shape for shape in shapes if shape.size <= self.best.longest]:
+            shapes.remove(shape := min(shapes, key=self._lateness))
+            before, programs = effort.spent, self._programs(shape)
+            effort.spend(2 * len(shapes))
+            reached = max(reached, shape.size)
+            while batch := list(islice(programs, _BATCH)):
+                self._try(shape, batch)
+                lead += effort.spent - before
+                yield
+                lead = yield from self._guard(reached, lead)
+                before = effort.spent
         yield from self._guard(math.inf, math.inf)
 
-    def _shapes(self, stage: int) -> Iterator[tuple[tuple[int, ...], tuple[int, ...]]]:
-        """Yield the lengths of the bases and of the recursive clauses that are due at a stage."""
-        for bases, steps, delay in ((1, 1, 0), (1, 2, 0), (2, 1, 1)):
-            choices = product(with_repeats(_BASES, bases), with_repeats(_STEPS, steps))
-            for shape in choices if bases + steps <= self.language.max_clauses else ():
-                due = sum(_BASES[n] for n in shape[0]) + sum(_STEPS[n] for n in shape[1]) + delay
-                if due == stage:
-                    yield shape
+    def _shapes(self) -> Iterator[_Shape]:
+        for rank, way in enumerate(directions(self.language)):
+            family = Skeletons(self.language, *way)
+            for bases, steps in ((1, 1), (1, 2), (2, 1)):
+                lengths = product(with_repeats(_BASES, bases), with_repeats(_STEPS, steps))
+                for chosen in lengths if bases + steps <= self.language.max_clauses else ():
+                    yield _Shape(family, rank, *chosen)
 
-    def _programs(
-        self, family: Skeletons, shape: tuple[tuple[int, ...], tuple[int, ...]]
-    ) -> Iterator[tuple[tuple[Skeleton, ...], bool]]:
+    def _lateness(self, shape: _Shape) -> float:
+        """Put off a shape for its size, and for the programs that it is thought to have."""
+        family, programs, unlisted = shape.family, 1.0, 0.0
+        for length in shape.bases:
+            programs *= family.expected(length, False)
+        for length in shape.steps:
+            known = self._usable.get((family, length))
+            programs *= family.expected(length, True) / 4 if known is None else len(known)
+            unlisted += 3 * family.expected(length, True) * (known is None)
+        unusual = shape.rank + len(shape.bases + shape.steps) - 2
+        return math.log2(10 + programs + unlisted) + _LITERAL * shape.size + 2 * unusual
+
+    def _programs(self, shape: _Shape) -> Iterator[tuple[tuple[Skeleton, ...], bool]]:
         """Yield the programs of a shape that end, each with whether it takes tables to."""
-        literals = sum(shape[0]) + sum(shape[1]) + len(shape[0]) + len(shape[1])
-        if literals > self.best.longest:
-            return
-        kinds = {s: kind for n in shape[1] for s, kind in self._ending(family, n).items()}
-        bases = list(_choices([family.of(n, False) for n in shape[0]])) if kinds else []
-        for steps in _choices([self._ending(family, n) for n in shape[1]]):
+        family, literals = shape.family, shape.size
+        kinds = {s: kind for n in shape.steps for s, kind in self._ending(family, n).items()}
+        bases = list(_choices([family.of(n, False) for n in shape.bases])) if kinds else []
+        for steps in _choices([self._ending(family, n) for n in shape.steps]):
             found = {kinds[step] for step in steps}
             # Of two clauses that descend alike, one may be needed only once both have guards.
             cases = len(steps) == 2 and family.steps(steps[0]) == family.steps(steps[1])
@@ -176,12 +195,10 @@ class Recursion:
         found = {i for i in language.called if facts(language.modes[i].predicate) is not None}
         return found.union(language.recursive)
 
-    def _try(
-        self, family: Skeletons, batch: list[tuple[tuple[Skeleton, ...], bool]], stage: int
-    ) -> None:
+    def _try(self, shape: _Shape, batch: list[tuple[tuple[Skeleton, ...], bool]]) -> None:
         """Keep, for their guards, the programs that prove about all the positive examples."""
         ways = self.trials.ways([([s.clause for s in some], tabled) for some, tabled in batch])
-        tolerate = self.best.score.tolerate
+        score, tolerate = self.best.score, self.best.score.tolerate
         slack = tolerate if tolerate is not None else 0 if self.best.fits else "some"
         self.trials.effort.spend(8 * len(batch))
         found = self.trials.ask("misses", self._positives, ("trials", slack, ways))
@@ -189,17 +206,20 @@ class Recursion:
         survivors = [ways[n] for n, _ in found]
         spared = dict(self.trials.ask("misses", negatives, ("trials", _NEGATIVES, survivors)))
         for i, (n, missed) in enumerate(found):
+            program = batch[n][0]
             if not missed:
-                self._complete.add(batch[n][0])
-            # One that proves no negative example may need no guard at all.
-            false = len(negatives) - spared.get(i, 0)
-            spare = len(batch[n][0]) > 2 and not self._complete.isdisjoint(
-                combinations(batch[n][0], 2)
-            )
-            delay = 2 * bool(missed) + spare + sum(map(self._oddity, batch[n][0]))
-            due = stage + delay + round(2.4 * false / len(negatives)) if false else 0
-            survivor = _Survivor(self, family, batch[n][0], ways[n], missed)
+                self._complete.add(program)
+            false = (len(negatives) - spared.get(i, 0)) / max(1, len(negatives))
+            spare = not self._complete.isdisjoint(combinations(program, 2)) and len(program) > 2
+            delay = sum(map(self._oddity, program)) + spare + shape.rank
+            due = shape.size + delay + round(2.4 * false + 8 * missed / score.positives)
+            if false < 0.2 and self._improves(shape.size, missed, round(false * score.negatives)):
+                due = _AT_ONCE
+            survivor = _Survivor(self, shape.family, program, ways[n], missed)
             heappush(self._waiting, (due, false, next(self._numbers), 1, survivor))
+
+    def _improves(self, literals: int, missed: int, false: int) -> bool:
+        return self.best.score.cost(literals, missed, false) < self.best.fit.cost
 
     def _oddity(self, skeleton: Skeleton) -> int:
         """Count what is seldom right: an input unused, a variable passed twice, a second call."""
@@ -209,16 +229,19 @@ class Recursion:
         repeats = sum(len(call) - len(set(call)) for call in calls)
         return 2 * (len(unused) + repeats) + len(calls) - 1 if calls else 0
 
-    def _guard(self, stage: float, lead: float) -> Generator[None, None, float]:
-        """Seek guards for the programs that are due, and put off longer guards by one stage.
+    def _guard(self, reached: float, lead: float) -> Generator[None, None, float]:
+        """Seek guards for the programs that are due by the size `reached`, and put off longer ones.
 
         Guards get no more work than skeletons have had, and what is left of that lead is returned.
         """
         waiting, effort = self._waiting, self.trials.effort
-        while waiting and waiting[0][0] <= stage and (lead > 0 or not waiting[0][0]):
+        while waiting and waiting[0][0] <= reached and (lead > 0 or waiting[0][0] == _AT_ONCE):
             (due, false, _, longest, survivor), before = heappop(waiting), effort.spent
+            best = self.best.fit
             if survivor.search(longest) and longest < _LONGEST_FEATURE:
-                due = (due or int(min(stage, _LAST_STAGE))) + 1
+                due = max(due, size(skeleton.clause for skeleton in survivor.skeletons)) + 1
+                if self.best.fit is not best and not self.best.fits and longest < 2:
+                    due = _AT_ONCE
                 heappush(waiting, (due, false, next(self._numbers), longest + 1, survivor))
             lead -= effort.spent - before
             yield

@@ -45,7 +45,7 @@ class Search:
         best, invention = self.best, self.invention
         with closing(Trials(self.examples)) as trials:
             # Each part, with the share of the work that it is due.
-            parts = {Covering(self.examples, best).rounds(): 1}
+            parts = {self._until_recursive(Covering(self.examples, best).rounds()): 1}
             if self.language.recursive:
                 parts[Recursion(trials, best).steps()] = _RECURSION_SHARE
             if invention:
@@ -60,6 +60,12 @@ class Search:
                 self._find_rivals(trials)
         if invention:
             best.offer(invention.folded(best.fit.program), best.fit.missed, best.fit.false)
+
+    def _until_recursive(self, rounds: Iterator[None]) -> Iterator[None]:
+        while not (self.best.fits and self.language.recurs(self.best.fit.program)):
+            if next(rounds, "done") == "done":
+                return
+            yield
 
     def _turns(self, parts: dict[Iterator[None], int]) -> Iterator[None]:
         """Give the next turn to the part that has had least of its share."""
@@ -79,7 +85,7 @@ class Search:
         good = best.compression < _GOOD
         recursion_unused = self.language.recursive and not self.language.recurs(best.fit.program)
         if best.fits and not recursion_unused:
-            least = 15_000 if good else 1_000_000
+            least = 1_000_000 if not good else 400_000 if self.invention else 15_000
         elif self.language.recursive:
             least = 4_000_000 if good else _LONGEST
         else:

@@ -15,6 +15,7 @@ from induce.relational.language import ClauseLanguage, Types, fits
 from induce.relational.program import HEAD, TO_FIND, Clause, Literal
 
 _CONSTANTS = 6  # choices of constants for one mode
+_GROWTH = 7  # about how many times as many skeletons there are with one more literal
 _CALLS = 2  # recursive ones in a clause
 
 
@@ -58,7 +59,20 @@ class Skeletons:
         self._signs = language.signs(recursive)
         self._call = _Flow(recursive, language.head.arguments, self.inputs, outputs)
         self._flows = [flow for mode in language.called for flow in self._flows_of(mode)]
-        self.of, self.steps = cache(self._of), cache(self._steps)
+        self._listed: dict[tuple[int, bool], list[Skeleton]] = {}
+        self.steps = cache(self._steps)
+
+    def of(self, length: int, recursive: bool) -> list[Skeleton]:
+        """List the skeletons with so many literals in their bodies."""
+        if (length, recursive) not in self._listed:
+            self._listed[length, recursive] = self._list(length, recursive)
+        return self._listed[length, recursive]
+
+    def expected(self, length: int, recursive: bool) -> float:
+        """Guess how many `of` would list, from the shorter ones that it has listed."""
+        if length < 2 + recursive or (length, recursive) in self._listed:
+            return len(self.of(length, recursive))
+        return _GROWTH * max(1, self.expected(length - 1, recursive))
 
     def _flows_of(self, mode: int) -> Iterator[_Flow]:
         language = self.language
@@ -80,8 +94,7 @@ class Skeletons:
                 if (inputs or count == 1) and language.relations.answerable(predicate, given):
                     yield _Flow(mode, arguments, inputs, outputs)
 
-    def _of(self, length: int, recursive: bool) -> list[Skeleton]:
-        """List the skeletons with so many literals in their bodies."""
+    def _list(self, length: int, recursive: bool) -> list[Skeleton]:
         language = self.language
         start = _Draft((), tuple(language.head_types[i] for i in self.inputs))
         kinds = [language.head_types[i] for i in self.outputs]
