@@ -1,15 +1,16 @@
 """What the search for clauses can learn: recursion, noise, thresholds, negation and invention."""
 
 import random
+import re
 from dataclasses import replace
 from itertools import combinations, product
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from test_clauses import facts, learn, molecules, text
 
 import induce
+from test_clauses import facts, learn, molecules, text
 
 LISTS = "first([X|_], X). rest([_|T], T). nil([]). push(X, T, [X|T]). even(N) :- N mod 2 =:= 0."
 
@@ -54,7 +55,9 @@ def test_a_filter_takes_three_clauses():
     background = LISTS + " odd(N) :- N mod 2 =:= 1."
     result = learn(f"{modes}; even(+n); odd(+n)", background, labels, "language clauses max=5")
     assert (len(result.clauses), result.errors) == (3, 0)
-    assert result.classify("f([31, 32, 34, 35, 37, 38, 40], [32, 34, 38, 40])").verdict == "positive"
+    assert (
+        result.classify("f([31, 32, 34, 35, 37, 38, 40], [32, 34, 38, 40])").verdict == "positive"
+    )
 
 
 def test_a_predicate_that_never_ends_is_only_a_bad_candidate():
@@ -65,10 +68,9 @@ def test_a_predicate_that_never_ends_is_only_a_bad_candidate():
 
 def test_noise_is_left_unexplained_unless_an_exact_fit_is_asked_for():
     names = range(60)
-    background = facts("good", zip(names[::2])) + facts("is", zip(names, names))
+    background = facts("good", zip(names[::2])) + facts("named", zip(names, names, strict=True))
     labels = {f"t({n})": n % 2 == 0 or n in (7, 21, 33, 45) for n in names}
-    modes = "t(+n); good(+n); is(+n, =n)".replace("is(", "named(")
-    background = background.replace("is(", "named(")
+    modes = "t(+n); good(+n); named(+n, =n)"
     result = learn(modes, background, labels | {"t(8)": False, "t(10)": False})
     assert (result.clauses, result.misclassified) == (["t(A) :- good(A)."], [8, 9, 11, 22, 34, 46])
     assert learn(modes, background, labels, "language clauses\ntolerate 0").errors == 0
@@ -83,8 +85,8 @@ def test_positive_examples_alone_are_enough():
 @pytest.mark.parametrize(
     ("modes", "expected"),
     [
-        ("gteq(+n, =n); lteq(+n, =n)", "t(A) :- x(A, B), gteq(B, 37), y(A, C), lteq(C, 122)."),
-        (">=(+n, =n); =<(+n, =n)", "t(A) :- x(A, B), B >= 37, y(A, C), C =< 122."),
+        ("gteq(+n, =n); lteq(+n, =n)", [r"gteq\(., 37\)", r"lteq\(., 122\)"]),
+        (">=(+n, =n); =<(+n, =n)", [" >= 37", " =< 122"]),
     ],
 )
 def test_thresholds_come_from_the_data(modes, expected):
@@ -96,8 +98,7 @@ def test_thresholds_come_from_the_data(modes, expected):
         background += f"{name}(X, Y) :- \\+ var(Y), !, X {sign} Y. {name}(X, X).\n"
     labels = {f"t({i})": x >= 37 and y <= 122 for i, (x, y) in enumerate(points)}
     (clause,) = learn(f"t(+o); x(+o, -n); y(+o, -n); {modes}", background, labels).clauses
-    swapped = expected.split(", y(")
-    assert clause == expected or ("37" in clause and "122" in clause and len(swapped) == 2)
+    assert all(re.search(literal, clause) for literal in expected)
 
 
 def test_a_literal_may_be_negated():
@@ -125,9 +126,14 @@ def test_clauses_that_differ_in_one_literal_are_folded():
     )
     labels = {f"t({i})": all(row[:4]) and any(row[4:]) for i, row in enumerate(rows)}
     modes = "t(+n); " + "; ".join(f"{name}(+n)" for name in "abcdef")
-    result = learn_with((modes, background, labels, "language clauses max=5\ntolerate 0"), invention=True)
+    result = learn_with(
+        (modes, background, labels, "language clauses max=5\ntolerate 0"), invention=True
+    )
     assert result.clauses[0] == "t(A) :- a(A), b(A), c(A), d(A), inv1(A)."
-    assert (sorted(result.clauses[1:]), result.errors) == (["inv1(A) :- e(A).", "inv1(A) :- f(A)."], 0)
+    assert (sorted(result.clauses[1:]), result.errors) == (
+        ["inv1(A) :- e(A).", "inv1(A) :- f(A)."],
+        0,
+    )
 
 
 def test_an_example_outside_the_first_sample_is_fitted_too(monkeypatch):
@@ -188,9 +194,13 @@ def test_a_recursive_program_is_as_short_as_brute_force_finds(edges, red, base, 
     positives = least_model([base, step], world)
     labels = {f"t({node})": node in positives for node in NODES} | {"t(none)": False}
     head = "language clauses max=2\ntolerate 0"
-    result = learn("t(+n); e(+n, -n); r(+n); t(+n)", facts("e", edges) + facts("r", red), labels, head)
+    result = learn(
+        "t(+n); e(+n, -n); r(+n); t(+n)", facts("e", edges) + facts("r", red), labels, head
+    )
     fewest = next(
-        n for n in range(7) if any(() not in p and least_model(p, world) == positives for p in programs(n))
+        n
+        for n in range(7)
+        if any(() not in p and least_model(p, world) == positives for p in programs(n))
     )
     assert (result.errors, result.literals + len(result.clauses)) == (0, fewest)
     assert result.shortest

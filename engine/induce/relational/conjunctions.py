@@ -89,11 +89,11 @@ class Conjunctions:
         self._values = [-math.inf] * len(self.weights)
         self._chosen: list[Candidate | None] = [None] * len(self.weights)
         if not examples.owed:
-            counts = [np.array([x.bit_count()]) for x in goal]
+            good, bad = (np.array([x.bit_count()]) for x in goal)
             for k, weight in enumerate(self.weights):
-                self._consider(k, self._value(weight, *counts, 0)[0], root)
+                self._consider(k, self._value(weight, good, bad, 0)[0], root)
         levels: list[list[tuple[float, _Node, int]]] = [[] for _ in range(language.max_body + 1)]
-        seen, top = set(), (0.0, root)
+        seen, top = set[tuple[int, int]](), (0.0, root)
         for length, level in enumerate(levels):
             queue = [root] if length == 0 else []
             for _ in range(3):  # a feature of no length leaves a clause on its level
@@ -163,15 +163,16 @@ class Conjunctions:
     def _acceptable(self, good: np.ndarray, bad: np.ndarray) -> np.ndarray:
         bias = self.language.bias
         few = bad <= (math.inf if bias.max_negatives is None else bias.max_negatives)
-        flags: np.ndarray = few & (good >= bias.min_precision * (good + bad))
-        return flags & (good >= bias.min_positives)
+        return np.asarray(
+            few & (good >= np.maximum(bias.min_positives, bias.min_precision * (good + bad)))
+        )
 
     def _value(
         self, weight: float, good: np.ndarray, bad: np.ndarray, length: np.ndarray | int
     ) -> np.ndarray:
         """Rate clauses: if they must cover no negative, by their positives for each literal."""
         if weight < math.inf:
-            return good - weight * bad - self._price * (length + 1)
+            return np.asarray(good - weight * bad - self._price * (length + 1))
         if self.language.bias.max_clauses:
             return np.where(bad, -math.inf, good - length / 100)
         return np.where(bad, -math.inf, good / (length + 1) + good / 1e6)

@@ -25,7 +25,7 @@ class Effort:
     def __init__(self) -> None:
         self.spent = 0
         self.advance: Callable[[int], None] = lambda _: None
-        self._deadline = self._until = math.inf
+        self._limit = self._deadline = self._until = math.inf
 
     @property
     def left(self) -> float:
@@ -43,13 +43,14 @@ class Effort:
             self._until = math.inf
 
     def allow(self, time_limit: float | None) -> None:
-        """Stop the search so many seconds from now."""
+        """Begin a search, which stops at the limit on work or so many seconds from now."""
+        self._limit = limits.CLAUSE_WORK
         self._deadline = math.inf if time_limit is None else time.monotonic() + time_limit
 
     def spend(self, steps: int) -> None:
         self.spent += steps
         self.advance(steps)
-        if self.spent > limits.CLAUSE_WORK:
+        if self.spent > self._limit:
             raise Stopped("the limit on work")
         if time.monotonic() > self._deadline:
             raise Stopped("the time limit")

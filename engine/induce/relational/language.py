@@ -154,9 +154,9 @@ class ClauseLanguage:
                 needs.update(made.intersection(literal.arguments))
         known, ordered = set(inputs), []
 
-        def lateness(literal: Literal) -> tuple[bool, bool]:
+        def lateness(literal: Literal) -> tuple[bool, bool, bool]:
             binds = any(a in made and a not in known for a in literal.arguments)
-            return literal.mode in self.recursive, binds
+            return literal.mode in self.recursive, binds, self.modes[literal.mode].negated
 
         while waiting:
             ready = [literal for literal, needs in waiting.items() if needs <= known]

@@ -235,7 +235,11 @@ class Recursion:
         Guards get no more work than skeletons have had, and what is left of that lead is returned.
         """
         waiting, effort = self._waiting, self.trials.effort
-        while waiting and waiting[0][0] <= reached and (lead > 0 or waiting[0][0] == _AT_ONCE):
+        while (
+            waiting
+            and waiting[0][0] <= reached
+            and (lead > 0 or self.best.fits or waiting[0][0] == _AT_ONCE)
+        ):
             (due, false, _, longest, survivor), before = heappop(waiting), effort.spent
             best = self.best.fit
             if survivor.search(longest) and longest < _LONGEST_FEATURE:

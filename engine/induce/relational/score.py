@@ -11,7 +11,7 @@ from induce.relational.effort import Effort
 from induce.relational.program import Program, size
 
 LITERAL_BITS = 3.0
-_ERROR_BITS = 3.0  # the least that one more error costs, however common errors are
+_ERROR_BITS = 3.0  # the least that one more error costs, up to a third of the examples
 _FEW = 80  # bits, shared among the examples, that each error costs besides
 _UNFIT = 1e9  # added where there are more errors than `tolerate` allows
 
@@ -22,7 +22,7 @@ class Score:
     def __init__(self, positives: int, negatives: int, tolerate: int | None) -> None:
         self.positives, self.negatives, self.tolerate = positives, negatives, tolerate
         # What covering a negative example may be worth in positive ones. The search tries each.
-        self.weights = (math.inf, 3.0, 1.0)
+        self.weights: tuple[float, ...] = (math.inf, 3.0, 1.0)
         # About how many examples a literal must put right, to pay for itself.
         self.price = LITERAL_BITS / (LITERAL_BITS + _FEW / max(1, positives + negatives))
 
@@ -55,7 +55,9 @@ class Score:
         if not errors:
             return 0
         rare = min(errors, count / 2**_ERROR_BITS)
-        which = rare * math.log2(math.e * count / rare) + (errors - rare) * _ERROR_BITS
+        chance = max(0, errors - count / 3)  # so many that a clause removes some by luck
+        which = rare * math.log2(math.e * count / rare) + (errors - rare - chance) * _ERROR_BITS
+        which += chance
         return 9 + which + (200 + _FEW * errors) / count
 
 

@@ -17,7 +17,7 @@ from induce.relational.tables import Examples
 
 _LONGEST = 12_000_000  # steps, after which no search goes on
 _RECURSION_SHARE = 5  # steps on recursive programs, for each on the others
-_GOOD = 0.6  # the compression of a program that explains the examples well
+_GOOD = 0.7  # the compression of a program that explains the examples well
 _PROOF = 60_000  # steps of an attempt to prove that no shorter program fits
 _PROVABLE, _PROVABLE_RECURSIVE = 9, 5  # literals, up to which that stands a chance
 _FEW = 30  # examples, among which it always does
