@@ -170,7 +170,7 @@ def test_when_every_run_fails_nothing_is_ruled_out():
 
 def test_the_next_run_avoids_pairs_that_the_table_never_has():
     rows = [r for r in random_rows(400) if (r["os"], r["cc"]) != ("win", "gcc")]
-    result = diagnosed(rows[:90], lambda r: r["db"] == "pg", next=2)
+    result = diagnosed(rows[:200], lambda r: r["db"] == "pg", next=2, strength=5)
     assert len(result.questions) == 2
     assert all((q.instance["os"], q.instance["cc"]) != ("win", "gcc") for q in result.questions)
     assert result.strength == 1

@@ -1,13 +1,14 @@
 """The runs that test one cause: first to narrow it down, and then to challenge it from inside."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
 
 from induce import bits
+from induce.bits import Flags
 from induce.diagnosis.possible import Objective
 from induce.diagnosis.rivals import Explanations
 from induce.diagnosis.settings import FEW, LevelCondition, Levels
@@ -20,23 +21,25 @@ _KEPT = 1_000  # terms that a run is scored on
 _SPLITS = 300  # ways of splitting a cause that are followed up
 
 
-def _admitted(conditions: Sequence[LevelCondition], levels: Levels) -> NDArray[np.bool_]:
-    """Flag the runs that meet each condition. One more row, for no condition, is all true."""
-    flags = np.ones((len(conditions) + 1, len(levels)), np.bool_)
-    for row, condition in zip(flags, conditions, strict=False):
-        row[:] = condition.admits[levels[:, condition.setting.index]]
-    return flags
+def _admission(conditions: Sequence[LevelCondition]) -> Callable[[Levels], Flags]:
+    """Return what flags, for each condition, the runs that meet it. One more row is all true."""
+    columns = np.array([*(c.setting.index for c in conditions), 0])
+    # Each condition's flags in turn, the one for a missing value first.
+    flat = np.concatenate([*(np.roll(c.admits, 1) for c in conditions), [True]])
+    starts = np.cumsum([1, *(len(c.admits) for c in conditions)])[:, None]
+    return lambda levels: flat.take(starts + levels[:, columns].T, mode="clip")
 
 
 class Suspects:
     """The short terms that explain a cause's failures, each with its probability."""
 
     def __init__(self, space: Explanations, random: np.random.Generator) -> None:
-        self.conditions, shares = _weighted_conditions(space)
-        known, settings = len(self.conditions), max(1, len(space.settings.varying))
+        conditions, shares = _weighted_conditions(space)
+        self._admitted = _admission(conditions)
+        known, settings = len(conditions), max(1, len(space.settings.varying))
         passing = space.table.of(space.table.passed)[-2_000:]
         miss = _miss_rate(space)
-        passes = bits.words(_admitted(self.conditions, passing))
+        passes = bits.words(self._admitted(passing))
         terms, weights = [], []
         for size, prior in enumerate(_SIZES[: known + 1]):
             total = math.comb(known, size)
@@ -74,9 +77,8 @@ class Suspects:
 
         return score
 
-    def _fail(self, levels: Levels) -> NDArray[np.bool_]:
-        flags: NDArray[np.bool_] = _admitted(self.conditions, levels)[self.terms].all(axis=1)
-        return flags
+    def _fail(self, levels: Levels) -> Flags:
+        return np.asarray(self._admitted(levels)[self.terms].all(axis=1))
 
 
 def _miss_rate(space: Explanations) -> float:
@@ -144,8 +146,9 @@ def splits(space: Explanations, pending: Levels, ways: int) -> Objective:
         if setting not in spoken and setting.size <= FEW
         for levels in {x for level in range(setting.size) for x in setting.plain(1 << level)}
     ]
-    columns = np.array([condition.setting.index for condition in conditions] + [-1])
-    flags = _admitted(conditions, failing)
+    columns = np.array([*(condition.setting.index for condition in conditions), -1])
+    admitted = _admission(conditions)
+    flags = admitted(failing)
     met, left = bits.words(flags[:-1]), bits.words(flags[-1:])
     chosen: Indices = np.full((1, ways), len(conditions))
     found = [chosen[:0]]
@@ -164,7 +167,7 @@ def splits(space: Explanations, pending: Levels, ways: int) -> Objective:
     terms = np.concatenate(found)[:_SPLITS]
 
     def score(levels: Levels) -> NDArray[np.float64]:
-        flags = _admitted(conditions, levels)
+        flags = admitted(levels)
         flags[-1] = False
         return np.asarray((~flags[terms].any(axis=1)).sum(axis=0), np.float64)
 

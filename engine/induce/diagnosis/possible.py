@@ -17,6 +17,8 @@ from induce.logic.conditions import possible
 Objective = Callable[[Levels], NDArray[np.float64]]
 Box = dict[int, int]  # for some settings, the levels that are left
 
+CHANGED = 150  # settings, among which a better run is sought one change at a time
+
 
 class Possible(ABC):
     """Each method looks among the configurations that meet `inside` and none of `outside`."""
@@ -32,6 +34,10 @@ class Possible(ABC):
     @abstractmethod
     def sample(self, inside: Conditions, outside: Sequence[Conditions]) -> Levels:
         """Return some configurations to choose from. There are none only if `find` finds none."""
+
+    def around(self, start: Levels, drawn: Levels, outside: Sequence[Conditions]) -> Levels:
+        """Return a configuration, and some that lie between it and those of a sample."""
+        return start[None]
 
     def climb(self, start: Levels, score: Objective, outside: Sequence[Conditions]) -> Levels:
         """Return a configuration that scores at least as well as one from `sample`."""
@@ -50,7 +56,7 @@ class Possible(ABC):
     ) -> Levels | None:
         """Return a configuration with a high score. `starts` are possible ones worth a look."""
         while len(drawn := self.sample(inside, outside)):
-            drawn = np.vstack([drawn, *starts])
+            drawn = np.vstack([drawn, *(self.around(start, drawn, outside) for start in starts)])
             found = self.climb(
                 drawn[score(drawn).argmax()],
                 lambda levels: np.where(meets(inside, levels), score(levels), -np.inf),
@@ -108,9 +114,15 @@ class Constrained(Possible):
     def allows(self, levels: Levels, outside: Sequence[Conditions]) -> Flags:
         return avoids([*self.forbidden, *outside], levels)
 
+    def around(self, start: Levels, drawn: Levels, outside: Sequence[Conditions]) -> Levels:
+        kept = self.random.random(drawn.shape) < np.linspace(1, 0.2, len(drawn))[:, None]
+        mixed = np.where(kept, start, drawn)
+        return np.asarray(mixed[self.allows(mixed, outside)])
+
     def climb(self, start: Levels, score: Objective, outside: Sequence[Conditions]) -> Levels:
         """Make the best change to one setting, until none helps."""
         varying = self.settings.varying
+        varying = [varying[at] for at in self.random.permutation(len(varying))[:CHANGED]]
         columns = np.array([s.index for s in varying for _ in range(min(s.size, FEW))], np.intp)
         while True:
             near = np.tile(start, (len(columns) + 1, 1))
@@ -177,7 +189,11 @@ class Constrained(Possible):
             ]
             if not nogoods:
                 return box
-            stack.append(self._branches(box, nogoods))
+            units = [nogood[0] for nogood in nogoods if len(nogood) == 1]
+            for index, levels in units:
+                box = box | {index: box.get(index, self.settings[index].every) & ~levels}
+            if all(box.values()):
+                stack.append(iter([(box, nogoods)]) if units else self._branches(box, nogoods))
         return None
 
     def _branches(

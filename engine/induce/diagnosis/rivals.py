@@ -125,25 +125,38 @@ class Explanations:
 
     def _beyond(self, possible: Possible, masked: list[Conditions]) -> Levels | None:
         """Find a run outside the cause to which S could be stretched without meeting a pass."""
-        specific, passing = self.specific, self.table.of(self.passes)
-        outside = [
-            np.where(c.admits[column], c.setting.size, column)
-            for c in specific
-            for column in [passing[:, c.setting.index]]
-        ]
-        rows = Rows(tuple(outside)) if outside else Rows((passing[:, :1].ravel() * 0,))
-        nogoods = []
-        for row in rows.distinct()[0].tolist():
-            pairs = [*zip(specific, rows.cells(row), strict=False)]
-            if all(level != -1 for _, level in pairs):
-                nogoods.append(
-                    tuple(
-                        c.setting.condition(c.setting.towards(c.levels, int(level)))
-                        for c, level in pairs
-                        if level < c.setting.size
-                    )
-                )
-        return possible.find((), [self.cause, *masked, *nogoods])
+        specific = sorted(self.specific, key=lambda condition: condition.setting.size)
+        passing = self.table.of(self.passes)
+        # Each pass, by the levels at which it lies outside S. A size stands for inside.
+        outside = Rows(
+            tuple(
+                np.where(c.admits[column], c.setting.size, column)
+                for c in specific
+                for column in [passing[:, c.setting.index]]
+            )
+            or (np.zeros(len(passing), np.int32),)
+        )
+        # Passes that differ only in the setting with most levels make one nogood.
+        nogoods: dict[tuple[tuple[int, int], ...], dict[int, int]] = {}
+        for row in outside.distinct()[0].tolist():
+            pairs = [*zip(specific, outside.cells(row), strict=False)]
+            if all(level >= 0 for _, level in pairs):
+                reach = [
+                    (c.setting.index, c.setting.towards(c.levels, int(level)))
+                    for c, level in pairs
+                    if level < c.setting.size
+                ]
+                if not reach:
+                    return None
+                last = nogoods.setdefault(tuple(reach[:-1]), {})
+                last[reach[-1][0]] = last.get(reach[-1][0], 0) | reach[-1][1]
+        terms = (
+            self.settings.term([*first, (index, piece)]) or ()
+            for first, last in nogoods.items()
+            for index, levels in last.items()
+            for piece in self.settings[index].pieces(levels)
+        )
+        return possible.find((), [self.cause, *masked, *terms])
 
     def _reaching(self, run: Levels) -> Conditions:
         """Return a short term that covers the failures and one more run, and no pass."""

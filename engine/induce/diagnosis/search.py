@@ -30,6 +30,9 @@ def causes_of(table: RunTable, earlier: Causes = ()) -> Causes:
         causes = ((),)
     if table.size <= _FEW_RUNS:
         causes = search.exact_if_close(causes, earlier)
+    for term in causes:
+        if any(_absorbs(table, other, term) for other in _but(causes, term)):
+            causes = _but(causes, term)
     return tuple(_tightened(table, term, causes) for term in causes)
 
 
@@ -156,7 +159,8 @@ class _Search:
                 return causes
 
     def _additions(self, causes: Causes) -> Iterator[Causes]:
-        """Look among the unexplained runs, and then also among those of intermittent causes."""
+        """Look among the unexplained runs, then also among those of intermittent causes, and then
+        within each of those."""
         table = self.table
         weak = [term for term in causes if table.covered(term) & table.passed]
         for ignored in [[], weak][: 1 + bool(weak)]:
@@ -165,6 +169,11 @@ class _Search:
                 if term not in causes:
                     yield (*causes, term)
                     yield from ((*_but(causes, other), term) for other in ignored)
+        for other in weak:
+            own = table.covered(other) & ~table.union(_but(causes, other))
+            for term in self.beam.terms(own & table.failed, own & table.passed, True):
+                if (narrower := self.settings.term(parts(term + other))) and narrower not in causes:
+                    yield (*causes, narrower)
 
     def _edits(self, term: Conditions, causes: Causes) -> Iterator[Causes]:
         others = _but(causes, term)
@@ -194,6 +203,12 @@ class _Search:
 
 def _but(causes: Causes, *left_out: Conditions) -> Causes:
     return tuple(term for term in causes if term not in left_out)
+
+
+def _absorbs(table: RunTable, wider: Conditions, term: Conditions) -> bool:
+    """Say whether a term lies within one that mostly fails without it too."""
+    runs, own = table.covered(wider), table.covered(term)
+    return not own & ~runs and table.rate(runs ^ own) > 0.5
 
 
 def _tightened(table: RunTable, term: Conditions, causes: Causes) -> Conditions:

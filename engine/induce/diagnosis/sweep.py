@@ -14,7 +14,7 @@ from induce import limits
 from induce.bits import Flags
 from induce.diagnosis.combinations import Combinations, count
 from induce.diagnosis.compaction import compacted
-from induce.diagnosis.possible import Constrained, Possible
+from induce.diagnosis.possible import CHANGED, Constrained, Possible
 from induce.diagnosis.settings import FEW, Conditions, Levels, Setting, Settings, avoids
 from induce.model.rows import Indices
 
@@ -145,7 +145,7 @@ class Sweep:
         places, strides = table.places(digits, active), table.strides[active].ravel()
         held = {condition.setting for condition in fixed}
         free = [at for at, setting in enumerate(table.varied) if setting not in held]
-        for at in (at for _ in range(passes) for at in self.random.permutation(free).tolist()):
+        for at in (at for _ in range(passes) for at in self.random.permutation(free)[:CHANGED]):
             setting, levels = table.varied[at], table.levels[at]
             entries = order[bounds[at] : bounds[at + 1]]
             sets, stride = entries // table.strength, strides[entries]
