@@ -149,7 +149,7 @@ def test_messages_tell_causes_apart_but_their_details_do_not():
 
     result = diagnosed(random_rows(120), fails)
     assert texts(result) == ["db = pg and tls = off", "db = pg and tls = on"]
-    assert sorted(cause.kind[:8] for cause in result.causes) == ["KeyError", "timeout"]
+    assert sorted(cause.message[:8] for cause in result.causes) == ["KeyError", "timeout"]
 
 
 def test_a_kind_of_failure_brings_out_a_cause_that_noise_would_hide():
