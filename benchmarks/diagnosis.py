@@ -299,13 +299,12 @@ def speed(options):
 
     frame = pd.read_csv(options.data / "failures" / "jhipster.csv", dtype=str)
     selectors = ps.create_selectors(frame, ignore=["Test"])
-    task = ps.SubgroupDiscoveryTask(
-        frame, ps.BinaryTarget("Test", "KO"), selectors, ps.WRAccQF(), result_set_size=10, depth=4
-    )
-    ours = partial(induce.diagnose, builds(options.data))
-    for search in (ps.BeamSearch(), ps.DFS(), ps.Apriori(use_numba=False)):
-        name = f"JHipster, beside pysubgroup's {type(search).__name__}"
-        side_by_side(name, ours, partial(search.execute, task), "2 x the speed", repeats=3)
+    target, ours = ps.BinaryTarget("Test", "KO"), partial(induce.diagnose, builds(options.data))
+    searches = {"Apriori": ps.Apriori(use_numba=False), "DFS": ps.DFS(), "beam": ps.BeamSearch()}
+    for (name, search), size in itertools.product(searches.items(), (1, 0.5)):
+        task = ps.SubgroupDiscoveryTask(frame, target, selectors, ps.StandardQF(size), depth=4)
+        title = f"JHipster, beside pysubgroup's {name} with a = {size}"
+        side_by_side(title, ours, partial(search.execute, task), "2 x the speed", repeats=3)
 
 
 PARTS = (

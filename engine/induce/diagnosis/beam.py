@@ -9,7 +9,7 @@ from induce.model.rows import Indices
 
 _WIDTH = 24
 _DEPTH = 8
-_SAMPLE = 4_096  # of the failures, and twice as many passes: the counts are scaled up from these
+_SAMPLE = 2_048  # of the failures, and twice as many passes: the counts are scaled up from these
 _FINALISTS = 4
 
 
@@ -45,7 +45,7 @@ class Beam:
             for runs, most in ((failures, _SAMPLE), (passes, 2 * _SAMPLE))
         ]
         literals = [
-            bits.words(self._bytes[:, runs >> 3] >> (runs & 7).astype(np.uint8) & 1 > 0)
+            bits.words(self._bytes.take(runs >> 3, axis=1) >> (runs & 7).astype(np.uint8) & 1 > 0)
             for runs in sampled
         ]
         beam = [bits.words(np.ones((1, len(runs)), np.bool_)) for runs in sampled]

@@ -1,13 +1,15 @@
 """Combinations of a few settings' levels, and which of them no passing run has had."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, combinations
+from functools import cache, reduce
+from itertools import chain, combinations, starmap
+from operator import and_
 
 import numpy as np
 from numpy.typing import NDArray
 
 from induce.diagnosis.possible import Listed, Possible
-from induce.diagnosis.settings import Conditions, Levels, Setting, Settings
+from induce.diagnosis.settings import Conditions, LevelCondition, Levels, Setting, Settings
 from induce.diagnosis.table import RunTable
 from induce.model.rows import Indices
 
@@ -74,9 +76,13 @@ class Combinations:
         done = 0
         while done < len(numbers):
             rest = len(numbers) - done
-            if int(self.open.sum()) * (200 + table.size // 500) < rest * len(self.sets):
-                for place in np.flatnonzero(self.open).tolist():
-                    self.open[place] = not table.covered(self.term(place)) & runs
+            if int(self.open.sum()) * (100 + table.size // 500) < rest * len(self.sets):
+                places = np.flatnonzero(self.open)
+                having = cache(lambda i, level: table.admitted(self._value(i, level)))
+                self.open[places] = [
+                    not reduce(and_, starmap(having, levels.items()), runs)
+                    for levels in self.combinations(places)
+                ]
                 return
             self.close(table.levels[numbers[done : 2 * done + 500]])
             done = 2 * done + 500
@@ -111,7 +117,10 @@ class Combinations:
     def term(self, place: int) -> Conditions:
         """Return the combination at a place."""
         (levels,) = self.combinations(np.array([place]))
-        return tuple(self.settings[i].condition(1 << level) for i, level in levels.items())
+        return tuple(starmap(self._value, levels.items()))
+
+    def _value(self, setting: int, level: int) -> LevelCondition:
+        return self.settings[setting].condition(1 << level)
 
     def reachable(self, place: int, possible: Possible, outside: Sequence[Conditions]) -> bool:
         """Say whether a run can have a combination. If not, close all that fail for that reason."""

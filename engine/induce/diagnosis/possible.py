@@ -16,6 +16,7 @@ from induce.logic.conditions import possible
 
 Objective = Callable[[Levels], NDArray[np.float64]]
 Box = dict[int, int]  # for some settings, the levels that are left
+Nogood = list[tuple[int, int]]  # settings with levels, which no run may all have
 
 CHANGED = 150  # settings, among which a better run is sought one change at a time
 
@@ -107,7 +108,7 @@ class Constrained(Possible):
     def sample(self, inside: Conditions, outside: Sequence[Conditions]) -> Levels:
         drawn = self._drawn(dict(parts(inside)), 64)
         drawn = drawn[self.allows(drawn, outside)]
-        while len(drawn) < 16 and (box := self._solve(inside, outside)) is not None:
+        while len(drawn) < 12 and (box := self._solve(inside, outside)) is not None:
             drawn = np.vstack([drawn, self._drawn(box, 8)])
         return drawn
 
@@ -182,11 +183,7 @@ class Constrained(Possible):
                 continue
             box, nogoods = node
             budget.spend(len(nogoods))
-            nogoods = [
-                [(i, levels) for i, levels in nogood if box.get(i, -1) & ~levels]
-                for nogood in nogoods
-                if all(box.get(i, -1) & levels for i, levels in nogood)
-            ]
+            nogoods = [*_undecided(nogoods, box)]
             if not nogoods:
                 return box
             units = [nogood[0] for nogood in nogoods if len(nogood) == 1]
@@ -196,9 +193,7 @@ class Constrained(Possible):
                 stack.append(iter([(box, nogoods)]) if units else self._branches(box, nogoods))
         return None
 
-    def _branches(
-        self, box: Box, nogoods: list[list[tuple[int, int]]]
-    ) -> Iterator[tuple[Box, list[list[tuple[int, int]]]]]:
+    def _branches(self, box: Box, nogoods: list[Nogood]) -> Iterator[tuple[Box, list[Nogood]]]:
         """Split a box by which condition of the shortest nogood is the first to fail."""
         shortest = min(nogoods, key=len)
         for at in self.random.permutation(len(shortest)).tolist():
@@ -207,3 +202,17 @@ class Constrained(Possible):
             if left & ~levels:
                 yield box | {index: left & ~levels}, nogoods
             box = box | {index: left & levels}
+
+
+def _undecided(nogoods: list[Nogood], box: Box) -> Iterator[Nogood]:
+    """Yield each nogood that touches a box, without the conditions that hold throughout it."""
+    for nogood in nogoods:
+        rest = []
+        for index, levels in nogood:
+            left = box.get(index, -1)
+            if not left & levels:
+                break
+            if left & ~levels:
+                rest.append((index, levels))
+        else:
+            yield rest

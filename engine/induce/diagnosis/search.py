@@ -57,12 +57,12 @@ class _Search:
 
     def improved(self, causes: Causes) -> Causes:
         """Add and edit causes, and drop each in turn to search afresh, while that pays."""
-        causes = self._grown(causes)
+        causes = first = self._grown(causes)
         tried: set[Conditions] = set()
         while (term := next((t for t in causes if t not in tried), None)) is not None:
             tried.add(term)
             causes = self._best(causes, [self._grown(_but(causes, term), avoided=term)])
-        return causes
+        return causes if causes is first else self._grown(causes)
 
     def exact_if_close(self, causes: Causes, earlier: Causes) -> Causes:
         """Prefer causes that leave no exception, if they are not much longer.
@@ -140,7 +140,9 @@ class _Search:
         return best if self.cost(best) < self.cost(causes) - 1e-6 else causes
 
     def _grown(self, causes: Causes, avoided: Conditions = ()) -> Causes:
-        edited: set[Conditions] = set()
+        """Add, edit and merge causes while that pays. In the place of an `avoided` one, the
+        others are taken to be as good as edits can make them."""
+        edited = set(causes if avoided else ())
         while True:
             before = causes
             if len(causes) < limits.CAUSES:
@@ -148,7 +150,7 @@ class _Search:
                     causes, (c for c in self._additions(causes) if c[-1] != avoided)
                 )
             for term in causes:
-                if term in causes and (term not in edited or causes is before):
+                if term in causes and (term not in edited or (causes is before and not avoided)):
                     edited.add(term)
                     causes = self._best(
                         causes, (c for c in self._edits(term, causes) if avoided not in c)

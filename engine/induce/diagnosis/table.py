@@ -9,13 +9,13 @@ their minimum description length (Rissanen 1978).
 import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache, reduce
-from operator import or_
+from operator import itemgetter, or_
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from induce import bits
+from induce import bits, limits
 from induce.bits import Flags
 from induce.diagnosis.settings import Conditions, LevelCondition, Levels, Settings
 from induce.model.rows import Indices, Rows
@@ -82,6 +82,8 @@ class RunTable:
         self.failed = bits.pack(failing)
         self.passed = self.everything ^ self.failed
         self._admitted: dict[LevelCondition, int] = {}
+        self._failures = self.failed.bit_count()
+        self._rated = lru_cache(2 * limits.CAUSES)(self._rate_and_runs)
 
     def admitted(self, condition: LevelCondition) -> int:
         """Return the runs that meet a condition."""
@@ -125,16 +127,23 @@ class RunTable:
         It is infinite unless each cause's own runs often fail, and more so than the background.
         """
         total, left, weakest = self.settings.total_cost(causes), self.everything, 1.0
-        for runs in sorted(map(self.covered, causes), key=self.rate, reverse=True):
+        passes_left, failures_left = self.size - self._failures, self._failures
+        for rate, runs in sorted(map(self._rated, causes), key=itemgetter(0), reverse=True):
             own = runs & left
             left ^= own
-            count, failures = own.bit_count(), (own & self.failed).bit_count()
+            count = own.bit_count()
+            failures = count if rate == 1 else (own & self.failed).bit_count()
+            passes_left, failures_left = passes_left - count + failures, failures_left - failures
             total += CAUSE.cost(failures, count - failures)
             weakest = min(weakest, failures / count if count else 1)
-        count, failures = left.bit_count(), (left & self.failed).bit_count()
-        if weakest < _WEAKEST or (causes and weakest * (count or 1) <= failures):
+        background = failures_left / (passes_left + failures_left or 1)
+        if causes and (weakest < _WEAKEST or weakest <= background):
             return math.inf
-        return total + BACKGROUND.cost(count - failures, failures)
+        return total + BACKGROUND.cost(passes_left, failures_left)
+
+    def _rate_and_runs(self, term: Conditions) -> tuple[float, int]:
+        runs = self.covered(term)
+        return self.rate(runs), runs
 
     @cached_property
     def repeats(self) -> Repeats:
