@@ -78,7 +78,7 @@ def test_a_run_that_is_ended_from_outside_is_no_failure(cli, tmp_path, monkeypat
 
 
 @pytest.mark.parametrize(
-    "rest", ["new.csv -o facts.pl", "titled.csv -o titled.csv", "new.csv -o new.csv --json"]
+    "rest", ["new.csv -o facts.pl", "titled.csv -o titled.csv", "new.json -o new.json --json"]
 )
 def test_classify_destroys_no_input(cli, tmp_path, monkeypatch, rest):
     monkeypatch.chdir(tmp_path)
@@ -86,6 +86,7 @@ def test_classify_destroys_no_input(cli, tmp_path, monkeypatch, rest):
         "c.concept": "concept c\nattributes { os: mac, bsd }\nbackground from facts.pl\n",
         "facts.pl": "unix(mac).\n",
         "new.csv": "os,db\nmac,pg\n",
+        "new.json": "os,db\nmac,pg\n",
         "titled.csv": "# Collected on Monday\nos,db\nmac,pg\n",
     }
     for name, text in files.items():

@@ -60,6 +60,22 @@ def test_a_float32_is_one_number_in_a_frame_and_in_its_files(tmp_path):
             assert read_instances(problem, file).columns[0].tolist() == [0.1, 0.7, 0.3, 0.9]
     fitted = VersionSpaceClassifier().fit(pd.read_csv(files[1])[["load"]], frame["ok"])
     assert fitted.predict_proba(X)[:, 1].tolist() == [1, 1, 1, 0]
+    assert fitted.predict_proba(X.astype(float))[:, 1].tolist() == [1, 1, 1, 0]
+    assert fitted.result_.classify([float(X["load"][1])]).verdict == "positive"
+    categories = VersionSpaceClassifier().fit(X.astype("category"), [1, 0, 0, 0])
+    assert categories.predict(X).tolist() == [1, 0, 0, 0]
+
+
+def test_a_code_that_lost_its_zeros_is_no_new_value():
+    fitted = VersionSpaceClassifier().fit({"code": ["007", "012"]}, [1, 0])
+    for asked in 7, 7.0, "7":
+        with pytest.raises(induce.InduceError, match="`7` in `code` is the code `007`"):
+            fitted.predict({"code": [asked]})
+    assert fitted.predict({"code": ["007", "008", "8"]}).tolist() == [1, 0, 0]
+
+
+def test_a_column_named_s_is_no_serial_number():
+    assert list(induce.from_data({"s": [1, 2, 3], "x": [*"aab"]}, [0, 0, 1]).positions) == [*"sx"]
 
 
 def test_narrow_floats_widen_to_what_they_print_as():

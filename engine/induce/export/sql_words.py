@@ -66,11 +66,12 @@ class WordColumn:
         texts = [*own]
         if len(self._numbers) == len(attribute.values):
             texts = spelled_as(attribute.codes, texts, decimal_comma=False)
-        return {
-            form: attribute.codes[value]
-            for (form, value), text in zip(own.items(), texts, strict=True)
-            if attribute.encode(text) == attribute.codes[value]
-        }
+        found = {}
+        for (form, value), text in zip(own.items(), texts, strict=True):
+            with suppress(InduceError):
+                if attribute.encode(text) == attribute.codes[value]:
+                    found[form] = attribute.codes[value]
+        return found
 
     def _respellings(self) -> list[Sql]:
         """Test for a cell that looks new, but may be a known or missing value in another form."""

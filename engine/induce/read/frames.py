@@ -10,11 +10,12 @@ import numpy as np
 
 from induce.errors import InduceError
 from induce.model.attributes import Column
+from induce.model.instances import unwidened
 from induce.model.kinds import Nominal
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.model.values import as_text
-from induce.read.tables.categories import declared_categories
+from induce.read.tables.categories import category_values, declared_categories
 from induce.read.tables.cells import (
     Cells,
     Names,
@@ -103,7 +104,7 @@ def frame_rows(problem: Problem, X: Any, only: Collection[int] | None = None) ->
             found.append(ColumnReader(table, 0, []).encoded(attribute))
         else:
             found.append(np.full(count, attribute.missing, attribute.dtype))
-    return Rows(tuple(found))
+    return unwidened(problem, Rows(tuple(found)))
 
 
 def beside(name: str, column: Any, count: int, notices: list[str]) -> ColumnReader:
@@ -175,7 +176,7 @@ def _cells(name: str, column: Any) -> Cells:
     if hasattr(column, "iloc"):
         column = column.array
     if hasattr(column, "categories"):
-        texts, moved = factorized([*map(as_text, column.categories.tolist()), ""])
+        texts, moved = factorized([*map(as_text, category_values(column)), ""])
         words = Words(texts, moved.take(column.codes))  # a missing value has the code -1
         return words.take(slice(None))
     if hasattr(column, "to_arrow") and str(column.dtype) != "Object":

@@ -63,6 +63,12 @@ class Nominal(Attribute):
         code = self.codes.get(text, self._loose_codes.get(_loose(text)))
         if code is not None:
             return code
+        if self.open and text.isdigit() and (padded := self._padded.get(text)):
+            raise InduceError(
+                f"cannot tell whether `{text}` in `{self.name}` is the code `{padded}`",
+                note="a program that takes codes for numbers drops their leading zeros",
+                help="keep them as text, or read the examples' column with `--numeric`",
+            )
         group = text in dict(self.groups)
         if self.open and not group:
             return len(self.values)
@@ -149,6 +155,11 @@ class Nominal(Attribute):
                 note=f"sets and orders take at most {limits.ORDERED_VALUES:,}",
             )
         return [*self.values, *[UNSEEN_TERM] * self.open]
+
+    @cached_property
+    def _padded(self) -> dict[str, str]:
+        """The values that have leading zeros, by what is left without those."""
+        return {v.lstrip("0"): v for v in self.values if v[:1] == "0" and v.isdigit() and v != "0"}
 
     @cached_property
     def _loose_codes(self) -> dict[str, int]:

@@ -9,6 +9,12 @@ from induce.model.values import as_text
 from induce.read.tables.cells import MISSING, Declared
 
 
+def category_values(holder: Any) -> list[Any]:
+    """List the categories of pandas or Polars. A float32 stays one, to print as it does."""
+    values = holder.categories
+    return [*values.to_numpy()] if str(values.dtype) == "float32" else [*values.to_list()]
+
+
 def declared_categories(name: str, column: Any) -> Declared | None:
     """Return what a column's type declares: an ordered attribute, or that it is nominal."""
     column = column.array if hasattr(column, "iloc") else column
@@ -18,7 +24,7 @@ def declared_categories(name: str, column: Any) -> Declared | None:
     if getattr(getattr(column, "type", None), "ordered", False):  # an Arrow dictionary
         lists = [chunk.dictionary.to_pylist() for chunk in getattr(column, "chunks", [column])]
     elif getattr(kind, "ordered", False) or type(kind).__name__ == "Enum":  # pandas, Polars
-        lists = [column.dtype.categories.to_list()]
+        lists = [category_values(column.dtype)]
     else:
         plain = hasattr(getattr(column, "type", None), "ordered") or hasattr(kind, "categories")
         return "nominal" if plain else None

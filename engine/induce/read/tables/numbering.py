@@ -20,7 +20,7 @@ _ID = re.compile(r"(?i)#|id|uuid|guid|row[ _.]?id|unnamed: \d+")
 _INDEX = re.compile(r"(?i)|idx|index|row")
 _SOME_ID = re.compile(r".*((?i:[ _.-]id)|[a-z]I[dD])")
 _COUNTER = re.compile(
-    r"(?i)(row|run|case|example|instance|record|sample|test|trial|serial|s|sl|sr|ser)?"
+    r"(?i)(row|run|case|example|instance|record|sample|test|trial|serial|s(?!$)|sl|sr|ser)?"
     r"[ _.]*(no|nr|num|number|#)?\.?"
 )
 _NUMBERED = re.compile(r"(\D{0,20}?)([0-9]{1,15})")
