@@ -13,6 +13,12 @@ def pack(flags: Flags) -> int:
     return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
 
 
+def pack_each(table: Flags) -> list[int]:
+    """Return `pack` of each row of a table."""
+    packed = np.packbits(np.ascontiguousarray(table), axis=1, bitorder="little")
+    return [int.from_bytes(row, "little") for row in map(np.ndarray.tobytes, packed)]
+
+
 def unpack(bits: int, count: int) -> Flags:
     """Return one flag for each of `count` positions."""
     raw = np.frombuffer(bits.to_bytes((count + 7) // 8, "little"), np.uint8)

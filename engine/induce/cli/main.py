@@ -1,6 +1,7 @@
 """Finds the subcommand, runs it, and turns what happens into an exit status."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -77,6 +78,7 @@ def main(arguments: Sequence[str]) -> int:
 def run() -> NoReturn:
     """The entry point of the `induce` command."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads only slow the start
+    gc.set_threshold(100_000)  # imports make many objects, and no garbage
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     status = main(sys.argv[1:])
@@ -84,4 +86,5 @@ def run() -> NoReturn:
         sys.stdout.flush()
     except OSError:  # keep the interpreter from trying again
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    gc.freeze()  # or the interpreter would search them all for cycles as it ends
     sys.exit(status)

@@ -49,7 +49,8 @@ class Rows:
             size = int(column.max(initial=0)) + 2
             if span * size >= 2**62:
                 keys, key = np.unique(key, return_inverse=True)
-                span = len(keys)
+                if (span := len(keys)) == len(self):  # no later column can change the order
+                    break
             key *= size
             key += column
             span *= size

@@ -69,23 +69,20 @@ class Hirsh(Space):
     def bounds(self, end: End, limit: int) -> Listing:
         if end == "specific":
             return self._listing([self.specific], limit)
-        conditions, table = [], []
+        conditions: Conditions = []
+        tables = [np.zeros((2, 0, len(self._kept)), np.bool_)]
         for chain in self._chains:
             rejects = ~chain.admits(self._kept.columns[chain.position], MUST)
-            for step, option in enumerate(chain.options):
-                if option and (only := rejects[step] & ~rejects[step + 1]).any():
-                    conditions.append((chain.position, option))
-                    table.append((rejects[step], only))
-        hits, only = (
-            np.array(table, bool).reshape(len(table), 2, len(self._kept)).transpose(1, 0, 2)
-        )
-        edges = {bits.pack(edge): i for i, edge in enumerate(hits.T)}
+            alone = rejects[:-1] & ~rejects[1:]
+            needed = np.flatnonzero(alone.any(axis=1)).tolist()
+            options = {step: option for step in needed if (option := chain.options[step])}
+            conditions += [(chain.position, option) for option in options.values()]
+            tables.append(np.stack([rejects[[*options]], alone[[*options]]]))
+        hits, only = np.concatenate(tables, axis=1)
+        edges = {edge: i for i, edge in enumerate(bits.pack_each(hits.T))}
         ranked = sorted(edges, key=lambda edge: (edge.bit_count(), edge))
         order = [edges[edge] for edge in ranked]
-        vertices = [
-            Vertex(bits.pack(a[order]), bits.pack(b[order]))
-            for a, b in zip(hits, only, strict=True)
-        ]
+        vertices = [*map(Vertex, *(bits.pack_each(t.take(order, axis=1)) for t in (hits, only)))]
         found, complete = shortest_first(vertices, ranked, limit)
         members = sorted(map(self._joiner(conditions), sorted(found)), key=len)
         return Listing([*members], complete)
