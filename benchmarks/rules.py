@@ -41,7 +41,7 @@ def folds(problem):
 
 def ours(train, test):
     """Return accuracy, conditions and seconds, as the peers do. Each fit asks Prolog afresh."""
-    coverage._rulings_on.cache_clear()
+    coverage._known_codes.cache_clear()
     start = time.perf_counter()
     result = induce.learn(train, "rules")
     seconds = time.perf_counter() - start
