@@ -88,7 +88,8 @@ def confirm_instances(problem: Problem) -> None:
     objects = [[rows.columns[part * width + at] for at in few] for part in range(count)]
     # Each row comes again with its objects in the opposite order.
     rows = Rows(tuple(chain(*objects))) + Rows(tuple(chain(*objects[::-1])))
-    problem = replace(problem, attributes=tuple(problem.attributes[at] for at in few))
+    attributes = tuple(problem.attributes[at] for at in few)
+    problem = replace(problem, attributes=attributes, examples=rows, queries=rows)
     kinds = identities(problem, rows)
     rows, kinds = rows.take(kinds >= 0), kinds[kinds >= 0]
     if not len(rows):
