@@ -236,6 +236,12 @@ def test_the_bottom_clause_says_all_that_the_modes_can():
     )
 
 
+def test_a_clause_covers_the_examples_whose_proof_starts_with_it():
+    base, step = induce.learn(induce.load(EXAMPLES / "family.concept")).parts
+    assert len(base.covered) and len(step.covered)
+    assert sorted([*base.covered, *step.covered]) == [1, 2, 3, 4, 5, 6]
+
+
 def test_a_result_pickles_and_explains():
     result = pickle.loads(pickle.dumps(induce.learn(induce.load(EXAMPLES / "family.concept"))))
     assert str(result.explain("ancestor(ada, dan)")).splitlines()[1:] == [

@@ -1,6 +1,6 @@
 :- module(clauses,
           [ read_atoms/4,               % +Module, +Target, +Texts, -Atoms
-            proved/6,                   % +Module, +Target, +Clauses, +Tabled, +Batch, -Digits
+            proved/7,                   % +Module, +Target, +Clauses, +Tabled, +First, +Batch, -Digits
             body_lengths/3,             % +Module, +Clauses, -Lengths
             clause_texts/3,             % +Module, +Clauses, -Texts
             batch_atoms/3,              % +Target, +Batch, -Goals
@@ -73,12 +73,13 @@ batch_atoms(Target, Batch, Goals) :-
     ;   findall(Goal, ( member(Text, Batch), text_atom(Target, Text, Goal) ), Goals)
     ).
 
-%!  proved(+Module, +Target, +Clauses, +Tabled, +Batch, -Digits) is det.
+%!  proved(+Module, +Target, +Clauses, +Tabled, +First, +Batch, -Digits) is det.
 %
 %   Digits has a 1 for each atom of Batch that follows from the background and Clauses,
-%   which are texts, and a 0 for any other.
+%   which are texts, and a 0 for any other. First is `any`, or the position of the clause
+%   that a proof must start with.
 
-proved(Module, Target, Texts, Tabled, Batch, Digits) :-
+proved(Module, Target, Texts, Tabled, First, Batch, Digits) :-
     batch_atoms(Target, Batch, Atoms),
     findall(Goals, ( member(Text, Texts), text_goals(Text, Goals) ), Clauses),
     findall(Name/Arity, ( member([Head|_], Clauses), functor(Head, Name, Arity) ), Learned),
@@ -87,9 +88,15 @@ proved(Module, Target, Texts, Tabled, Batch, Digits) :-
     setup_call_cleanup(
         findall(Id, ( member(Goals, Clauses), install(Module, Learned, [], Goals, Id) ), Ids),
         each(Module, ( nth0(N, Atoms, Atom), nb_setval(induce_case, N) ),
-             ( Module:learned(Way, Atom) -> Code = 0'1 ; Code = 0'0 ), Code, Codes),
+             ( proof(First, Module, Way, Atom) -> Code = 0'1 ; Code = 0'0 ), Code, Codes),
         forall(member(Id, Ids), retractall(Module:candidate(Id, _, _, _, _)))),
     string_codes(Digits, Codes).
+
+proof(First, Module, Way, Atom) :-
+    (   First == any
+    ->  Module:learned(Way, Atom)
+    ;   arg(1, Way, Ids), nth0(First, Ids, Id), Module:candidate(Id, Way, Atom, _, _)
+    ).
 
 %!  each(+Module, :Case, :Goal, ?Result, -Results) is det.
 %

@@ -32,10 +32,11 @@ test(the_bottom_clause_follows_the_modes,
 test(a_left_recursion_ends, Digits == "110") :-
     graph(Module),
     Program = ["path(A, B) :- path(A, C), e(C, B).", "path(A, B) :- e(A, B)."],
-    once(proved(Module, path/2, Program, true, 3-"[path(a, b), path(a, c), path(c, a)]", Digits)).
+    once(proved(Module, path/2, Program, true, any,
+                3-"[path(a, b), path(a, c), path(c, a)]", Digits)).
 test(a_printed_clause_cannot_call_what_a_background_may_not, Digits == "0") :-
     graph(Module),
-    once(proved(Module, t/1, ["t(A) :- nb_setval(A, A)."], false, ["t(a)"], Digits)).
+    once(proved(Module, t/1, ["t(A) :- nb_setval(A, A)."], false, any, ["t(a)"], Digits)).
 
 :- table ring/2.
 ring(X, Y) :- Next is (X + 1) mod 4, ( Y = Next ; ring(Next, Y) ).

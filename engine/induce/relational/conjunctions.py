@@ -12,6 +12,7 @@ from induce.relational.program import Clause
 from induce.relational.score import Score
 
 _SWEEPS = 3
+_TIES = 30  # among the best extensions of a clause, that are compared
 
 
 class Candidate(NamedTuple):
@@ -86,7 +87,7 @@ class Conjunctions:
         examples, language = self.examples, self.language
         prior = goal.wanted.bit_count() / (goal.wanted | goal.unwanted).bit_count()
         root = _Node((), examples.positives | examples.negatives, 0, examples.width, 0)
-        self._values = [-math.inf] * len(self.weights)
+        self._values = [(-math.inf, 0)] * len(self.weights)
         self._chosen: list[Candidate | None] = [None] * len(self.weights)
         if not examples.owed:
             good, bad = (np.array([x.bit_count()]) for x in goal)
@@ -119,7 +120,9 @@ class Conjunctions:
         end = int(self._facts[0].searchsorted(room, "right"))
         shortest = node.length + (int(self._facts[0, 0]) if end else 0)
         hopes = [self._value(w, np.array([most]), np.zeros(1), shortest)[0] for w in self.weights]
-        if not end or all(hope <= value for hope, value in zip(hopes, self._values, strict=True)):
+        if not end or all(
+            hope < value for hope, (value, _) in zip(hopes, self._values, strict=True)
+        ):
             return
         good, bad = self._counts(wanted, end), self._counts(unwanted, end)
         lengths, variables, binds = self._facts[:, :end]
@@ -134,12 +137,9 @@ class Conjunctions:
         allowed = whole & self._acceptable(good, bad)
         for k, weight in enumerate(self.weights):
             values = np.where(allowed, self._value(weight, good, bad, lengths), -math.inf)
-            for _ in range(4):
-                i = int(values.argmax())
-                if values[i] <= self._values[k]:
-                    break
-                self._consider(k, values[i], node.plus(self._all[indices[i]]))
-                values[i] = -math.inf
+            if (top := values.max()) > -math.inf and top >= self._values[k][0]:
+                for i in np.flatnonzero(values >= top)[:_TIES]:
+                    self._consider(k, values[i], node.plus(self._all[indices[i]]))
         gains = good * np.log((good + prior) / ((good + bad + 1) * prior))
         gains[whole & (bad == 0)] = -math.inf
         edges = lengths.searchsorted(np.arange(len(levels) + 1)).tolist()
@@ -179,9 +179,11 @@ class Conjunctions:
 
     def _consider(self, k: int, value: float, node: _Node) -> None:
         examples, language = self.examples, self.language
-        if value > self._values[k]:
+        # Of clauses that serve a goal alike, the one that does best on all the examples wins.
+        rank = value, 2 * (node.covered & examples.positives).bit_count() - node.covered.bit_count()
+        if value > -math.inf and rank > self._values[k]:
             examples.effort.spend(30 + 25 * node.length)
             clause = language.clause(language.head, literals_of(node.features, examples.width))
             if clause and examples.accepts(node.covered):
-                self._values[k], examples.known[clause] = value, node.covered
+                self._values[k], examples.known[clause] = rank, node.covered
                 self._chosen[k] = Candidate(clause, node.covered, node.features)

@@ -196,12 +196,13 @@ class Features:
         order = (sign * test.threshold.values[places]).argsort(kind="stable")
         order = order[np.sort(np.unique(owners[order], return_index=True)[1])]
         good, bad = (bits.unpack(x, self.examples.count)[owners[order]] for x in goal)
-        places, good, bad = places[order][good | bad], good[good | bad], bad[good | bad]
+        places = places[order]
+        rest = np.where(owners[order] < self.examples.positives.bit_length(), 1e-9, -1e-9).cumsum()
         values = test.threshold.values[places]
         ends = np.flatnonzero(np.diff(values, append=np.inf))
         strict = not test.threshold.comparison(0, 0)
-        for weight in (1e-6, 0.3, 1, 3, 1e6) if len(ends) else ():
-            end = int(ends[(good.cumsum() - weight * bad.cumsum())[ends].argmax()])
+        for weight in (1e-4, 0.3, 1, 3, 1e4) if len(ends) else ():
+            end = int(ends[(good.cumsum() - weight * bad.cumsum() + rest)[ends].argmax()])
             yield int(places[min(end + strict, len(places) - 1)])
 
 

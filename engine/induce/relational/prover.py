@@ -36,11 +36,20 @@ class Prover:
         """Raise unless each is a ground atom of the target."""
         self.proves((), False, atoms)
 
-    def proves(self, clauses: Sequence[str], tabled: bool, atoms: Sequence[Snippet]) -> Flags:
-        """Flag the atoms that follow from the background and some clauses."""
+    def proves(
+        self,
+        clauses: Sequence[str],
+        tabled: bool,
+        atoms: Sequence[Snippet],
+        first: int | None = None,
+    ) -> Flags:
+        """Flag the atoms that follow from the background and some clauses.
+
+        `first` is the position of the clause that a proof must start with.
+        """
         program = [readable(Snippet(text, self.problem.bias.head.place)) for text in clauses]
-        way = "true" if tabled else "false"
-        digits = "".join(self.batches("clauses", "proved", atoms, (), (program, way)))
+        way = "true" if tabled else "false", "any" if first is None else first
+        digits = "".join(self.batches("clauses", "proved", atoms, (), (program, *way)))
         flags: Flags = np.frombuffer(digits.encode(), np.uint8) == ord("1")
         return flags
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from induce import limits
 from induce.errors import InduceError, LimitError, Place
-from induce.learners.result import Part, Result, numbers
+from induce.learners.result import Part, Result
 from induce.logic.background import background_of
 from induce.logic.terms import PrologString, Term, encode
 from induce.model.answers import Answer
@@ -146,14 +146,15 @@ class LearnedProgram(Result):
         return self.literals
 
     def _parts(self) -> Iterator[Part]:
-        """A clause covers the examples that it proves, beside the clauses that it calls."""
+        """A clause covers the examples whose proof can start with it."""
         problem, head = self.problem, self._text([])
-        helpers = [text for text in self.clauses if not re.match(rf"{re.escape(head)}\W", text)]
-        for text in (text for text in self.clauses if text not in helpers):
-            recursive = self.recursive and f" {head}(" in text
-            program = self.clauses if recursive else [text, *helpers]
-            proved = self._prover.proves(program, recursive, problem.atoms)
-            yield Part("clause", text, numbers(proved), numbers(proved & ~problem.positive))
+        wrong = np.isin(np.arange(len(problem.atoms)) + 1, self.misclassified)
+        proved = np.flatnonzero(problem.positive != wrong)
+        atoms = [problem.atoms[i] for i in proved.tolist()]
+        for first, text in enumerate(self.clauses):
+            if re.match(rf"{re.escape(head)}\W", text):
+                covered = proved[self._prover.proves(self.clauses, self.recursive, atoms, first)]
+                yield Part("clause", text, covered + 1, covered[wrong[covered]] + 1)
 
     def headline(self) -> str:
         return " ".join(self.clauses) or "no clause"
