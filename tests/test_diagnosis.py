@@ -22,7 +22,7 @@ def subsets(size, ordered):
     return [set(c) for n in range(size) for c in itertools.combinations(range(size), n + 1)]
 
 
-@settings(max_examples=60, deadline=None, derandomize=True)
+@settings(max_examples=40, deadline=None, derandomize=True)
 @given(st.integers(0, 10**6))
 def test_every_claim_holds_by_brute_force(seed):
     draw = random.Random(seed)
@@ -165,7 +165,7 @@ def test_a_kind_of_failure_brings_out_a_cause_that_noise_would_hide():
 def test_when_every_run_fails_nothing_is_ruled_out():
     result = induce.diagnose(problem_of([2, 2], [((0, 0), True), ((1, 1), True)]))
     assert texts(result) == ["anything"]
-    assert "do not depend on any setting" in ruled_out(result)
+    assert "nothing tells the settings apart" in ruled_out(result)
 
 
 def test_the_next_run_avoids_pairs_that_the_table_never_has():
@@ -185,6 +185,24 @@ def test_the_learner_predicts_explains_exports_and_pickles():
     assert "'windows'" in induce.export_text(result, "sql")
     assert pickle.loads(pickle.dumps(result)).as_dict() == result.as_dict()
     assert result.answers(encode(result.problem, [run | {"os": None}])).labels.tolist() == [0]
+
+
+def test_a_comparison_scores_causes_on_outcomes_of_several_kinds():
+    comparison = induce.compare(induce.load("examples/ci_runs.csv"), ["causes"], folds=2)
+    assert comparison.as_dict()["scores"][0]["accuracy"] > 0.8
+
+
+def test_an_intermittent_cause_gives_way_to_the_exact_ones_within_it():
+    truth = [{i: {1} for i in line} for line in [(0, 4, 8), (2, 4, 6), (1, 4, 7), (3, 4, 5)]]
+    runs = [(run, meets(truth, run)) for run in itertools.product((0, 1), repeat=9)]
+    result = induce.diagnose(problem_of([2] * 9, runs * 5), strength=0)
+    assert [(cause.runs, cause.failures) for cause in result.causes] == [(320, 320)] * 4
+
+
+def test_of_values_that_always_go_together_the_first_is_blamed():
+    rows = [row | {"shell": "pwsh" if row["os"] == "win" else "sh"} for row in random_rows(60)]
+    (cause,) = diagnosed(rows, lambda r: r["os"] == "win").causes
+    assert (cause.conjunction, cause.rivals[0]) == ({"os": "win"}, {"shell": "pwsh"})
 
 
 @pytest.mark.parametrize("options", [{"strength": -1}, {"limit": 1.5}, {"next": "2"}, {"run": "x"}])

@@ -65,7 +65,8 @@ class Own(LearnerAdapter):
 
     def train(self, problem: Problem, seed: int) -> Trained:
         result = learn(self._biased(problem), self.learner, **self._settings)
-        if isinstance(problem, RelationalProblem):
+        # Causes take several outcomes as two classes, which `predict` translates back.
+        if isinstance(problem, RelationalProblem) or result.problem.classes != problem.classes:
             return _program(result)
         decider = Decider(result)
 

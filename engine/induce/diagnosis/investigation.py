@@ -93,10 +93,11 @@ class Investigation:
         likely = self._planners[0].possible  # the example that is shown had best be a valid one
         first = [*islice((t for t in untried[:COUNTED] if likely.find(t, outside) is not None), 1)]
         some = tuple(map(conjunction, dict.fromkeys(first + untried[:COUNTED])))
+        every = strength >= sum(s.attribute.given for s in evidence.settings.varying)
         result = Diagnosis(
             evidence.problem,
             causes,
-            Strength(strength, self.strength, some, len(untried) > COUNTED, evidence.listed),
+            Strength(strength, self.strength, some, len(untried) > COUNTED, evidence.listed, every),
             [*map(conjunction, evidence.invalid)],
             questions,
             self.ran,

@@ -22,6 +22,7 @@ from induce.diagnosis.sweep import Sweep
 
 RERUN = "to see whether the result repeats"
 SWEEP = "to look for other causes"
+_FINDING = {"settle": "to find a pass", "check the skips of": "to find a valid run"}
 
 _DOUBT = 0.1  # the least chance of telling two candidates apart that is worth a run
 _SHARE = 0.7  # of that chance, which a run keeps when it is changed to help the sweep too
@@ -199,7 +200,8 @@ class Planner:
 
     def _plan(self, run: Levels, verb: str, space: Explanations) -> Iterator[Plan]:
         if self._is_free(run):
-            yield Plan(run, f"to {verb} {conjunction(space.cause)}")
+            purpose = f"to {verb} {conjunction(space.cause)}"
+            yield Plan(run, purpose if space.cause else _FINDING[verb])
 
     def _is_free(self, run: Levels, most: int = 3) -> bool:
         """Say whether a configuration is not pending, skipped, or run often enough already."""

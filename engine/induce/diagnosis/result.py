@@ -52,6 +52,7 @@ class Strength(NamedTuple):
     untried: tuple[Conjunction, ...] = ()  # combinations of one more setting
     more: bool = False  # than those are untried
     listed: bool = False  # only the rows of a table are possible
+    whole: bool = False  # so many settings are all that vary
 
 
 class Run(NamedTuple):
@@ -89,6 +90,11 @@ class Diagnosis(RowResult):
         """The failing examples, counted from 1, that meet no cause."""
         return [*numbers(self.problem.positive & self._outside).tolist()]
 
+    @property
+    def background(self) -> float:
+        """The share that fail of the runs that meet no cause."""
+        return len(self.unexplained) / max(1, int(self._outside.sum()))
+
     def summary(self, limit: int = limits.LISTED) -> dict[str, Json]:
         return {
             "causes": [cause.as_json() for cause in self.causes],
@@ -102,6 +108,10 @@ class Diagnosis(RowResult):
     def headline(self) -> str:
         failures, count = int(self.problem.positive.sum()), len(self.causes)
         runs = f"{plural(len(self.problem.labels), 'run')}, {plural(failures, 'failure')}"
+        if not len(self.problem.labels):
+            return "No runs yet"
+        if failures == len(self.problem.labels):
+            return f"{runs}; no run has passed"
         if not count:
             return f"{runs}; no cause stands out" if failures else runs
         explained = failures - len(self.unexplained)
@@ -139,7 +149,7 @@ class Diagnosis(RowResult):
     def _answers(self, rows: Rows, votes: bool) -> Answers:
         """The vote is the failure rate of the strongest cause met, or else of the other runs."""
         met = self._met(rows)
-        shares = np.full(len(rows), len(self.unexplained) / max(1, self._outside.sum()))
+        shares = np.full(len(rows), self.background)
         rates = np.array([cause.failures / cause.runs for cause in self.causes])
         for at in rates.argsort():
             shares[met[at]] = rates[at]

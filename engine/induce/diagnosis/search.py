@@ -33,7 +33,7 @@ def causes_of(table: RunTable, earlier: Causes = ()) -> Causes:
     for term in causes:
         if any(_absorbs(table, other, term) for other in _but(causes, term)):
             causes = _but(causes, term)
-    return tuple(_tightened(table, term, causes) for term in causes)
+    return tuple(_earliest(table, _tightened(table, term, causes)) for term in causes)
 
 
 def exact_causes(table: RunTable, earlier: Causes = ()) -> Causes:
@@ -211,6 +211,21 @@ def _absorbs(table: RunTable, wider: Conditions, term: Conditions) -> bool:
     """Say whether a term lies within one that mostly fails without it too."""
     runs, own = table.covered(wider), table.covered(term)
     return not own & ~runs and table.rate(runs ^ own) > 0.5
+
+
+def _earliest(table: RunTable, term: Conditions) -> Conditions:
+    """Of values that go together in every run, name the one whose setting comes first."""
+    run = table.levels[bits.lowest(table.covered(term))].tolist()
+    for condition in term:
+        for setting in table.settings.varying:
+            if setting is condition.setting:
+                break
+            if run[setting.index] >= 0 and condition.levels.bit_count() == 1:
+                value = setting.condition(1 << run[setting.index])
+                if table.admitted(value) == table.admitted(condition):
+                    term = table.settings.term(parts((*without(term, condition), value))) or term
+                    break
+    return term
 
 
 def _tightened(table: RunTable, term: Conditions, causes: Causes) -> Conditions:

@@ -4,6 +4,7 @@ from induce.diagnosis.result import Cause, Diagnosis
 from induce.documents.blocks import BLANK, Document, Heading, Lines, Paragraph, Span, Table, Text
 from induce.documents.words import percent
 from induce.model.hypotheses import Conjunction, quoted
+from induce.read.ci.model import UNSET
 from induce.words import numbered, plural
 
 _WIDTH = 90
@@ -13,13 +14,14 @@ _COUNTS = ("no", "one", "two", "three", "four", "five", "six")
 def describe(result: Diagnosis, limit: int) -> Document:
     """The causes are the answer, so `limit` leaves none out."""
     yield Heading(result.headline())
-    if result.causes:
+    told = any(cause.conjunction for cause in result.causes)  # and not just `anything`
+    if told:
         yield BLANK
         yield from cause_table(result)
     yield BLANK
     if result.unexplained:
         yield Paragraph(f"Unexplained: {_examples(result)}", role="doubt")
-    if not all(cause.settled for cause in result.causes):
+    if told and not all(cause.settled for cause in result.causes):
         yield Paragraph(_unsettled(result))
     if result.invalid:
         yield Paragraph("Taken to be invalid, since every such run was skipped:")
@@ -31,7 +33,7 @@ def describe(result: Diagnosis, limit: int) -> Document:
         if run.purpose != purpose:
             purpose = run.purpose
             yield from (BLANK, Heading(f"Run next, {_with_number(purpose, result)}"))
-        attributes = (a for a in result.problem.given if a.name in run.instance)
+        attributes = (a for a in result.problem.given if run.instance.get(a.name, UNSET) != UNSET)
         pairs = (f"{quoted(a.name)} = {quoted(a.spell(run.instance[a.name]))}" for a in attributes)
         yield Lines([", ".join(pairs)], "rule")
 
@@ -52,11 +54,17 @@ def cause_table(result: Diagnosis) -> Document:
 
 def ruled_out(result: Diagnosis) -> str:
     """Say what the strength rules out, and what it does not."""
-    reached, wanted, untried, more, is_listed = result.coverage
-    if result.causes and not result.causes[0].conjunction:
-        return "As far as these runs show, the failures do not depend on any setting."
+    reached, wanted, untried, more, is_listed, whole = result.coverage
+    if not len(result.problem.labels):
+        return ""
+    if result.causes and not any(cause.conjunction for cause in result.causes):
+        runs = "Every run" if result.problem.positive.all() else "Nearly every run"
+        return f"{runs} failed, so nothing tells the settings apart."
     other = "other " * bool(result.causes)
     among = " among the listed runs" * is_listed
+    if whole and reached:
+        rest = " or meets a cause" * bool(result.causes)
+        return f"Every {'listed' if is_listed else 'possible'} configuration has passed{rest}."
     first = ""
     if reached:
         what = "single value" if reached == 1 else f"combination of up to {_COUNTS[reached]} values"
@@ -90,14 +98,19 @@ def _alternatives(cause: Cause) -> list[Conjunction]:
 
 def _unsettled(result: Diagnosis) -> str:
     numbers = [n for n, cause in enumerate(result.causes, 1) if not cause.settled]
-    which = numbered(numbers, "cause") if len(result.causes) > 1 else "the cause"
-    return f"Not settled: {which}. A narrower, wider or other cause fits the runs as well."
+    which = f"{numbered(numbers, 'Cause')} {'is' if len(numbers) == 1 else 'are'} not"
+    if len(numbers) == len(result.causes):
+        which = "The cause is not" if len(numbers) == 1 else "No cause is"
+    return f"{which} settled: a narrower, wider or other one fits the runs as well."
 
 
 def _examples(result: Diagnosis) -> str:
     examples, lines = result.unexplained, result.problem.lines
-    places = [] if lines is None else lines[[number - 1 for number in examples[:11]]].tolist()
-    if len(examples) > 10 or not places or not all(places):
+    if len(examples) > 10:
+        share = percent(result.background)
+        return f"{len(examples):,} failures, {share} of the runs that meet no cause"
+    places = [] if lines is None else lines[[number - 1 for number in examples]].tolist()
+    if not places or not all(places):
         return numbered(examples)
     return f"{numbered(examples)} ({numbered(places, 'line')})"
 
