@@ -9,7 +9,7 @@ from induce.logic import bridge
 from induce.logic.background import background_of
 from induce.logic.coverage import MAY, MUST, Missing
 from induce.logic.order import End
-from induce.logic.subroutines import Pairs, Row, Subroutines
+from induce.logic.subroutines import Pairs, RowCells, Subroutines
 from induce.logic.terms import Term, encode
 from induce.model.hypotheses import Hypothesis, Opaque
 from induce.model.instances import instance_text
@@ -59,13 +59,13 @@ class CustomSubroutines(Subroutines):
         strictly, equal = self._hold("more_general", pairs), self.equal_hypotheses(pairs)
         return [one or other for one, other in zip(strictly, equal, strict=True)]
 
-    def match(self, hypotheses: Sequence[Term], instance: Row, missing: Missing) -> list[bool]:
+    def match(self, hypotheses: Sequence[Term], instance: RowCells, missing: Missing) -> list[bool]:
         return [flag == "true" for flag in self._on(instance, "match_each", missing, [*hypotheses])]
 
-    def generalize_to(self, hypothesis: Term, instance: Row) -> list[Term]:
+    def generalize_to(self, hypothesis: Term, instance: RowCells) -> list[Term]:
         return self._moves("generalize_to", hypothesis, instance, positive=True)
 
-    def specialize_against(self, hypothesis: Term, instance: Row) -> list[Term]:
+    def specialize_against(self, hypothesis: Term, instance: RowCells) -> list[Term]:
         return self._moves("specialize_against", hypothesis, instance, positive=False)
 
     def hypothesis(self, term: Term) -> Hypothesis:
@@ -77,7 +77,7 @@ class CustomSubroutines(Subroutines):
         flags = self.background.run("custom", "hold_each", name, [("-", *pair) for pair in pairs])
         return [flag == "true" for flag in flags]
 
-    def _moves(self, name: str, hypothesis: Term, instance: Row, positive: bool) -> list[Term]:
+    def _moves(self, name: str, hypothesis: Term, instance: RowCells, positive: bool) -> list[Term]:
         """Generalise or specialise by the user's rule, and check that the example then fits."""
         found = self._ground(name, self._on(instance, "moves", name, hypothesis))
         matches = self.match(found, instance, MAY if positive else MUST)
@@ -99,7 +99,7 @@ class CustomSubroutines(Subroutines):
                 )
         return [*map(encode, hypotheses)]
 
-    def _on(self, instance: Row, predicate: str, *arguments: Term) -> Term:
+    def _on(self, instance: RowCells, predicate: str, *arguments: Term) -> Term:
         pairs = [(a, a.completions(x)) for a, x in zip(self.problem.given, instance, strict=False)]
         if not 0 < math.prod(len(cells) for _, cells in pairs) <= limits.CUSTOM_COMPLETIONS:
             raise LimitError(
@@ -111,7 +111,7 @@ class CustomSubroutines(Subroutines):
             "custom", predicate, *arguments, choices, about=lambda _: self._text(instance)
         )
 
-    def _text(self, instance: Row) -> str:
+    def _text(self, instance: RowCells) -> str:
         return f"`{instance_text(self.problem, Rows.of(self.problem.layout, [instance]), 0)}`"
 
 

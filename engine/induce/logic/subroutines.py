@@ -14,7 +14,7 @@ from induce.logic.order import End, Order
 from induce.logic.terms import Term, encode
 from induce.model.hypotheses import Hypothesis
 
-Row = Sequence[float]
+RowCells = Sequence[float]
 Pairs = Sequence[tuple[Term, Term]]
 
 
@@ -33,13 +33,15 @@ class Subroutines(ABC):
         """Tell for each pair whether the first is more general than the second, or equal."""
 
     @abstractmethod
-    def match(self, hypotheses: Sequence[Term], instance: Row, missing: Missing) -> list[bool]: ...
+    def match(
+        self, hypotheses: Sequence[Term], instance: RowCells, missing: Missing
+    ) -> list[bool]: ...
 
     @abstractmethod
-    def generalize_to(self, hypothesis: Term, instance: Row) -> list[Term]: ...
+    def generalize_to(self, hypothesis: Term, instance: RowCells) -> list[Term]: ...
 
     @abstractmethod
-    def specialize_against(self, hypothesis: Term, instance: Row) -> list[Term]: ...
+    def specialize_against(self, hypothesis: Term, instance: RowCells) -> list[Term]: ...
 
     @abstractmethod
     def hypothesis(self, term: Term) -> Hypothesis:
@@ -64,20 +66,20 @@ class BuiltIn(Subroutines):
     def more_general(self, pairs: Pairs) -> list[bool]:
         return self._holds([("more_general_than", *pair) for pair in pairs])
 
-    def match(self, hypotheses: Sequence[Term], instance: Row, missing: Missing) -> list[bool]:
+    def match(self, hypotheses: Sequence[Term], instance: RowCells, missing: Missing) -> list[bool]:
         term = self._instance(instance)
         return self._holds([("match", missing, hypothesis, term) for hypothesis in hypotheses])
 
-    def generalize_to(self, hypothesis: Term, instance: Row) -> list[Term]:
+    def generalize_to(self, hypothesis: Term, instance: RowCells) -> list[Term]:
         return self._solutions(("generalize_to", hypothesis, self._instance(instance)))
 
-    def specialize_against(self, hypothesis: Term, instance: Row) -> list[Term]:
+    def specialize_against(self, hypothesis: Term, instance: RowCells) -> list[Term]:
         return self._solutions(("specialize_against", hypothesis, self._instance(instance)))
 
     def hypothesis(self, term: Term) -> Hypothesis:
         return notation.hypothesis_from(self.attributes, bridge.call("coverage", "=", term))
 
-    def _instance(self, cells: Row) -> Term:
+    def _instance(self, cells: RowCells) -> Term:
         return encode(self._instance_term(cells))
 
     def _holds(self, questions: list[Term]) -> list[bool]:

@@ -203,6 +203,10 @@ class Attribute(Stored):
         """Return the attribute with a declared range, if its kind takes one."""
         raise InduceError(f"a {self.kind} takes no range", help="leave it out")
 
+    def unwidened(self, column: Column, examples: Column) -> Column:
+        """Restore the cells that are an example's, but have been through a float32."""
+        return column
+
     def typed(self, text: str) -> str:
         """Undo what a word processor does to a value that is typed in a `.concept` file."""
         return text

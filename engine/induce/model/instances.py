@@ -12,7 +12,6 @@ from induce.model.attributes import Attribute
 from induce.model.hypotheses import Json, quoted
 from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
-from induce.model.values import as_decimals
 
 # Values by attribute name (those left out are unknown) or in order; for objects, a list of those.
 Instance = Mapping[str, Any] | Sequence[Any]
@@ -32,18 +31,7 @@ def unwidened(problem: Problem, rows: Rows) -> Rows:
     """Take an example's number that went through a float32, as 0.10000000149011612, for itself."""
     columns = list(rows.columns)
     for at, attribute in enumerate(problem.given * (problem.language.count == 1)):
-        if attribute.dense and not attribute.textual:
-            with np.errstate(over="ignore"):
-                narrow = columns[at].astype(np.float32)
-            exact = np.flatnonzero(narrow == columns[at])
-            if not len(exact):
-                continue
-            wide, short = columns[at][exact], as_decimals(narrow[exact])
-            if (wide != short).any():
-                known = problem.examples.columns[at]
-                same = np.isin(short, known) & ~np.isin(wide, known)
-                columns[at] = columns[at].copy()
-                columns[at][exact[same]] = short[same]
+        columns[at] = attribute.unwidened(columns[at], problem.examples.columns[at])
     return Rows(tuple(columns))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from induce import limits
+from induce.budget import Budget
 
 INFERENCES_A_STEP = 8
 STEPS_A_QUERY = 250
@@ -19,13 +20,13 @@ class Enough(Exception):
     """A part of the search has had its share of the work."""
 
 
-class Effort:
-    """Counts steps, and stops the search at the limit on work or on time."""
+class Effort(Budget):
+    """The budget of a search for clauses, which also stops it at a time limit."""
 
     def __init__(self) -> None:
-        self.spent = 0
+        super().__init__(limits.CLAUSE_WORK)
         self.advance: Callable[[int], None] = lambda _: None
-        self._limit = self._deadline = self._until = math.inf
+        self._begun, self._deadline, self._until = False, math.inf, math.inf
 
     @property
     def left(self) -> float:
@@ -42,15 +43,15 @@ class Effort:
         finally:
             self._until = math.inf
 
-    def allow(self, time_limit: float | None) -> None:
+    def begin(self, time_limit: float | None) -> None:
         """Begin a search, which stops at the limit on work or so many seconds from now."""
-        self._limit = limits.CLAUSE_WORK
+        self._begun = True
         self._deadline = math.inf if time_limit is None else time.monotonic() + time_limit
 
     def spend(self, steps: int) -> None:
-        self.spent += steps
+        self.spent += steps  # the bar counts steps, and shows no share of them
         self.advance(steps)
-        if self.spent > self._limit:
+        if self._begun and self.exhausted:
             raise Stopped("the limit on work")
         if time.monotonic() > self._deadline:
             raise Stopped("the time limit")

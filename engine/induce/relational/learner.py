@@ -76,7 +76,7 @@ class _Learner:
 
     def learn(self, time_limit: float | None) -> Learned:
         learned = Learned(())
-        self.effort.allow(time_limit)
+        self.effort.begin(time_limit)
         try:
             with progress(self._title) as self.effort.advance:
                 run = self._best_run()

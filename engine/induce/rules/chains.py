@@ -17,16 +17,16 @@ from induce.logic.order import Order
 from induce.model.hypotheses import Conjunction, Constraint
 from induce.model.problem import Problem
 
-Counts = tuple[int, int]  # the positives and the negatives that a constraint admits
+Tallies = tuple[int, int]  # the positives and the negatives that a constraint admits
 
 
-class Chain(dict[int, Counts]):
+class Chain(dict[int, Tallies]):
     """Its steps, from 1 to the number of its constraints, are worked out when first used."""
 
     def __init__(self, owner: "Chains", position: int, constraints: Sequence[Constraint]) -> None:
         self.owner, self.position, self.constraints = owner, position, constraints
 
-    def __missing__(self, step: int) -> Counts:
+    def __missing__(self, step: int) -> Tallies:
         self[step] = rows = self.owner.admitted(self.position, self.constraints[step - 1])
         return rows
 
@@ -63,7 +63,7 @@ class Chains:
             if not self.budget.exhausted:
                 yield from (Chain(self, domain.position, run) for run in domain.specializations())
 
-    def admitted(self, position: int, constraint: Constraint) -> Counts:
+    def admitted(self, position: int, constraint: Constraint) -> Tallies:
         values = len(self.problem.attributes[position].values)
         self.budget.spend(30_000 + 2 * len(self.problem.labels) + values)
         positives = self.positives.admitted(position, constraint, MUST)

@@ -9,7 +9,7 @@ from induce import bits
 from induce.errors import InduceError
 from induce.logic.coverage import MAY, MUST, Coverage
 from induce.logic.order import End
-from induce.logic.subroutines import Row
+from induce.logic.subroutines import RowCells
 from induce.logic.terms import Term
 from induce.model.answers import DOUBT, NEGATIVE, POSITIVE, Votes
 from induce.model.hypotheses import Hypothesis
@@ -112,7 +112,7 @@ class CandidateElimination(Space):
         first, kind = rows.distinct()
         return np.array([self._verdict(rows.cells(row)) for row in first], np.int8)[kind]
 
-    def _verdict(self, instance: Row) -> int:
+    def _verdict(self, instance: RowCells) -> int:
         if all(self.language.match(self.terms["specific"], instance, MUST)):
             return POSITIVE
         return DOUBT if any(self.language.match(self.terms["general"], instance, MAY)) else NEGATIVE

@@ -13,7 +13,7 @@ from induce.errors import InduceError, LimitError
 from induce.logic.completions import complete
 from induce.logic.coverage import MAY, MUST
 from induce.logic.order import End, Order
-from induce.logic.subroutines import BuiltIn, Row, Subroutines
+from induce.logic.subroutines import BuiltIn, RowCells, Subroutines
 from induce.logic.terms import Term
 from induce.model.hypotheses import Hypothesis
 from induce.model.problem import Problem
@@ -24,7 +24,7 @@ _PAIRS = 500  # compared in one call
 class Example(NamedTuple):
     """A labelled instance. It is any one of `instances`: see `logic/completions.py`."""
 
-    instances: Sequence[Row]
+    instances: Sequence[RowCells]
     is_positive: bool
 
 

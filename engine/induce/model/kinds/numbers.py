@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from induce import limits
 from induce.errors import InduceError, LimitError
 from induce.model.attributes import NUMBER, Attribute, Column, Extent, Term, Value
-from induce.model.values import NO_NUMBER
+from induce.model.values import NO_NUMBER, as_decimals
 
 _LEVELS = 1_025  # of a declared range that has too many values to try each
 
@@ -145,6 +145,16 @@ class Number(Numeric):
 class Real(Number):
     kind = "real"
     dense = True
+
+    def unwidened(self, column: Column, examples: Column) -> Column:
+        with np.errstate(over="ignore"):
+            narrow = column.astype(np.float32)
+        exact = np.flatnonzero(narrow == column)
+        if len(exact) and ((wide := column[exact]) != (short := as_decimals(narrow[exact]))).any():
+            same = np.isin(short, examples) & ~np.isin(wide, examples)
+            column = column.copy()
+            column[exact[same]] = short[same]
+        return column
 
 
 class Integer(Number):

@@ -11,19 +11,19 @@ from induce.model.attributes import Attribute
 from induce.model.kinds import Nominal
 from induce.model.languages import LANGUAGES, Language
 from induce.model.problem import Problem
-from induce.read.dsl.source import Source, Tree
+from induce.read.dsl.source import ParseTree, Source
 
 _OPTIONS = {family: language.options for family, language in LANGUAGES.items()}
 _REQUIRED = {"terms": limits.TERMS, "count": limits.OBJECTS}
 
 
-def class_of(bias: Tree) -> Token | None:
+def class_of(bias: ParseTree) -> Token | None:
     """Return the class after `for`, if there is one."""
     last = bias.children[-1]
     return last if isinstance(last, Token) and last.type == "VALUE" else None
 
 
-def read_language(source: Source, bias: Tree) -> Language:
+def read_language(source: Source, bias: ParseTree) -> Language:
     word = bias.children[0]
     family = word.lower()
     if family not in _OPTIONS:
@@ -80,7 +80,7 @@ def class_label(classes: Attribute, name: str) -> int:
     return label
 
 
-def biased(source: Source, problem: Problem, bias: Tree) -> Problem:
+def biased(source: Source, problem: Problem, bias: ParseTree) -> Problem:
     """Return the problem with a language for all of it, or for one class, if that suits it."""
     language, word, target = read_language(source, bias), bias.children[0], class_of(bias)
     family = language.family

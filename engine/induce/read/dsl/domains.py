@@ -13,13 +13,13 @@ from induce.errors import InduceError, LimitError
 from induce.model.attributes import Attribute
 from induce.model.kinds import KINDS, Nominal, Ordered
 from induce.read.dsl.numbers import Spellings
-from induce.read.dsl.source import Source, Tree
+from induce.read.dsl.source import ParseTree, Source
 
 OPEN_MARKS = ("...", "…")
 RANGE = re.compile(r"[-+]?\d+(\.\d+)?\.\.[-+]?\d+(\.\d+)?")
 
 
-def read_attributes(source: Source, nodes: list[Tree]) -> tuple[Attribute, ...]:
+def read_attributes(source: Source, nodes: list[ParseTree]) -> tuple[Attribute, ...]:
     source.distinct((node.children[0] for node in nodes), "attribute")
     attributes = []
     for node in nodes:
@@ -30,7 +30,7 @@ def read_attributes(source: Source, nodes: list[Tree]) -> tuple[Attribute, ...]:
     return tuple(attributes)
 
 
-def _named(source: Source, name: str, domain: Tree) -> Attribute:
+def _named(source: Source, name: str, domain: ParseTree) -> Attribute:
     """Read a nominal or ordered domain, with its groups."""
     members = list(domain.children)
     ordered = domain.data == "ordered"
@@ -38,7 +38,7 @@ def _named(source: Source, name: str, domain: Tree) -> Attribute:
     values: list[str] = []
     groups: list[tuple[str, tuple[str, ...]]] = []
 
-    def walk(members: list[Token | Tree]) -> Iterator[Token]:
+    def walk(members: list[Token | ParseTree]) -> Iterator[Token]:
         """Fill `values` and `groups`, and yield every name."""
         for member in members:
             if isinstance(member, Token):
@@ -76,7 +76,7 @@ def _member(source: Source, token: Token) -> str:
     return source.word(token)
 
 
-def _numeric(source: Source, name: str, domain: Tree) -> Attribute:
+def _numeric(source: Source, name: str, domain: ParseTree) -> Attribute:
     word, *ends = domain.children
     attribute = KINDS[word.lower()](name)
     if not ends:

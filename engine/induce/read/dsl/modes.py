@@ -7,14 +7,14 @@ from lark import Token
 
 from induce.errors import did_you_mean, one_of
 from induce.model.relational import Bias, Mode
-from induce.read.dsl.source import Source, Tree
+from induce.read.dsl.source import ParseTree, Source
 
 # The fields of `Bias` that take a whole number, each with its least.
 COUNTS = {"max_vars": 1, "max_clauses": 1, "max_depth": 0, "min_positives": 1, "max_negatives": 0}
 _SETTINGS = (*COUNTS, "min_precision", "invention", "single")
 
 
-def read_bias(source: Source, modes: list[Tree], settings: list[Tree]) -> Bias:
+def read_bias(source: Source, modes: list[ParseTree], settings: list[ParseTree]) -> Bias:
     """The first mode is the target's. Without signs, its arguments are inputs."""
     bias = Bias(_mode(source, modes[0], "+"), tuple(_mode(source, x, "-") for x in modes[1:]))
     if bias.head.negated:
@@ -27,7 +27,7 @@ def read_bias(source: Source, modes: list[Tree], settings: list[Tree]) -> Bias:
     return bias
 
 
-def _mode(source: Source, node: Tree, usual: str) -> Mode:
+def _mode(source: Source, node: ParseTree, usual: str) -> Mode:
     negation, name, *arguments, recall = node.children
     signed = [argument.children for argument in arguments if argument is not None]
     if len({len(words) for words in signed}) > 1:

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from induce.errors import InduceError, one_of
 from induce.model.problem import Problem, Snippet
-from induce.read.dsl.source import QUOTES, Source, Tree
+from induce.read.dsl.source import QUOTES, ParseTree, Source
 from induce.read.dsl.syntax import opening, parse_line, pattern, punctuation
 from induce.words import plural
 
@@ -136,7 +136,7 @@ class UnreadRows:
         return label, row_values(self.source, self.problem, tree)
 
 
-def row_values(source: Source, problem: Problem, row: Tree) -> list[Token]:
+def row_values(source: Source, problem: Problem, row: ParseTree) -> list[Token]:
     """Return the values of a parsed row, if there is one for each attribute of each object."""
     parts = row_objects(source, problem, row)
     names = [attribute.name for attribute in problem.given]
@@ -158,7 +158,7 @@ def row_values(source: Source, problem: Problem, row: Tree) -> list[Token]:
     return [value for part in parts for value in part]
 
 
-def row_objects(source: Source, problem: Problem, row: Tree) -> list[list[Token]]:
+def row_objects(source: Source, problem: Problem, row: ParseTree) -> list[list[Token]]:
     """Return the words of each object in a parsed row, if it has as many as the language says."""
     parts = [child.children for child in row.children if not isinstance(child, Token)]
     first = source.place(parts[0][0])

@@ -14,7 +14,7 @@ from induce.errors import InduceError, LimitError, Place, SeveralErrors
 QUOTES = ('"', "“", "”", "„")
 
 
-class Tree(Protocol):
+class ParseTree(Protocol):
     """A parse tree. The grammar's rule says which of its children are tokens."""
 
     data: str

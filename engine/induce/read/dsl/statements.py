@@ -21,7 +21,7 @@ from induce.read.dsl.examples import with_atoms, with_rows
 from induce.read.dsl.mistakes import unclosed
 from induce.read.dsl.modes import read_bias
 from induce.read.dsl.rows import inside
-from induce.read.dsl.source import Source, Tree
+from induce.read.dsl.source import ParseTree, Source
 from induce.read.dsl.syntax import parse_file
 
 _NEXT_BLOCK = re.compile(r"^(attributes|examples|queries|modes|background) *\{ *$", re.MULTILINE)
@@ -37,8 +37,8 @@ class ConceptReader:
         self.options = {
             name: value for name, value in options.items() if value not in (None, [], ())
         }
-        self.order: list[Tree] = parse_file(source).children
-        self.statements: Mapping[str, list[Tree]] = defaultdict(list)
+        self.order: list[ParseTree] = parse_file(source).children
+        self.statements: Mapping[str, list[ParseTree]] = defaultdict(list)
         for statement in self.order:
             self.statements[str(statement.data)].append(statement)
 
@@ -73,13 +73,13 @@ class ConceptReader:
         """Return what all the statements of a kind hold."""
         return [part for statement in self.statements[kind] for part in statement.children]
 
-    def _line(self, statement: Tree) -> Place | None:
+    def _line(self, statement: ParseTree) -> Place | None:
         """Return the line that a statement's first word is on, if it has any."""
         for token in statement.scan_values(lambda token: token is not None):
             return self.source.place(token)._replace(column=0)
         return None
 
-    def _once(self, statements: list[Tree], what: str) -> None:
+    def _once(self, statements: list[ParseTree], what: str) -> None:
         for again in statements[1:]:
             first = self._line(statements[0])
             note = f"first given on line {first.line}" if first else ""

@@ -12,7 +12,7 @@ from induce.errors import LimitError
 from induce.model.kinds import KINDS
 from induce.model.kinds.numbers import Numeric
 from induce.read.dsl.mistakes import Stop, diagnose, spoils_one_line
-from induce.read.dsl.source import Source, Tree
+from induce.read.dsl.source import ParseTree, Source
 
 _IN_FILES = ("file", "example", "class_example", "query", "verbatim")
 
@@ -57,7 +57,7 @@ def is_a(terminal: str, text: str) -> bool:
     return _terminal(terminal).fullmatch(text) is not None
 
 
-def parse_file(source: Source) -> Tree:
+def parse_file(source: Source) -> ParseTree:
     """Parse a whole file. After a mistake that spoils only its line, look for more."""
     text = source.text
     if text.count("\n") > limits.CONCEPT_LINES:
@@ -78,7 +78,7 @@ def parse_file(source: Source) -> Tree:
         text = "\n".join(lines)
 
 
-def parse_line(source: Source, rule: str, text: str, line: int = 1) -> Tree:
+def parse_line(source: Source, rule: str, text: str, line: int = 1) -> ParseTree:
     """Parse `text`, which is all or part of a line of the source, in its own columns."""
     outcome = _attempt(source, rule, text, line)
     if isinstance(outcome, Stop):
@@ -86,7 +86,7 @@ def parse_line(source: Source, rule: str, text: str, line: int = 1) -> Tree:
     return outcome
 
 
-def _attempt(source: Source, rule: str, text: str, first_line: int) -> Tree | Stop:
+def _attempt(source: Source, rule: str, text: str, first_line: int) -> ParseTree | Stop:
     """Feed the parser token by token, so that input past a limit is refused when it is met."""
     parser: Any = _parser(rule).parse_interactive(text + "\n", rule)
     taken: list[Token] = []
@@ -108,7 +108,7 @@ def _attempt(source: Source, rule: str, text: str, first_line: int) -> Tree | St
                 commas = source.lines[token.line - 1].count(",")
                 _within(source, taken[-2], commas + 1, limits.VALUES, "values in one attribute")
             _within(source, token, len(taken), limits.CONCEPT_WORDS, "words outside the examples")
-        tree: Tree = parser.feed_eof(taken[-1])
+        tree: ParseTree = parser.feed_eof(taken[-1])
         return tree
     except UnexpectedInput as error:
         refused = getattr(error, "token", None)
