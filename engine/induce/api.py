@@ -47,11 +47,10 @@ def load(
 
         problem = load_concept(path, **table_options)
     else:
-        from induce.read.ci.loading import is_model, load_model
-        from induce.read.table import load_table
+        from induce.read.ci.loading import is_model, load_model, load_results
 
         model = "separator" not in table_options and is_model(path)
-        problem = (load_model if model else load_table)(path, **table_options)
+        problem = (load_model if model else load_results)(path, **table_options)
     return _finished(problem, language, tolerate)
 
 

@@ -28,6 +28,12 @@ def runs_folder(path: str) -> Path:
     return Path(f"{path}.induce")
 
 
+def check_not_linked(path: str) -> None:
+    """Refuse a file in a `runs_folder` that leads elsewhere, as a stranger's might."""
+    for link in filter(os.path.islink, (path, os.path.dirname(path))):
+        raise InduceError(f"`{link}` is a link", help="put a copy in its place")
+
+
 def check_output(path: str | os.PathLike[str], inputs: Iterable[str]) -> None:
     """Refuse to write over one of the `inputs`, under whatever name, or over a read-only file."""
     if not os.path.isfile(path):

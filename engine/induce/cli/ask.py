@@ -37,7 +37,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    problem = shared.read_problem(options)
+    problem = shared.read_problem(options, of_runs=options.run is not None)
     store = Store(problem, options.encoding)
     problem = problem if options.run is None else as_runs(problem)
     store.prepare(problem)

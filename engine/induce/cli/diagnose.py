@@ -26,7 +26,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     check_batch(options.next)
-    problem = shared.read_problem(options)
+    problem = shared.read_problem(options, of_runs=True)
     store = Store(problem, options.encoding)
     problem, candidates = read_candidates(as_runs(problem), options)
     skipped = running.remembered_skips(problem, store) if problem.given else None
@@ -35,6 +35,9 @@ def run(options: Namespace) -> None:
         store.prepare(problem)
         try:
             running.investigate(runner, investigation, options.limit)
+        except KeyboardInterrupt:
+            shared.notice("interrupted; run the same command again to go on")
+            raise
         finally:
             running.say_saved(store, runner, "run")
     result = investigation.diagnosis(options.next)

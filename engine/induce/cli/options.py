@@ -12,6 +12,7 @@ from induce.documents.blocks import Block
 from induce.documents.style import Style
 from induce.errors import printable
 from induce.learners.result import Result
+from induce.model.outcomes import as_runs
 from induce.model.problem import Problem
 
 _READING = "language tolerate label positive negative weight"
@@ -79,10 +80,10 @@ def learning_options(options: Namespace) -> dict[str, Any]:
     return _given(options, f"learner {_LEARNING}")
 
 
-def read_problem(options: Namespace) -> Problem:
+def read_problem(options: Namespace, of_runs: bool = False) -> Problem:
     """Load FILE, and tell the user what was noticed on the way."""
     problem = api.load(options.file, **reading_options(options))
-    for text in problem.origin.notices:
+    for text in (as_runs(problem) if of_runs else problem).origin.notices:
         notice(text)
     return problem
 

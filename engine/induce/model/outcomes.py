@@ -11,6 +11,7 @@ from induce.model.problem import Problem
 
 Outcome = Literal["pass", "fail", "error", "timeout", "skip"]
 
+_AS_PASS = "counts as negative"  # in a notice that is not true of errors and time-outs here
 _STATES = "running waiting ignored disabled neutral stale"  # of other things than runs, too
 _WORDS: dict[Outcome, str] = {
     "pass": "pass passed passing success successful succeeded ok",
@@ -64,12 +65,33 @@ def as_runs(problem: Problem) -> Problem:
         failed = np.array([kind != "pass" for kind in kinds], np.int8)[problem.labels]
         classes = (success, failure or opposite(success))
         return replace(problem, labels=failed, classes=classes, multiclass=False)
+    if _true_is_a_pass(problem):
+        false, true = problem.classes
+        summary = problem.origin.summary.replace(f"positive `{true}`", f"positive `{false}`")
+        origin = replace(problem.origin, summary=summary)
+        return replace(problem, labels=1 - problem.labels, classes=(true, false), origin=origin)
     if problem.multiclass or kinds[1] != "fail" or problem.messages is None:
         return problem
     others = [text for text in set(problem.messages) if outcome(text) in ("error", "timeout")]
     failed = problem.labels | np.isin(problem.messages, others)
     passed = opposite(problem.classes[1]) if kinds[0] != "pass" else problem.classes[0]
-    return replace(problem, labels=failed, classes=(passed, problem.classes[1]))
+    notices = tuple(text for text in problem.origin.notices if not (others and _AS_PASS in text))
+    origin = replace(problem.origin, notices=notices)
+    return replace(problem, labels=failed, classes=(passed, problem.classes[1]), origin=origin)
+
+
+def _true_is_a_pass(problem: Problem) -> bool:
+    """Say whether the label is a flag with a name such as `passed`, and the user chose no side."""
+    options, columns = problem.origin.table, problem.origin.columns
+    if problem.multiclass or not columns or options is None:
+        return False
+    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", str(options.get("label", columns[-1])))
+    return (
+        problem.classes[1].casefold() in ("true", "yes", "y", "1")
+        and not options.keys() & {"positive", "negative"}
+        and [*map(outcome, words[-1:])] == ["pass"]
+        and not {"not", "no"} & {*map(str.lower, words)}
+    )
 
 
 def opposite(word: str) -> str:

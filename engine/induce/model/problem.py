@@ -35,6 +35,7 @@ class Origin:
     columns: tuple[str, ...] = ()  # of the table, in order, with those that are left out
     # Attributes that record what happened in a run and cannot be set: durations, logs and so on.
     records: tuple[str, ...] = ()
+    added_path: str | None = None  # the CSV file for new examples, if theirs cannot take rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +85,7 @@ class Problem(Stored):
     def inputs(self) -> tuple[str, ...]:
         """The files that the problem was read from, which no output may replace."""
         files = (snippet.place.file for snippet in self.background)
-        paths = (self.origin.path, self.origin.examples_path, *files)
+        paths = (self.origin.path, self.origin.examples_path, self.origin.added_path, *files)
         return tuple(filter(None, dict.fromkeys(paths)))
 
     @property

@@ -1,19 +1,21 @@
 """Problems and instances from CSV, TSV, ARFF, Parquet and spreadsheet files."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from induce.errors import InduceError, one_of
+from induce.files import check_not_linked
 from induce.model.attributes import UNKNOWN, Attribute
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.read.tables.appending import append_row, check_appendable
-from induce.read.tables.cells import Names, Table, day_first, listed
+from induce.read.tables.cells import Names, Table, Words, day_first, listed
 from induce.read.tables.columns import ColumnReader
-from induce.read.tables.formats import read_table
+from induce.read.tables.formats import REPORTS, read_table
 from induce.read.tables.header import hints_from
 from induce.read.tables.instances import open_instances
 from induce.read.tables.labels import label_position, read_labels
@@ -40,8 +42,13 @@ def load_table(
     encoding: str | None = None,
     declared: Sequence[Attribute] = (),
     classes: Sequence[str] | None = None,
+    convert: Callable[[Table], Table] = lambda table: table,
+    added: str | None = None,
 ) -> Problem:
-    """Read a table as a problem. The attributes and classes that are `declared` decide."""
+    """Read a table as a problem. The attributes and classes that are `declared` decide.
+
+    `added` names a CSV file for more rows, which counts if the table's format cannot take any.
+    """
     path = os.fspath(path)
     options: dict[str, Any] = {
         "label": label,
@@ -58,6 +65,8 @@ def load_table(
     }
     options = {name: value for name, value in options.items() if value is not None}
     table = read_table(path, encoding, hints_from(options, declared, classes or ()))
+    read, table = table, convert(table)
+    added = added if table is not read or path.lower().endswith(REPORTS) else None
     table = replace(table, day_first=day_first(dates))
     notices = list(table.notices)
     if table.decimal_comma and table.separator == ",":
@@ -70,6 +79,8 @@ def load_table(
         target = _outcomes_before(table, target, unused)
         if target < len(table.columns) - 1:
             options["label"] = table.names[target]  # the same column, whatever rows are added
+    if added and os.path.exists(added):
+        table = _with_rows(table, target, added, notices)
     labels = read_labels(ColumnReader(table, target, notices), positive, negative, classes)
     if label is None and 2 * np.count_nonzero(labels.labels == UNKNOWN) > len(table):
         notices.append(f"`{table.names[target]}` is mostly empty; --label names another column")
@@ -77,13 +88,26 @@ def load_table(
     problem = problem_of(name, table, choices, labels, notices, declared, target)
     summary = _summary(problem, table, target, chosen=label is not None)
     origin = replace(problem.origin, path=path, examples_path=path, table=options, summary=summary)
-    return replace(problem, origin=origin)
+    return replace(problem, origin=replace(origin, added_path=added))
 
 
 def read_instances(problem: Problem, path: str | os.PathLike[str], **options: Any) -> Rows:
     """Read a table's rows as instances of a problem. The options are `header` and `encoding`."""
     header, encoding = options.get("header"), options.get("encoding")
     return open_instances(problem, os.fspath(path), header, encoding).rows
+
+
+def _with_rows(table: Table, target: int, path: str, notices: list[str]) -> Table:
+    """Return a table with the rows of another, whose last column holds the labels."""
+    check_not_linked(path)
+    more = read_table(path, "utf-8", hints_from({"header": True, "separator": ","}))
+    if not len(more):
+        return table
+    cells = {table.find(name): more.columns[i].words() for i, name in enumerate(more.names[:-1])}
+    cells[target], empty = more.columns[-1].words(), Words.of([""] * len(more))
+    columns = [Words.joined([c.words(), cells.get(i, empty)]) for i, c in enumerate(table.columns)]
+    notices.append(f"`{path}` adds {plural(len(more), 'row')}")
+    return replace(table, columns=columns, lines=None)
 
 
 def _outcomes_before(table: Table, target: int, unused: Sequence[int]) -> int:
@@ -93,6 +117,11 @@ def _outcomes_before(table: Table, target: int, unused: Sequence[int]) -> int:
     found = [
         i for i, cells in enumerate(table.columns) if i not in unused and holds_outcomes(cells)
     ]
+    if len(found) > 1:
+        raise InduceError(
+            f"several columns of {table.title} hold outcomes",
+            help=f"choose {one_of(table.names[i] for i in found)} with `--label`",
+        )
     return found[0] if len(found) == 1 else target
 
 

@@ -199,7 +199,7 @@ class Runner:
         return rows
 
     def _text(self, row: Rows) -> str:
-        settings = spelled(self.problem, row).items()
+        settings = (pair for pair in spelled(self.problem, row).items() if pair[1] != UNSET)
         return ", ".join(f"{quoted(name)} = {quoted(value)}" for name, value in settings)
 
     def _report(self, job: _Job, word: str) -> None:

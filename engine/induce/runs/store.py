@@ -28,6 +28,10 @@ class Store:
     def __init__(self, problem: Problem, encoding: str | None = None) -> None:
         self.problem, self.encoding = problem, encoding
         origin = problem.origin
+        if origin.added_path:
+            options = {"header": True, "separator": ","}
+            origin = replace(origin, examples_path=origin.added_path, table=options)
+        self.origin = origin
         self.path = (origin.path if origin.table is None else origin.examples_path) or ""
         self.folder = files.runs_folder(origin.path or "")
         self.skips = self.folder / "skipped.jsonl"
@@ -42,9 +46,11 @@ class Store:
             if self.problem.multiclass and not {*problem.classes} <= {*self.problem.classes}:
                 raise InduceError(f"`{self.path}` needs a class for passes and one for failures")
             return
-        if not os.path.exists(self.path):  # the table for a model's runs
+        if self.origin.added_path:
+            files.check_not_linked(self.path)
+        if not os.path.exists(self.path):  # a table of induce's own
             self._start_table()
-        check_appendable(problem)
+        check_appendable(replace(problem, origin=self.origin))
 
     def _start_table(self) -> None:
         names = [attribute.name for attribute in self.problem.given]
@@ -55,7 +61,7 @@ class Store:
         with files.writing(self.folder):
             self.folder.mkdir(exist_ok=True)
         with files.writing(self.path), open(self.path, "xb") as stream:
-            encoding = (self.problem.origin.table or {}).get("encoding") or "utf-8"
+            encoding = (self.origin.table or {}).get("encoding") or "utf-8"
             stream.write(f"{','.join(map(field, names))}\n".encode(encoding))
 
     def add(self, problem: Problem, row: Rows, label: int, kind: str = "") -> None:
@@ -71,7 +77,8 @@ class Store:
             append_example(self.path, whole, row, label, self.encoding)
         else:
             in_words = outcome(problem.classes[label]) is not None
-            append_row(replace(problem, attributes=given), row, label, kind if in_words else "")
+            whole = replace(problem, attributes=given, origin=self.origin)
+            append_row(whole, row, label, kind if in_words else "")
         self.saved += 1
 
     def skip(self, problem: Problem, row: Rows) -> None:

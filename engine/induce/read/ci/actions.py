@@ -3,25 +3,26 @@
 import json
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import reduce
 from itertools import product
 from typing import Any
 
 import yaml
 
 from induce.errors import InduceError, LimitError, Place, did_you_mean, one_of
-from induce.read.ci.model import UNSET, Assignment, Model, check_combinations
+from induce.read.ci.model import UNSET, Assignment, Model, NamedJob, check_combinations
 
 _LONGEST = 10_000  # characters of one value, which aliases could blow up to any size
+_REFERENCE = re.compile(r"\$\{\{\s*matrix\.([\w.-]+)\s*\}\}")
 
 
 def read_matrix(path: str, text: str, job: str | None) -> Model:
     """Read the matrix of a workflow's `job`, or its only one, or a file that is just a matrix."""
     try:
         # This loader builds only text, lists and mappings: `3.10` and `no` stay as they are.
-        matrix = _matrix_in(path, yaml.load(text, yaml.BaseLoader), job)
-        return _model(path, matrix)
+        return _model(path, *_matrix_in(path, yaml.load(text, yaml.BaseLoader), job))
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         place = mark and Place(path, mark.line + 1, mark.column + 1)
@@ -49,30 +50,32 @@ def _typed(value: Any) -> Any:
     return value
 
 
-def _matrix_in(path: str, document: Any, job: str | None) -> Any:
+def _matrix_in(path: str, document: Any, job: str | None) -> tuple[Any, str]:
+    """Return a job's matrix, and its name. That of a matrix alone may be anything."""
     jobs = _part(document, "jobs")
     if not isinstance(jobs, dict):
         strategy = _part(document, "strategy") or document
-        return _part(strategy, "matrix") or strategy
+        return _part(strategy, "matrix") or strategy, ""
     matrices = {name: _part(_part(each, "strategy"), "matrix") for name, each in jobs.items()}
     names = [name for name, matrix in matrices.items() if matrix]
     if not names:
         raise InduceError(f"no job of `{path}` has a matrix")
     if job is None and len(names) == 1:
-        return matrices[names[0]]
-    if job not in names:
+        job = names[0]
+    if job is None or job not in names:
         raise InduceError(
             f"no job `{job}` has a matrix" if job else f"several jobs of `{path}` have a matrix",
             help=f"choose {one_of(names)} with `--workflow-job`",
         )
-    return matrices[job]
+    title = _part(jobs[job], "name")
+    return matrices[job], title if isinstance(title, str) and title else job
 
 
 def _part(node: Any, name: str) -> Any:
     return node.get(name) if isinstance(node, dict) else None
 
 
-def _model(path: str, matrix: Any) -> Model:
+def _model(path: str, matrix: Any, title: str) -> Model:
     for name, part in matrix.items() if isinstance(matrix, dict) else [("matrix", matrix)]:
         if not (isinstance(part, list) and isinstance(matrix, dict)):
             computed = isinstance(part, str) and "${{" in part
@@ -89,13 +92,57 @@ def _model(path: str, matrix: Any) -> Model:
         raise InduceError(f"`{name}` in `{path}` has no values")
     excluded = [_excluded(axes, entry) for entry in _entries(matrix, "exclude")]
     excluded = [combination for combination in excluded if all(combination.values())]
-    if not (included := _entries(matrix, "include")):
-        return Model(settings, excluded)
-    jobs = _jobs(settings, excluded, [{k: _text(v) for k, v in e.items()} for e in included])
+    included = _entries(matrix, "include")
+    entries = [{name: _text(value) for name, value in entry.items()} for entry in included]
+    listed = (*axes.values(), *(entry.values() for entry in included))
+    values = {_text(value): value for each in listed for value in each}
+    notices = tuple(
+        f"`{text}` is computed when the workflow runs; here it is only text"
+        for text in values
+        if "${{" in text
+    )
+
+    def named_jobs() -> list[NamedJob]:
+        jobs = _jobs(settings, excluded, entries)
+        unset = dict.fromkeys((name for job in jobs for name in job), UNSET)
+        return [NamedJob(_names(title, job, axes, values), unset | job) for job in jobs]
+
+    if not included:
+        return Model(settings, excluded, named_jobs, notices)
+    jobs = _jobs(settings, excluded, entries)
     names = list(dict.fromkeys(name for job in jobs for name in job))
     rows = frozenset(tuple(job.get(name, UNSET) for name in names) for job in jobs)
-    settings = {name: list(dict.fromkeys(job.get(name, UNSET) for job in jobs)) for name in names}
-    return Model(settings, _all_but(rows, list(settings.items())))
+    wider = {name: list(dict.fromkeys(job.get(name, UNSET) for job in jobs)) for name in names}
+    return Model(wider, _all_but(rows, list(wider.items())), named_jobs, notices)
+
+
+def _names(
+    title: str, job: dict[str, str], axes: Mapping[str, Any], values: Mapping[str, Any]
+) -> list[str]:
+    """Return the names that GitHub may give a job. `values` has each value as it is written.
+
+    A title with an expression is the whole name. Any other is followed by the job's values,
+    with those that `include` adds only if the job is listed there whole, as by `--as-matrix`.
+    """
+    matrix = {name: values[text] for name, text in job.items()}
+    if "${{" in title:
+        named = _REFERENCE.sub(lambda m: _shown(reduce(_part, m[1].split("."), matrix)), title)
+        return [named.strip()]
+    own = {name: value for name, value in matrix.items() if name in axes}
+    shown = map(_shown, (own or matrix, matrix, matrix_json([job])))
+    return [f"{title or '${{ name }}'} ({each})" for each in dict.fromkeys(shown)]
+
+
+def _shown(value: Any) -> str:
+    return ", ".join(_scalars(value))
+
+
+def _scalars(value: Any) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _scalars(part)
+    elif value not in (None, ""):
+        yield value if isinstance(value, str) else json.dumps(value)
 
 
 def _entries(matrix: dict[str, Any], key: str) -> list[dict[str, Any]]:

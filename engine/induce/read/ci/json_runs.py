@@ -5,6 +5,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import reduce
 from typing import Any, BinaryIO
 
@@ -15,6 +16,8 @@ from induce.errors import InduceError, LimitError, Place
 from induce.model.attributes import NUMBER
 from induce.model.outcomes import are_outcomes
 from induce.model.values import as_text
+from induce.read.ci.job_names import are_jobs, job_rows
+from induce.read.ci.parameters import as_settings
 from induce.read.tables.cells import Table, Words, check_size
 from induce.read.tables.delimited import decoded
 
@@ -40,10 +43,14 @@ def read_json(path: str, stream: BinaryIO, encoding: str | None) -> Table:
         lines, rows = [line for line, _ in found], [row for _, row in found]
         if len(rows) == 1 and (listed := _listed(rows[0])) is not None:
             lines, rows = [], listed
+        elif all(isinstance(row, dict) and isinstance(row.get("jobs"), list) for row in rows):
+            lines, rows = [], [job for row in rows for job in row["jobs"]]
         for number, row in enumerate(rows):
             if not isinstance(row, dict):
                 place = Place(path, lines[number]) if lines else None
                 raise InduceError(f"row {number + 1} of `{path}` is no object", place, help=_SHAPE)
+        if rows and are_jobs(rows):
+            return _table_of_jobs(path, job_rows(rows), lines)
         flat = [dict(_flattened(row)) for row in rows]
     except RecursionError:
         raise LimitError(f"`{path}` is nested too deeply") from None
@@ -51,6 +58,17 @@ def read_json(path: str, stream: BinaryIO, encoding: str | None) -> Table:
     if not names:
         raise InduceError(f"`{path}` has no rows", help=_SHAPE)
     return table_of(path, names, flat, lines)
+
+
+def _table_of_jobs(path: str, rows: Sequence[Mapping[str, Any]], lines: Sequence[int]) -> Table:
+    """The first column, of names, is no setting, but a workflow can tell the settings from it."""
+    last = ("message", "conclusion")
+    names = {name: name for name in (*(n for row in rows for n in row if n not in last), *last)}
+    if len({row["job"] for row in rows}) == 1 and "parameter1" in names:
+        del names["job"]
+    table = table_of(path, names, rows, lines)
+    table = replace(table, roles={0: "ignored", table.position("message"): "message"})
+    return as_settings(table, names.keys() - {"name", *last})
 
 
 def json_line(path: str, encoding: str | None, values: Mapping[str, str]) -> str:

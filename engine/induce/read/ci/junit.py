@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, BinaryIO
 from xml.etree import ElementTree
 
@@ -9,6 +10,7 @@ from junitparser import JUnitXml, JUnitXmlError, Properties, TestCase
 
 from induce.errors import InduceError, LimitError, Place
 from induce.read.ci.json_runs import check_length, table_of
+from induce.read.ci.parameters import as_settings, numbered
 from induce.read.tables.cells import Table
 
 _OWN = ("suite", "test", "message", "result")
@@ -30,7 +32,7 @@ def read_junit(path: str, stream: BinaryIO, encoding: str | None) -> Table:
         parser = ElementTree.XMLParser(target=_WithoutEntities(), encoding=encoding)
         root: Any = ElementTree.parse(stream, parser).getroot()
         report = JUnitXml.fromroot(root)
-        rows = [row for suite in report for row in _rows(suite, {})]
+        cases = [case for suite in report for case in _cases(suite, {})]
     except ElementTree.ParseError as error:
         note = str(error).partition(":")[0]
         raise InduceError("this is not valid XML", Place(path, error.position[0]), note) from None
@@ -40,13 +42,18 @@ def read_junit(path: str, stream: BinaryIO, encoding: str | None) -> Table:
         raise InduceError(f"`{path}` is XML, but has no JUnit `<testsuite>`") from None
     except RecursionError:
         raise LimitError(f"`{path}` is nested too deeply") from None
-    if not rows:
+    if not cases:
         raise InduceError(f"`{path}` has no test cases")
-    names = dict.fromkeys(name for row in rows for name in row if name not in _OWN[2:])
+    parameters = numbered([(row["test"], values) for row, values in cases])
+    rows = [row | values for (row, _), values in zip(cases, parameters, strict=True)]
+    failed = [row for row in rows if row["result"] in ("fail", "error")] or rows
+    names = dict.fromkeys(name for row in failed for name in row if name not in _OWN[2:])
     varied = [name for name in names if len({row.get(name) for row in rows}) > 1]
     if len(varied) > 1 and _follows(rows, "suite", [name for name in varied if name != "suite"]):
         varied = [name for name in varied if name != "suite"]
-    return table_of(path, {name: name for name in (*(varied or names), *_OWN[2:])}, rows, [])
+    table = table_of(path, {name: name for name in (*(varied or names), *_OWN[2:])}, rows, [])
+    table = replace(table, roles={table.position("message"): "message"})
+    return as_settings(table, names.keys() - _OWN)
 
 
 def _follows(rows: list[dict[str, str]], name: str, others: list[str]) -> bool:
@@ -55,23 +62,26 @@ def _follows(rows: list[dict[str, str]], name: str, others: list[str]) -> bool:
     return len(kinds) == len({kind[1:] for kind in kinds})
 
 
-def _rows(suite: Any, inherited: dict[str, str]) -> Iterator[dict[str, str]]:
+def _cases(suite: Any, inherited: dict[str, str]) -> Iterator[tuple[dict[str, str], list[str]]]:
+    """Yield each case's row, and those of its parameters that have no names."""
     shared = inherited | _properties(suite)
     for case in suite.iterchildren(TestCase):
-        name, parameters = _parameters(case.name or "")
+        name, named, unnamed = _parameters(case.name or "")
+        own = _properties(case)
         results = case.result
         kinds = {"error": case.is_error, "fail": case.is_failure, "skipped": case.is_skipped}
         result = next((kind for kind, holds in kinds.items() if holds), "pass")
         said = next((r.message or r.type or r.text or "" for r in results), "")
-        yield {
+        row = {
             "suite": suite.name or "",
             "test": ".".join(filter(None, (case.classname, name))),
-            **(shared | (_properties(case) or parameters)),
+            **(shared | (own or named)),
             "message": said.strip().partition("\n")[0] if result != "skipped" else "",
             "result": result,
         }
+        yield row, [] if own else unnamed
     for inner in suite.testsuites():
-        yield from _rows(inner, shared)
+        yield from _cases(inner, shared)
 
 
 def _properties(element: Any) -> dict[str, str]:
@@ -79,15 +89,15 @@ def _properties(element: Any) -> dict[str, str]:
     return {_column(p.name): p.value or "" for p in listed if p.name}
 
 
-def _parameters(name: str) -> tuple[str, dict[str, str]]:
-    """Split a case's name into the test and its parameters, which are numbered unless named."""
+def _parameters(name: str) -> tuple[str, dict[str, str], list[str]]:
+    """Split a case's name into the test, its named parameters and its unnamed ones."""
     if not (found := _PARAMETERS.fullmatch(name)):
-        return name, {}
+        return name, {}, []
     unnamed, *pairs = _NAMED.split(found[2])
     if pairs and not unnamed:
-        return found[1].strip(), dict(zip(map(_column, pairs[::2]), pairs[1::2], strict=True))
+        return found[1].strip(), dict(zip(map(_column, pairs[::2]), pairs[1::2], strict=True)), []
     values = re.split(r", " if ", " in found[2] else r"(?<=[^-])-", found[2])
-    return found[1].strip(), {f"parameter{i}": value for i, value in enumerate(values, 1)}
+    return found[1].strip(), {}, values
 
 
 def _column(name: str) -> str:

@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,8 @@ from induce.model.kinds import Nominal, Ordered
 from induce.model.outcomes import as_runs
 from induce.model.problem import Origin, Problem
 from induce.model.rows import Rows
+from induce.read.ci.job_names import with_settings
+from induce.read.ci.model import Model
 from induce.read.table import load_table
 from induce.read.tables.cells import Table, Words
 from induce.read.tables.columns import ColumnReader
@@ -43,21 +46,30 @@ def load_model(
     if not model.settings or any(total):
         raise InduceError(f"`{path}` leaves nothing to run")
     settings = tuple(_attribute(name, values) for name, values in model.settings.items())
+    own = _own_table(path, workflow_job)
     if runs is None:
-        name = re.sub(r"\W", "-", workflow_job or "runs")
-        runs = str(files.runs_folder(path) / f"{name}.csv")
-        for link in filter(os.path.islink, (runs, os.path.dirname(runs))):
-            raise InduceError(f"`{link}` is a link", help="name the table itself with `--runs`")
+        files.check_not_linked(runs := own)
         table_options = {"header": True, "positive": "fail"}
-    problem = _with_runs(settings, os.fspath(runs), table_options)
+    problem = _with_runs(model, settings, os.fspath(runs), own, table_options)
+    notices = (*model.notices, *problem.origin.notices)
     summary = f"{plural(len(settings), 'setting')}; {plural(len(problem.labels), 'run')} in {runs}"
     others = tuple(attribute.name for attribute in problem.given[len(settings) :])
     return replace(
         problem,
         name=os.path.splitext(os.path.basename(path))[0],
         forbidden=tuple({name: (*sorted(c[name]),) for name in c} for c in model.forbidden),
-        origin=replace(problem.origin, path=path, summary=summary, records=others),
+        origin=replace(problem.origin, path=path, summary=summary, records=others, notices=notices),
     )
+
+
+def load_results(path: str, **table_options: Any) -> Problem:
+    """Read a table. The runs that a JSON or JUnit report cannot take are kept beside it."""
+    return load_table(path, added=_own_table(path), **table_options)
+
+
+def _own_table(path: str, job: str | None = None) -> str:
+    name = re.sub(r"\W", "-", job or "runs")
+    return str(files.runs_folder(path) / f"{name}.csv")
 
 
 def is_model(path: str) -> bool:
@@ -78,10 +90,13 @@ def _attribute(name: str, values: list[str]) -> Attribute:
     return Nominal(name, tuple(values))
 
 
-def _with_runs(settings: tuple[Attribute, ...], runs: str, options: dict[str, Any]) -> Problem:
+def _with_runs(
+    model: Model, settings: tuple[Attribute, ...], runs: str, own: str, options: dict[str, Any]
+) -> Problem:
     none = Rows.of(settings, [])
     empty = Problem("", settings, none, np.zeros(0, np.int8), ("pass", "fail"), queries=none)
     if not os.path.exists(runs):
         return replace(empty, origin=Origin(examples_path=runs, table=options))
-    problem = as_runs(load_table(runs, declared=settings, **options))
+    convert = partial(with_settings, model)
+    problem = as_runs(load_table(runs, declared=settings, convert=convert, added=own, **options))
     return problem if len(problem.labels) else replace(empty, origin=problem.origin)

@@ -1,6 +1,6 @@
 """A model of a system under test: its settings, and the combinations that cannot be run."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from induce import limits
@@ -12,9 +12,16 @@ UNSET = "(unset)"  # the value of a setting that a run leaves out, or empty
 Assignment = Mapping[str, frozenset[str]]
 
 
+class NamedJob(NamedTuple):
+    names: list[str]  # that a CI system may show for it
+    settings: dict[str, str]
+
+
 class Model(NamedTuple):
     settings: dict[str, list[str]]
     forbidden: list[Assignment]
+    named_jobs: Callable[[], list[NamedJob]] = list  # listed only if needed: they may be many
+    notices: tuple[str, ...] = ()
 
 
 def check_combinations(count: int, what: str) -> None:

@@ -21,7 +21,7 @@ from induce.model.kinds import Date
 from induce.model.values import NO_NUMBER, as_decimals, as_text
 
 Names = str | int | Iterable[str | int] | None
-Role = Literal["label", "weight", "ignored"]
+Role = Literal["label", "weight", "ignored", "message"]
 Declared = Attribute | Literal["numeric", "nominal"]
 
 _ONE_EACH = "repeat the option for each column"

@@ -124,6 +124,7 @@ def _junit(path: str, stream: BinaryIO, encoding: str | None, hints: Hints) -> T
 
 
 JSON_LINES = (".jsonl", ".ndjson")
+REPORTS = (".json", ".xml")  # of runs, to which no row can be added
 _READERS = {
     ".xml": _junit,
     **dict.fromkeys((".json", *JSON_LINES), _json),

@@ -36,6 +36,7 @@ _MESSAGE = re.compile(
     r"(.* )?(logs?|message|msg|errors?|stderr|stdout|output|trace|traceback|stacktrace|exception"
     r"|reason|notes?|comments?|details)( .*)?"
 )
+_COUNTER = re.compile(r"(ci )?(build|run|job|pipeline|attempt|pr)( (id|no|nr|num|number))?")
 _SWITCHES = {word for pair in FLAGS for word in pair if word not in LETTERS}
 _LONG = 100  # characters
 _LEVELS = 10  # of a setting that is a number
@@ -51,6 +52,7 @@ def measurements(table: Table, positions: Collection[int], label: int | None) ->
     if label is None:
         return found
     found |= {i: "measurement" for i in positions if holds_outcomes(table.columns[i])}
+    found |= {i: "measurement" for i in positions if _counts_runs(table, i)}
     later = [i for i in positions if i > label]
     if len(later) < len(positions) and max(3, len(later) / 2) <= len(found.keys() & later):
         found |= {i: "measurement" for i in later if i not in found}
@@ -75,6 +77,16 @@ def sort_of(name: str, cells: Cells) -> Sort | None:
         return None if _EITHER.fullmatch(name) and _look_chosen(cells) else "measurement"
     varied = _UNIT.fullmatch(name) and len(cells.words().texts) > max(ENOUGH, 0.75 * len(cells))
     return "measurement" if varied else None
+
+
+def _counts_runs(table: Table, position: int) -> bool:
+    """Say whether a column has the numbers that a CI system gives to its builds."""
+    cells = table.columns[position]
+    name = " ".join(_WORD.findall(table.names[position])).lower()
+    if not _COUNTER.fullmatch(name):
+        return False
+    texts = cells.words().tidied().known
+    return len(texts) >= ENOUGH and all(text.lstrip("#").isdigit() for text in texts)
 
 
 def _look_chosen(cells: Cells) -> bool:

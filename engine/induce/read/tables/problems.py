@@ -72,7 +72,8 @@ def problem_of(
             f"column `{table.names[target]}` cannot be both an attribute and the label",
             help="name the column that holds the labels with `label`",
         )
-    rest = sorted(set(free) - set(positions))
+    own_logs = [i for i in table.with_role("message") if i in free and not choices.keeps(i)]
+    rest = sorted(set(free) - set(positions) - set(own_logs))
     _check_columns(table, [*positions, *rest])
     label = (len(table.columns) if target is None else target) if labels.of_runs else None
     unchosen = [i for i in rest if not choices.keeps(i) and i not in table.declared]
@@ -91,7 +92,7 @@ def problem_of(
     rows = Rows(tuple(column for _, column in found.values()))
     if choices.weight is not None:
         weights = read_weights(ColumnReader(table, choices.weight, notices), labels)
-    logs = [i for i, sort in measured.items() if sort == "message"]
+    logs = own_logs + [i for i, sort in measured.items() if sort == "message"]
     problem = Problem(
         name,
         tuple(attribute for attribute, _ in found.values()),
