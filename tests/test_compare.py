@@ -13,9 +13,8 @@ from sklearn.metrics import accuracy_score, precision_score, recall_score
 from sklearn.naive_bayes import BernoulliNB
 
 import induce
-from induce.comparison.splits import splits
-from induce.comparison.trials import wilson
 from induce.estimators import VersionSpaceClassifier
+from induce.learners.validation import splits, wilson
 
 ROOT = Path(__file__).parents[1]
 ROWS = [

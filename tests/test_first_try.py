@@ -1,16 +1,23 @@
 """A messy table, and the commands that someone tries first."""
 
 import random
+import re
+from pathlib import Path
 
 import pytest
+
+import induce
+from induce import pictures
+
+FAULTS = Path(__file__).parent / "cases" / "faults"
 
 
 @pytest.fixture
 def passengers(tmp_path):
     """The label is the second column, and many tickets come before a column of numbers."""
     chance, lines = random.Random(0), ["Id,Survived,Sex,Ticket,Fare,Port"]
-    for number in range(1, 301):
-        sex, ticket = chance.choice(["female", "male"]), f"T{chance.randrange(150)}"
+    for number in range(1, 801):
+        sex, ticket = chance.choice(["female", "male"]), f"T{chance.randrange(600)}"
         survived = int((sex == "female") != (chance.random() < 0.1))
         fare, port = round(chance.uniform(5, 90), 2), chance.choice("CQSSSSSS")
         lines.append(f"{number},{survived},{sex},{ticket},{fare},{port}")
@@ -21,4 +28,45 @@ def passengers(tmp_path):
 @pytest.mark.parametrize("learner", ["version-space", "rote"])
 def test_a_column_of_many_words_may_stand_before_one_of_numbers(cli, passengers, learner):
     status, out, _ = cli("learn", passengers, "--label", "Survived", "--learner", learner)
-    assert status == 0 and out.startswith("300 rows")
+    assert status == 0 and out.startswith("800 rows")
+
+
+def test_the_first_command_offers_the_likely_labels(cli, passengers):
+    out = cli("learn", passengers).out
+    assert f"not Port, the last\n  induce learn {passengers} --label Survived\n" in out
+    assert "0 rules" not in out and len(out.splitlines()) < 30
+    assert "the last" not in cli("learn", passengers, "--label", "Port").out
+
+
+def test_a_class_that_fits_is_listed_only_with_a_limit(cli):
+    table = FAULTS / "collapsed_class.csv"
+    assert "S, the most specific" not in (out := cli("learn", table).out)
+    assert "# what fits mid alone" in out
+    assert "S, the most specific" in cli("learn", table, "--limit", "5").out
+
+
+def test_rows_without_a_label_do_not_bury_the_rules(cli, passengers):
+    with passengers.open("a") as stream:
+        stream.writelines(f"{801 + n},,male,T1,7.5,S\n" for n in range(60))
+    out = cli("learn", passengers, "--label", "Survived").out
+    assert "and 55 more; `induce classify`" in out and len(out.splitlines()) < 40
+
+
+def test_a_table_is_not_said_both_to_fit_and_not_to(cli):
+    table = FAULTS / "gaps_version_space.csv"
+    assert not re.search("(?i)one concept fits|0 rules", cli("learn", table).out)
+    assert "With such a value, one concept fits" in cli("learn", table, "--limit", "5").out
+
+
+def test_classify_says_what_to_add(cli, passengers):
+    err = cli("classify", passengers, passengers, "--label", "Survived").err
+    assert err.endswith("add `--learner rules` to this command\n")
+
+
+def test_the_page_goes_on_to_rules_and_ties_them_to_their_rows(passengers):
+    problem = induce.load(passengers, label="Survived")
+    page, rules = pictures.page(induce.learn(problem)), induce.learn(problem, "rules")
+    assert re.search(r'data-selection="2">Sex = female</a>', page.html)
+    assert "Estimated accuracy" in page.html and ">The conflict</a>" in page.html
+    assert f"800 examples, {rules.errors} of them wrong" in page.html
+    assert "coverage" in page.figures

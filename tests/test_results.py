@@ -15,7 +15,7 @@ from sklearn.datasets import load_iris
 
 import induce
 from induce.cli.classify import rounded
-from induce.comparison.estimate import estimate
+from induce.documents.estimate import estimate
 from induce.estimators import VersionSpaceClassifier
 from induce.model.answers import Votes
 from induce.registry import LEARNERS

@@ -63,7 +63,7 @@ def test_a_rare_class_gets_its_rule(cli):
     text = " ".join(cli("learn", RARE, "--learner", "rules").out.split())
     assert "find 8 of those 8, and are right 40% of the time" in text
     plain = cli("learn", RARE, "--learner", "rules", "--class-weight", "none").out
-    assert "0 rules" in plain and "No rule predicts yes" in plain
+    assert "No rule was found that is worth" in plain and "No rule predicts yes" in plain
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -42,13 +42,14 @@ def run(options: Namespace) -> int:
         _check_name(options.output, options.json)
     answered = _of_atoms if isinstance(problem, RelationalProblem) else _of_rows
     result, blocks = answered(problem, options)
-    for text in _cautions(result):
-        shared.notice(text)
     if options.output:
         with replacing(options.output, inputs) as stream:
             stream.writelines(blocks)
     else:
         sys.stdout.buffer.writelines(blocks)
+        sys.stdout.buffer.flush()
+    for text in _cautions(result):  # last, so that the rows do not scroll them away
+        shared.notice(text)
     return result.interrupted
 
 

@@ -29,4 +29,6 @@ def run(options: Namespace) -> None:
     first, *rest = str(explanation).split("\n")
     blocks = [Paragraph(first, role=explanation.answer.verdict or "title"), *map(Paragraph, rest)]
     footer = [BLANK, Paragraph(f"All this holds {result.assumption}.", role="faint")]
-    shared.print_document(blocks, footer * bool(result.entailed and result.assumption))
+    shared.print_document(
+        blocks, footer * bool(result.entailed and result.assumption and not result.collapsed)
+    )

@@ -2,13 +2,14 @@
 
 from argparse import ArgumentParser, Namespace
 from functools import partial
-from itertools import chain, takewhile
 from typing import TYPE_CHECKING, Any
 
 from induce import limits
 from induce.cli import options as shared
-from induce.documents.blocks import BLANK, Document, Paragraph
+from induce.documents.blocks import BLANK, Document
 from induce.documents.collapse import advice
+from induce.documents.estimate import describe_estimate, estimate
+from induce.documents.fallback import briefly, describe_rules, rules_instead
 from induce.documents.report import described, heading, queries, report
 from induce.errors import InduceError
 from induce.learners.result import SHOWN, Result
@@ -18,9 +19,9 @@ from induce.registry import CLAUSES, learn
 
 if TYPE_CHECKING:
     from induce.comparison.confusion import Confusion
+    from induce.rules.result import RuleList
 
-_BRIEF = 3  # members in a list, where rules follow
-_PREDICTIONS = "So here are short rules instead. Their answers are predictions, and may be wrong."
+_QUERIES = 5  # rows without a label that are answered below the rules
 _TRACED = ("version-space", "candidate-elimination", "find-s")
 
 
@@ -59,8 +60,8 @@ def run(options: Namespace) -> int:
         from induce.documents.trace import trace_steps
 
         shared.print_document(trace_steps(problem, steps, limit, "S" if find_s else "SG"))
-    if _needs_rules(result):
-        shared.print_document(_with_rules(result, _BRIEF if options.limit is None else limit, test))
+    if rules := rules_instead(result):
+        shared.print_document(_with_rules(result, rules, options.limit, test))
     else:
         shared.print_document(report(result, limit), test.describe(result) if test else ())
     return result.interrupted
@@ -82,8 +83,8 @@ class _Test:
     def as_dict(self, result: Result) -> dict[str, Any]:
         """Score what the report would predict with, and name its learner."""
         learner = self._learner
-        if _needs_rules(result):
-            result, learner = learn(self._problem, "rules"), "rules"
+        if rules := rules_instead(result):
+            result, learner = rules, "rules"
         return self._scored(result).as_dict() | {"learner": learner}
 
     def describe(self, result: Result, title: str = "Test") -> Document:
@@ -99,26 +100,18 @@ class _Test:
         return Confusion(result, examples)
 
 
-def _needs_rules(result: Result) -> bool:
-    """Tell whether a table has been learned exactly, and that has come to nothing."""
-    problem = result.problem
-    exact = result.entailed and problem.origin.table is not None and problem.language.flat
-    return exact and (result.collapsed or bool(result.needing_unseen))
-
-
-def _with_rules(result: Result, limit: int, test: _Test | None) -> Document:
-    """Say that nothing fits, and go on to short rules."""
-    from induce.comparison.estimate import describe_estimate, estimate
-
-    yield from (*described(result, limit), BLANK, Paragraph(_PREDICTIONS))
-    problem = result.problem
-    rules = learn(problem, "rules")
-    yield from (BLANK, *takewhile(lambda block: block is not BLANK, described(rules)))
+def _with_rules(
+    result: Result, rules: "RuleList", limit: int | None, test: _Test | None
+) -> Document:
+    """Say that nothing fits, briefly unless there is a `limit`, and go on to short rules."""
+    yield from briefly(result) if limit is None else described(result, limit)
+    yield from (BLANK, *describe_rules(rules))
     if test:
         yield from test.describe(rules, "Test of the rules")
     else:
-        yield from (BLANK, *describe_estimate(problem, estimate(problem, "rules")))
-    yield from chain(queries(rules), advice(result, rules_shown=True))
+        yield from (BLANK, *describe_estimate(rules.problem, estimate(rules.problem, "rules")))
+    yield from queries(rules, _QUERIES if limit is None else limit)
+    yield from advice(result, rules)
 
 
 def _check_traceable(problem: Problem, learner: str) -> None:

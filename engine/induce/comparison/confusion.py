@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from induce import api
-from induce.comparison.trials import wilson
 from induce.documents.blocks import Document, Paragraph, Span, Table
 from induce.documents.style import Style
 from induce.documents.words import percent
 from induce.errors import InduceError
 from induce.learners.result import Result
+from induce.learners.validation import wilson
 from induce.model.problem import Problem
 from induce.model.relational import RelationalProblem
 from induce.read import held_out

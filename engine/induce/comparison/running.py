@@ -10,10 +10,10 @@ from typing import Any
 from induce import limits
 from induce.comparison.adapters import adapter_for
 from induce.comparison.comparison import Comparison
-from induce.comparison.splits import curve_sizes, splits
 from induce.comparison.trials import Trial, run_trials
 from induce.errors import InduceError, LimitError
 from induce.extras import needing
+from induce.learners.validation import curve_sizes, splits
 from induce.model.problem import Problem
 from induce.model.relational import RelationalProblem
 from induce.progress import progress

@@ -1,6 +1,5 @@
 """One learner on one fold, and the scores of many such trials together."""
 
-import math
 from collections.abc import Callable, Sequence
 from statistics import fmean
 from time import perf_counter
@@ -9,12 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from induce.comparison.protocol import LearnerAdapter
-from induce.comparison.splits import Split
 from induce.errors import InduceError
+from induce.learners.validation import Split, wilson
 from induce.model.answers import POSITIVE
 from induce.model.problem import Problem
 
-_Z = 1.959964  # for 95% confidence
 _warm: set[str] = set()  # the learners whose libraries this process has loaded
 
 
@@ -146,11 +144,3 @@ def score(trials: Sequence[Trial], examples: int) -> Score:
         len(trials) - len(ran),
         next((trial.failure for trial in trials if trial.failure is not None), None),
     )
-
-
-def wilson(share: float, count: float) -> tuple[float, float]:
-    """Return Wilson's 95% interval for a share that was observed in `count` cases."""
-    z = _Z**2 / count
-    middle, margin = share + z / 2, math.sqrt(z * share * (1 - share) + z**2 / 4)
-    low, high = (middle - margin) / (1 + z), (middle + margin) / (1 + z)
-    return max(0.0, min(low, share)), min(1.0, max(high, share))

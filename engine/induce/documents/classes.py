@@ -5,6 +5,7 @@ from induce.documents.collapse import diagnosis
 from induce.documents.report import described
 from induce.documents.words import command
 from induce.learners.classes import OneAgainstRest
+from induce.learners.result import Result
 from induce.words import listed, plural
 
 
@@ -14,18 +15,23 @@ def describe(result: OneAgainstRest, limit: int) -> Document:
             count = plural(int(each.problem.positive.sum()), "example")
             yield Heading(f"Class {name} against the rest ({count})")
             yield from (Indented(described(each, limit)), BLANK)
-    lost = {name: each for name, each in result.results.items() if each.collapsed}
-    if not lost:
+    if not result.collapsed:
         yield Paragraph(f"Total empirical error: {result.errors:,}, summed over the classes.")
         return
+    yield from without_concept(result)
+    if result.collapse:
+        yield BLANK
+        yield from diagnosis(result.problem, result.collapse)
+    else:
+        yield Paragraph(f"To see why: {command(result.problem, 'learn')}")
+
+
+def without_concept(result: Result) -> Document:
+    """Name the classes that no concept fits, and then say what follows."""
+    lost = {name: each for name, each in result.results.items() if each.collapsed}
     some = len(lost) < len(result.results)
     which = f"the class{'es' * (len(lost) > 1)} {listed([*lost])}" if some else "any class"
     first, *others = {each.assumption for each in lost.values()}
     yield Paragraph(Span(f"No concept fits {which}", "negative"), "." if others else f", {first}.")
     if some:
         yield Paragraph("So an instance is in doubt unless another class is sure of it.")
-    if result.collapse:
-        yield BLANK
-        yield from diagnosis(result.problem, result.collapse)
-    else:
-        yield Paragraph(f"To see why: {command(result.problem, 'learn')}")

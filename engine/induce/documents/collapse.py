@@ -7,7 +7,7 @@ from induce.documents.words import command, label_role
 from induce.errors import width
 from induce.learners.result import Result
 from induce.model.answers import POSITIVE
-from induce.model.hypotheses import length
+from induce.model.hypotheses import length, quoted
 from induce.model.instances import instance_text
 from induce.model.languages import Dnf
 from induce.model.outcomes import are_outcomes
@@ -21,7 +21,14 @@ _CONDITIONS = 5  # of a hypothesis that is worth showing in passing
 
 
 def diagnosis(problem: Problem, collapse: Collapse) -> Document:
-    """Show a conflict, with the labels that its examples have in `problem`, and its cause."""
+    """Show a conflict, its cause, and the examples whose removal repairs it."""
+    yield from (*conflict_table(problem, collapse), BLANK, *_cause(collapse))
+    if not problem.multiclass:
+        yield from repairs(collapse)
+
+
+def conflict_table(problem: Problem, collapse: Collapse) -> Document:
+    """Show a conflict, with the labels that its examples have in `problem`."""
     conflict, own = collapse.conflict, collapse.problem
     if collapse.contradictory:
         yield Heading("These examples contradict each other: same values, different labels")
@@ -31,7 +38,10 @@ def diagnosis(problem: Problem, collapse: Collapse) -> Document:
     yield example_table(problem, conflict[:_ROWS])
     if len(conflict) > _ROWS:
         yield Lines([f"and {len(conflict) - _ROWS:,} more; --json lists all"], "faint")
-    yield BLANK
+
+
+def _cause(collapse: Collapse) -> Document:
+    conflict, own = collapse.conflict, collapse.problem
     if collapse.contradictory:
         yield Paragraph("No language can help. A label is wrong, or an attribute is missing.")
     else:
@@ -43,43 +53,59 @@ def diagnosis(problem: Problem, collapse: Collapse) -> Document:
             name = own.classes[POSITIVE]
             yield Paragraph(f"Even the tightest fit to those labelled {name} covers {others}:")
             yield Lines([str(collapse.forced)])
-    if not problem.multiclass:
-        yield from _repairs(collapse)
 
 
-def _repairs(collapse: Collapse) -> Document:
-    problem, repairs = collapse.problem, [row + 1 for row in collapse.repairs]
+def repairs(collapse: Collapse) -> Document:
+    """Say whether removing one example would let a concept fit."""
+    problem, rows = collapse.problem, [row + 1 for row in collapse.repairs]
     exact = problem.language.single and not problem.tolerate  # other searches may give up
-    if len(repairs) == 1:
+    if len(rows) == 1:
         only = ", and no other does" * exact
-        yield Paragraph(f"Removing {numbered(repairs)} alone repairs it{only}.")
-    elif repairs:
-        yield Paragraph(f"Removing any one of {numbered(repairs)} repairs it.")
+        yield Paragraph(f"Removing {numbered(rows)} alone repairs it{only}.")
+    elif rows:
+        yield Paragraph(f"Removing any one of {numbered(rows)} repairs it.")
     elif exact:
         yield Paragraph("There are other conflicts, so removing one example would not repair it.")
 
 
-def advice(result: Result, rules_shown: bool = False) -> Document:
-    """List the commands that may get past a collapse."""
+def advice(result: Result, rules: Result | None = None) -> Document:
+    """List the commands that may get past a collapse, after which `rules` may have been shown."""
     problem, collapse = result.problem, result.collapse
-    if collapse is None:
+    if not (collapse or rules):
         return
-    tries = [] if problem.multiclass else [*remedies(collapse)]
+    tries = [*remedies(collapse, bool(rules))] if collapse and not problem.multiclass else []
     if are_outcomes(problem.classes) and problem.language.flat:
         tries.insert(0, (command(problem, "diagnose"), "name each cause of failure"))
-    elif problem.multiclass and problem.origin.table is not None:
-        name = collapse.problem.classes[POSITIVE]
-        tries.append((command(problem, "learn", positive=name), f"what would fit {name} alone"))
-    if rules_shown:
+    elif others := _other_labels(problem):
+        why = f"if the column to learn is not {quoted(problem.origin.columns[-1])}, the last"
+        tries.append(("\n".join(command(problem, "learn", label=x) for x in others), why))
+    elif collapse and problem.multiclass and problem.origin.table is not None:
+        fitted = (name for name, each in result.results.items() if not each.collapsed)
+        name = next(fitted if rules else iter(()), collapse.problem.classes[POSITIVE])
+        verb = "would fit" if result.results[name].collapsed else "fits"
+        tries.append((command(problem, "learn", positive=name), f"what {verb} {name} alone"))
+    if rules and rules.length:
         line = command(problem, "classify", learner="rules") + " TABLE"
-        tries.append((line, "predict by these rules"))
-    elif not problem.language.nested:
+        tries.append((line, "predict the rows of another table by these rules"))
+    elif not (rules or problem.language.nested):
         tries.append((command(problem, "learn", learner="rules"), "short rules, with their errors"))
     yield from (BLANK, Heading("Try next")) * bool(tries)
-    yield Lines(x for line, why in tries for x in (Span(f"# {why}", "faint"), line))
+    yield Lines(x for lines, why in tries for x in (Span(f"# {why}", "faint"), *lines.split("\n")))
 
 
-def remedies(collapse: Collapse) -> Iterator[tuple[str, str]]:
+def _other_labels(problem: Problem) -> list[str]:
+    """Name columns of two values, if the label was chosen only because its column is the last."""
+    origin = problem.origin
+    if origin.table is None or "label" in origin.table or not problem.multiclass:
+        return []
+    last = origin.columns[-1]
+    if last.casefold() in ("class", "label", "target") or last in problem.positions:
+        return []
+    columns = zip(problem.given, problem.examples.columns, strict=False)
+    return [a.name for a, cells in columns if len(a.values) == 2 and not a.unknown(cells).any()][:2]
+
+
+def remedies(collapse: Collapse, rules_shown: bool = False) -> Iterator[tuple[str, str]]:
     """Yield commands to try, each with its purpose."""
     problem, language = collapse.problem, collapse.problem.language
     if collapse.terms:
@@ -101,7 +127,7 @@ def remedies(collapse: Collapse) -> Iterator[tuple[str, str]]:
             command(problem, "learn", tolerate=spare),
             f"{labels} the fewest that would explain it",
         )
-    if language.single:
+    if language.single and not rules_shown:
         yield (
             command(problem, "learn", learner="best-fit"),
             "the conjunction with the fewest errors",

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from importlib import import_module
+from itertools import islice
 
-from induce.documents.blocks import BLANK, Document, Heading, Paragraph, Span, Table, message
+from induce.documents.blocks import BLANK, Document, Heading, Lines, Paragraph, Span, Table, message
 from induce.documents.collapse import advice
 from induce.documents.words import vote_text
 from induce.learners.result import SHOWN, Result, verdict_name
@@ -30,9 +31,13 @@ def described(result: Result, limit: int = SHOWN) -> Document:
     yield from import_module(f"induce.documents.{result.view}").describe(result, limit)
 
 
-def queries(result: Result) -> Document:
-    if rows := [(text, *answer_cells(result.problem, x)) for text, _, x in result.queries()]:
+def queries(result: Result, limit: int | None = None) -> Document:
+    """Answer the problem's queries, or the first `limit` of them."""
+    asked = islice(result.queries(), limit)
+    if rows := [(text, *answer_cells(result.problem, x)) for text, _, x in asked]:
         yield from (BLANK, Heading("Queries" if result.entailed else "Predictions"), Table(rows))
+        if (more := len(result.problem.queries) - len(rows)) > 0:
+            yield Lines([f"and {more:,} more; `induce classify` answers every row"], "faint")
 
 
 def heading(problem: Problem) -> Document:
@@ -71,7 +76,7 @@ def answer_cells(problem: Problem, answer: Answer) -> tuple[Span, Span]:
 def notices(result: Result) -> Iterator[str]:
     """Say what a user of a result's answers must know, although its report is not shown."""
     yield from (f"the {text}" for text in _unweighted(result))
-    ways = "`induce learn` shows why, and `--learner rules` predicts all the same"
+    ways = "to predict all the same, add `--learner rules` to this command"
     if lost := [f"`{name}`" for name, each in result.results.items() if each.collapsed]:
         yield (
             f"no hypothesis fits the class{'es' * (len(lost) > 1)} {listed(lost, 5)}, so a row is"

@@ -48,7 +48,8 @@ def rule_table(result: RuleList) -> Document:
         rows.append([Span(number, "faint"), name, *counts, text])
     size = f"{plural(len(result.rules), 'rule')} with {plural(result.conditions, 'condition')}"
     figures = ("covered", "errors", *("weight", "wrong") * weighted)
-    yield Heading(f"{size}; the first that matches predicts")
+    none = "No rule was found that is worth its conditions, so the commonest label is predicted"
+    yield Heading(f"{size}; the first that matches predicts" if result.rules else none)
     yield Table(rows, ("", "predict", *figures, "if"), right=tuple(range(2, 2 + len(figures))))
     if result.rare:
         yield from _rare(result)

@@ -7,6 +7,7 @@ from induce.documents.blocks import BLANK, Document, Heading, Lines, Paragraph, 
 from induce.documents.collapse import diagnosis, example_table
 from induce.documents.hypothesis import conditional_fit
 from induce.documents.words import magnitude
+from induce.learners.result import Result
 from induce.learners.version_space import VersionSpace
 from induce.logic.coverage import MAY, Coverage
 from induce.model.hypotheses import Disjunction
@@ -26,13 +27,11 @@ def describe(result: VersionSpace, limit: int) -> Document:
         )
         yield from diagnosis(problem, result.collapse)
         return
-    if rows := result.needing_unseen:
-        yield Paragraph(Span("No concept fits with the values that were seen", "negative"), ".")
-        yield from (BLANK, Heading(_UNSEEN), example_table(problem, [n - 1 for n in rows[:limit]]))
-        yield from [Lines([f"and {len(rows) - limit:,} more"], "faint")] * (len(rows) > limit)
-        yield BLANK
-    language = problem.language
-    yield Paragraph(Span(size_text(result), "title"), f", {result.assumption}.")
+    language, size = problem.language, size_text(result)
+    if result.needing_unseen:
+        yield from (*needing_unseen(result, limit), BLANK)
+        size = f"With such a value, {size[0].lower()}{size[1:]}"
+    yield Paragraph(Span(size, "title"), f", {result.assumption}.")
     yield from (Paragraph(note, role="faint") for note in notes(result))
     if result.status == "converged":
         yield from _listed("The concept", result.boundary("general", limit))
@@ -52,6 +51,14 @@ def describe(result: VersionSpace, limit: int) -> Document:
     elif language.optional_terms and language.terms > 1 and (lone := _lone_positives(result)):
         yield from (BLANK, Heading("Worth checking again: each alone needs a whole term"))
         yield example_table(problem, lone)
+
+
+def needing_unseen(result: Result, limit: int) -> Document:
+    """Show the examples that fit only if a missing value is one that no example has."""
+    rows = [number - 1 for number in result.needing_unseen]
+    yield Paragraph(Span("No concept fits with the values that were seen", "negative"), ".")
+    yield from (Heading(_UNSEEN), example_table(result.problem, rows[:limit]))
+    yield from [Lines([f"and {len(rows) - limit:,} more"], "faint")] * (len(rows) > limit)
 
 
 def _lone_positives(result: VersionSpace) -> list[int]:

@@ -67,12 +67,15 @@ class Examples(Block):
     kind = "examples"
     page = _PAGE
 
-    def __init__(self, result: Result) -> None:
+    def __init__(self, result: Result, rules: Result | None = None) -> None:
+        """With `rules`, which predict in the place of `result`, the errors are theirs."""
         problem = result.problem
-        self.selections = [*_selections(result)]
+        self.selections = [*_selections(rules or result)]
+        if rules:
+            self.selections += [each for each in _selections(result) if each.noun]
         self.numbers = _held(len(problem.labels), self.selections)
         self.wrong = set(self.selections[0].wrong.tolist())
-        self.leading = [*_leading_columns(result, self.numbers)]
+        self.leading = [*_leading_columns(rules or result, self.numbers)]
         self.columns = [*_value_columns(problem, self.numbers - 1, self.selections)]
 
     @property

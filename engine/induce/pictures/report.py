@@ -17,6 +17,9 @@ from induce.documents.blocks import (
     Paragraph,
     message,
 )
+from induce.documents.collapse import advice
+from induce.documents.estimate import describe_estimate, estimate
+from induce.documents.fallback import describe_rules, rules_instead
 from induce.documents.trace import trace_steps
 from induce.errors import InduceError, LimitError
 from induce.files import replacing
@@ -40,14 +43,17 @@ class Page:
 
     def __init__(self, result: Result) -> None:
         self.result, self.problem = result, result.problem
+        self._rules = rules_instead(result)
+        self._answering = self._rules or result
         self.figures: dict[str, Picture] = {}
         self._links: dict[str, int] = {}
         parts: dict[str, tuple[str, Callable[[], Document]]] = {
             "result": ("What was learned", self._learned),
+            "rules": ("Short rules instead", self._instead),
             "plane": ("The plane", self._plane),
             "lattice": ("The version space", self._lattices),
             "coverage": ("Rule by rule", self._coverage),
-            "verdicts": ("Verdicts" if result.entailed else "Predictions", self._verdicts),
+            "verdicts": ("Verdicts" if self._answering.entailed else "Predictions", self._verdicts),
             "next": ("What to try next", self._next),
             "trace": ("Step by step", self._trace),
             "examples": ("The examples", self._examples),
@@ -77,12 +83,14 @@ class Page:
 
     @cached_property
     def _table(self) -> Examples:
-        return Examples(self.result)
+        return Examples(self.result, self._rules)
 
     def _learned(self) -> Document:
-        yield from report.learned(self.result)
-        if not len(self.problem.labels):
-            return
+        yield from (report.described if self._rules else report.learned)(self.result)
+        if len(self.problem.labels) and not self._rules:
+            yield from self._shortcuts()
+
+    def _shortcuts(self) -> Document:
         self._links = self._table.links
         selections = [*enumerate(self._table.selections)][1:]
         shortcuts = {at: each.title for at, each in selections if each.noun in ("", "conflict")}
@@ -90,6 +98,13 @@ class Page:
         if selections:
             hint = f"Choose a {nouns[0]} to see its examples." if nouns else ""
             yield Shortcuts(dict(islice(shortcuts.items(), _CLASSES)), hint)
+
+    def _instead(self) -> Document:
+        if self._rules:
+            yield from describe_rules(self._rules)
+            yield from describe_estimate(self.problem, estimate(self.problem, "rules"))
+            yield from self._shortcuts()
+            yield from advice(self.result, self._rules)
 
     def _figure(self, name: str, picture: Picture) -> Figure:
         self.figures[name] = picture.of(self.problem)
@@ -113,11 +128,11 @@ class Page:
         yield from _not_shown(len(drawn) - _CLASSES, "class", "classes")
 
     def _coverage(self) -> Document:
-        if draw := drawings.of(self.result, "coverage"):
+        if draw := drawings.of(self._answering, "coverage"):
             yield self._figure("coverage", draw())
 
     def _verdicts(self) -> Document:
-        result, asked = self.result, [*self.result.queries()]
+        result, asked = self._answering, [*self._answering.queries()]
         for text, instance, answer in islice(asked, limits.PICTURED_QUERIES):
             try:
                 reasons = result.explain(instance).steps
@@ -125,7 +140,7 @@ class Page:
                 reasons = (Step(f"Left out: {error.message}."),)
             yield Verdict(text, *report.answer_cells(self.problem, answer), reasons)
         yield from _not_shown(len(asked) - limits.PICTURED_QUERIES, "query", "queries")
-        if asked and self._has_version_space() and result.assumption:
+        if asked and not self._rules and self._has_version_space() and result.assumption:
             yield Paragraph(f"All this holds {result.assumption}.", role="faint")
 
     def _has_version_space(self) -> bool:

@@ -1,5 +1,6 @@
-"""Seeded, stratified folds that do not depend on the order of the examples."""
+"""Seeded, stratified folds that do not depend on the order of the examples, and intervals."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,6 +9,8 @@ import numpy as np
 from induce.model.problem import Problem
 from induce.model.relational import RelationalProblem
 from induce.model.rows import Indices, Rows
+
+_Z = 1.959964  # for 95% confidence
 
 
 class Split(NamedTuple):
@@ -41,3 +44,11 @@ def curve_sizes(most: int, points: int = 10) -> list[int]:
     """Return numbers of examples up to `most`, evenly spaced on a logarithmic scale."""
     sizes = np.geomspace(min(most, max(2, most // 500)), most, points)
     return sorted({round(size) for size in sizes.tolist()})
+
+
+def wilson(share: float, count: float) -> tuple[float, float]:
+    """Return Wilson's 95% interval for a share that was observed in `count` cases."""
+    z = _Z**2 / count
+    middle, margin = share + z / 2, math.sqrt(z * share * (1 - share) + z**2 / 4)
+    low, high = (middle - margin) / (1 + z), (middle + margin) / (1 + z)
+    return max(0.0, min(low, share)), min(1.0, max(high, share))

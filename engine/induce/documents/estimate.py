@@ -4,14 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from induce.comparison.splits import splits
-from induce.comparison.trials import wilson
 from induce.documents.blocks import Document, Paragraph, Span
 from induce.documents.words import percent
+from induce.learners.validation import splits, wilson
 from induce.model.hypotheses import quoted
 from induce.model.problem import Problem
 from induce.registry import learn
-from induce.words import plural
 
 _FOLDS = 5
 _FEWEST = 10  # examples, below which there is no estimate
@@ -28,7 +26,7 @@ class Estimate(NamedTuple):
     @property
     def interval(self) -> tuple[float, float]:
         """Wilson's 95% interval, widened: the folds share rows, and their rules are not the ones
-        that are shown. Without that, it holds the true accuracy only three times in four."""
+        that are shown. benchmarks/intervals.py measures how often it holds the true accuracy."""
         return wilson(self.right / self.tested, self.tested / _WIDENING)
 
 
@@ -57,13 +55,8 @@ def describe_estimate(problem: Problem, found: Estimate | None) -> Document:
     commonest = quoted(problem.classes[counts.argmax()])
     yield Paragraph(
         Span(f"Estimated accuracy on new rows: {_percent(share)}", "title"),
-        f" (95% interval {_percent(low)} to {_percent(high)});"
+        f" (95% interval {_percent(low)} to {_percent(high)}, by cross-validation);"
         f" always answering {commonest} gets {_percent(counts.max() / counts.sum())}.",
-    )
-    yield Paragraph(
-        f"For that, rules were learned again from {plural(found.trained, 'row')} at a time,"
-        f" and tested on others, {found.tested:,} in all.",
-        role="faint",
     )
 
 
