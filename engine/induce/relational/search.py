@@ -69,14 +69,18 @@ class Search:
 
     def _turns(self, parts: dict[Iterator[None], int]) -> Iterator[None]:
         """Give the next turn to the part that has had least of its share."""
-        spent, effort = dict.fromkeys(parts, 0.0), self.effort
+        spent, effort, last = dict.fromkeys(parts, 0.0), self.effort, 0
         while spent and (left := self._start + self._patience() - effort.spent) > 0:
             part, before = min(spent, key=spent.__getitem__), effort.spent
+            # Turns grow, so one that would run far over is not begun, but to confirm a fit.
+            if not (self.best.fits or self.language.recursive) and left < 0.6 * last:
+                return
             with effort.share(left + min(before - self._start, _LONGEST / 10) + 500_000):
                 if next(part, "done") == "done":
                     del spent[part]
+            last = effort.spent - before
             if part in spent:
-                spent[part] += (effort.spent - before) / parts[part]
+                spent[part] += last / parts[part]
             yield
 
     def _patience(self) -> float:

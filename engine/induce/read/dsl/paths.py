@@ -4,16 +4,20 @@ A stranger's file chooses those names, and what is read can end up in a message 
 page. So, wherever links lead, it may name only what is plainly a table or Prolog, and not hidden.
 """
 
+from __future__ import annotations
+
 import os
 import stat
 from collections.abc import Collection
 from pathlib import Path
-
-from lark import Token
+from typing import TYPE_CHECKING
 
 from induce import limits
 from induce.errors import InduceError, LimitError, Place, did_you_mean, one_of
 from induce.read.dsl.source import QUOTES, Source
+
+if TYPE_CHECKING:  # Popper's and Aleph's files are read without Lark
+    from lark import Token
 
 TABLES = (".csv", ".tsv", ".tab", ".arff", ".parquet", ".xlsx")
 PROLOG = (".pl", ".pro", ".prolog")

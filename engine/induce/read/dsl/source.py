@@ -1,15 +1,18 @@
 """The text being read: places in it, what its words stand for, and the mistakes found so far."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any, Protocol
-
-from lark import Token
+from typing import TYPE_CHECKING, Any, Protocol
 
 from induce import limits
 from induce.errors import InduceError, LimitError, Place, SeveralErrors
+
+if TYPE_CHECKING:  # Popper's and Aleph's files are read without Lark
+    from lark import Token
 
 QUOTES = ('"', "“", "”", "„")
 
