@@ -10,7 +10,7 @@ import numpy as np
 from induce import limits
 from induce.errors import InduceError, LimitError, did_you_mean, one_of
 from induce.model.attributes import UNKNOWN, Attribute, Column
-from induce.model.kinds import Ordered, Real
+from induce.model.kinds import Real
 from induce.model.problem import Origin, Problem
 from induce.model.rows import Rows
 from induce.read.tables.cells import Table, listed
@@ -205,7 +205,7 @@ def _attribute(reader: ColumnReader, choices: Choices) -> Read:
     position, own = reader.position, reader.table.declared.get(reader.position)
     if position in choices.as_numbers:
         return reader.as_numbers()
-    if position in choices.as_words and isinstance(own, Ordered | str | None):
+    if position in choices.as_words and (not isinstance(own, Attribute) or own.ordered):
         return reader.nominal()
     if isinstance(own, Attribute):
         return reader.declared(own)
