@@ -1,6 +1,7 @@
 """S and G where numbers are missing, have no range, or have nothing between them."""
 
 import math
+import random
 from itertools import product
 
 import pytest
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 import induce
 from brute import cases, minimal
 from induce.model.instances import encode
+from induce.version_space.sat import colouring
 from induce.version_space.sat.space import SatVersionSpace
 from test_scale import problem
 
@@ -86,3 +88,23 @@ def test_the_shortcuts_for_a_spare_term_change_no_verdict(chance, first, second,
     rows = encode(asked, cells)
     lazy = SatVersionSpace(asked, seed=[0])
     assert lazy.verdicts(rows).tolist() == SatVersionSpace(asked).verdicts(rows).tolist()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_colouring_the_positives_gives_the_verdicts_of_the_solver(seed, monkeypatch):
+    for name, value in {"_FEW_VALUES": 0, "_POSITIVES": 2, "_NEGATIVES": 2, "_JOINING": 2}.items():
+        monkeypatch.setattr(colouring, name, value)
+    chance, third = random.Random(seed), ["p", "q"] if seed % 2 else ["p"]
+    cells = [*product(range(6), range(6), third)]
+    examples = [
+        (("?", *x[1:]) if seed > 3 and chance.random() < 0.1 else x, x[0] > 2 or x[1] > 3)
+        for x in chance.sample(cells, 30)
+    ]
+    asked = problem(["integer 0..5", "integer 0..5", "p, q"], examples, "dnf terms=3")
+    space = SatVersionSpace(asked)
+    rows = encode(asked, [x for x in cells if x[0] > 2 or x[1] > 3])
+    verdicts = space.verdicts(rows)
+    positive, doubt = colouring.coloured(space.guided, rows)
+    assert (verdicts[positive] == 1).all() and (verdicts[doubt] != 1).all()
+    assert positive.any() and doubt.any()
+    assert seed % 2 or seed > 3 or (positive | doubt).all()

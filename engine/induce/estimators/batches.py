@@ -40,6 +40,8 @@ def _cells(attribute: Attribute, column: Column) -> Cells:
     plain = type(attribute) in (Integer, Real)
     if plain and attribute.spelling is None:
         return Numbers(column)
+    if type(attribute) is Nominal and attribute.open and column.min(initial=0) >= 0:
+        return Words([*attribute.values], column).take(slice(None))
     distinct, codes = np.unique(column, return_inverse=True)
     if plain and len(distinct) > _SPELLED:
         return Numbers(column)

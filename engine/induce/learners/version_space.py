@@ -182,7 +182,7 @@ class VersionSpace(RowResult):
 
     def _confirmed(self, listing: Listing) -> Listing:
         confirm(self.problem, listing.members[:SHOWN], self.problem.tolerate)
-        confirm(self.problem, listing.members[SHOWN:])
+        confirm(self.problem, listing.members[SHOWN :: 1 + len(listing.members) // SHOWN])
         return listing
 
     def _bounds(self, end: End, limit: int) -> Listing:

@@ -43,11 +43,11 @@ def encode(term: Term) -> Encoded:
 
 
 def _encode(term: Term) -> str:
-    if isinstance(term, Encoded):
-        return term
     if isinstance(term, str):
+        if isinstance(term, Encoded):
+            return term
         quote = '"' if isinstance(term, PrologString) else "'"
-        return quote + _SPECIAL.sub(_escape, term) + quote
+        return quote + (term if term.isalnum() else _SPECIAL.sub(_escape, term)) + quote
     if isinstance(term, tuple):
         return f"{_encode(term[0])}({','.join(map(_encode, term[1:]))})"
     if isinstance(term, list):

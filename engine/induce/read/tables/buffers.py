@@ -44,6 +44,8 @@ def encoded(array: Any) -> Any:
     """Return an array, whole or in chunks, as one dictionary-encoded array."""
     if not isinstance(array, pa.ChunkedArray):
         return array.dictionary_encode()
+    if array.num_chunks == 1:
+        return array.chunk(0).dictionary_encode()
     chunks = array.dictionary_encode().chunks  # they share one dictionary
     if len(chunks) <= 1:
         return chunks[0] if chunks else array.combine_chunks().dictionary_encode()

@@ -216,7 +216,8 @@ class ColumnReader:
         ends = sorted(set(Integer(self.name).spanning(column)))
         if not (or_flag and ends and set(ends) <= {0, 1}):
             return Integer(self.name, spelling=spelling), column
-        codes = np.where(np.isnan(column), UNKNOWN, column - ends[0]).astype(np.int8)
+        codes = (column > ends[0]).view(np.int8)
+        codes[np.isnan(column)] = UNKNOWN
         return Nominal(self.name, tuple(f"{end:.0f}" for end in ends), open=True), codes
 
     def _nominal(self, words: Words, order: Callable[[str], Any] | None = None) -> Read:
@@ -256,9 +257,11 @@ def _spelling_matters(name: str, cells: Numbers) -> bool:
         return False
     if are_whole(values[:200]) and are_whole(values):
         return cells.may_have_leading_zeros()
-    if not (Version.may_suit(name, values[:200]) and Version.may_suit(name, values)):
+    if not Version.may_suit(name, values[:200]):
         return False
-    return not cells.typed or Version.suits(name, Numbers(np.unique(values)).words().known)
+    if not Version.may_suit(name, distinct := np.unique(values)):
+        return False
+    return not cells.typed or Version.suits(name, Numbers(distinct).words().known)
 
 
 def _fit(attribute: Attribute, values: Column) -> bool:

@@ -7,6 +7,7 @@ proof that there is none often holds for a whole *box* of instances around the r
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from induce.model.hypotheses import Hypothesis
 from induce.model.instances import identities
 from induce.model.rows import Rows
 from induce.progress import progress
+from induce.version_space.sat.colouring import coloured
 from induce.version_space.sat.encoding import Encoding
 from induce.version_space.sat.guided import GuidedSolver
 from induce.version_space.sat.spare_terms import can_add, can_remove, surrounded
@@ -44,10 +46,11 @@ def verdicts(guided: GuidedSolver, member: Hypothesis, rows: Rows) -> Verdicts:
         for verdict, can_change in ((NEGATIVE, can_add), (POSITIVE, can_remove)):
             some = left[found[left] == verdict]
             found[some[can_change(guided, member, rows.take(some))]] = DOUBT
-        some = left[found[left] == POSITIVE]
-        positive, doubt = surrounded(guided, member, rows.take(some))
-        found[some[doubt]] = DOUBT
-        left = np.setdiff1d(left[found[left] != DOUBT], some[positive])
+        for settle in (partial(surrounded, guided, member), partial(coloured, guided)):
+            some = left[found[left] == POSITIVE]
+            positive, doubt = settle(rows.take(some))
+            found[some[doubt]] = DOUBT
+            left = np.setdiff1d(left[found[left] != DOUBT], some[positive])
     credit = 0
     with progress("verdicts", len(left)) as advance:
         while len(left):
