@@ -62,6 +62,8 @@ def test_a_float32_is_one_number_in_a_frame_and_in_its_files(tmp_path):
     assert fitted.predict_proba(X)[:, 1].tolist() == [1, 1, 1, 0]
     assert fitted.predict_proba(X.astype(float))[:, 1].tolist() == [1, 1, 1, 0]
     assert fitted.result_.classify([float(X["load"][1])]).verdict == "positive"
+    widened = VersionSpaceClassifier().fit(X.astype(float), frame["ok"])
+    assert widened.predict_proba(X)[:, 1].tolist() == [1, 1, 1, 0]
     categories = VersionSpaceClassifier().fit(X.astype("category"), [1, 0, 0, 0])
     assert categories.predict(X).tolist() == [1, 0, 0, 0]
 

@@ -147,13 +147,19 @@ class Real(Number):
     dense = True
 
     def unwidened(self, column: Column, examples: Column) -> Column:
+        """A float32 is 0.1 as it prints and 0.10000000149011612 as a float64: take the one seen."""
         with np.errstate(over="ignore"):
-            narrow = column.astype(np.float32)
-        exact = np.flatnonzero(narrow == column)
-        if len(exact) and ((wide := column[exact]) != (short := as_decimals(narrow[exact]))).any():
-            same = np.isin(short, examples) & ~np.isin(wide, examples)
+            narrow, some = column.astype(np.float32), examples[:200]
+            seen_widened = not (np.abs(some.astype(np.float32) - some) > 0).any()
+        rows = np.flatnonzero(seen_widened | (narrow == column))
+        if not len(rows):
+            return column
+        own, wide, short = column[rows], narrow[rows].astype(np.float64), as_decimals(narrow[rows])
+        other = np.where(own == wide, short, np.where(own == short, wide, own))
+        if (np.abs(other - own) > 0).any():
+            same = np.isin(other, examples) & ~np.isin(own, examples)
             column = column.copy()
-            column[exact[same]] = short[same]
+            column[rows[same]] = other[same]
         return column
 
 
