@@ -45,7 +45,7 @@ class Version(Textual):
     def suits(cls, name: str, texts: Collection[str]) -> bool:
         if not all(map(_SHAPE.fullmatch, texts)):
             return False
-        named = _NAME.fullmatch(name)
+        named = cls.is_named(name)
         if all(re.fullmatch(r"\d+(\.\d+)?", text) for text in texts):
             if named:
                 return bool(_parts(texts)) and any(float(text) % 1 for text in texts)
@@ -62,7 +62,12 @@ class Version(Textual):
             return False
         minors = hundredths.round() % 100
         usual = (hundredths >= 0) & (hundredths < 10_000) & ((minors < 20) | (minors % 10 == 0))
-        return bool(_NAME.fullmatch(name) or usual.all())
+        return cls.is_named(name) or bool(usual.all())
+
+    @staticmethod
+    def is_named(name: str) -> bool:
+        """Say whether a column's name is enough to make its decimals versions."""
+        return bool(_NAME.fullmatch(name))
 
     def having(self, texts: Collection[str]) -> Attribute:
         spellings: dict[Any, str] = {}

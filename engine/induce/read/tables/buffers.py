@@ -1,6 +1,6 @@
 """Between Arrow and NumPy. Buffers cross by hand, because Arrow's own bridges import pandas."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -66,19 +66,28 @@ def texts_and_codes(array: Any) -> tuple[list[str], Column]:
 
 def has_leading_zero(texts: Any) -> bool:
     """Say whether some text starts as `007` does. Most columns show by one byte that none does."""
-    if isinstance(texts, pa.ChunkedArray):
-        return any(map(has_leading_zero, texts.chunks))
-    _, offsets, data = texts.buffers()
-    if not (len(texts) and data):
-        return False
-    width = np.int64 if pa.types.is_large_string(texts.type) else np.int32
-    starts = np.frombuffer(offsets, width, texts.offset + len(texts) + 1)[texts.offset :]
-    first = np.frombuffer(data, np.uint8).take(starts[:-1][np.diff(starts) > 2])
-    if not ((first == ord("0")) | (first <= ord(" "))).any():
+    if not any(((x == ord("0")) | (x <= ord(" "))).any() for x in _bytes_at(texts, 0)):
         return False
     import pyarrow.compute as pc
 
     return bool(pc.any(pc.match_substring_regex(texts, r"^\s*0\d\d")).as_py())
+
+
+def may_have_two_decimals(texts: Any) -> bool:
+    marked = any(((x == ord(".")) | (x == ord(","))).any() for x in _bytes_at(texts, -3))
+    return marked or any((x <= ord(" ")).any() for x in _bytes_at(texts, -1))
+
+
+def _bytes_at(texts: Any, index: int) -> Iterator[Column]:
+    """Yield, chunk by chunk, one byte of each text that has three or more."""
+    for chunk in getattr(texts, "chunks", [texts]):
+        _, offsets, data = chunk.buffers()
+        if len(chunk) and data:
+            width = np.int64 if pa.types.is_large_string(chunk.type) else np.int32
+            bounds: Column = np.frombuffer(offsets, width, chunk.offset + len(chunk) + 1)
+            bounds = bounds[chunk.offset :]
+            ends = bounds[1:] if index < 0 else bounds[:-1]
+            yield np.frombuffer(data, np.uint8).take(ends[np.diff(bounds) > 2] + index)
 
 
 def same_bytes(column: Column) -> tuple[Column, Column]:

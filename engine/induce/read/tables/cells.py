@@ -185,6 +185,13 @@ class Numbers:
         distinct, codes = np.unique(self.values, return_inverse=True)
         return Words(list(map(self._spelled, distinct.tolist())), codes, typed=True)
 
+    def may_have_two_decimals(self) -> bool:
+        if self.texts is None:
+            return bool((np.abs(self.values - self.values.round(1)) > 0).any())
+        from induce.read.tables.buffers import may_have_two_decimals
+
+        return may_have_two_decimals(self.texts)
+
     def may_have_leading_zeros(self) -> bool:
         if self.texts is None:
             return False

@@ -259,6 +259,8 @@ def _spelling_matters(name: str, cells: Numbers) -> bool:
         return cells.may_have_leading_zeros()
     if not Version.may_suit(name, values[:200]):
         return False
+    if not (Version.is_named(name) or cells.may_have_two_decimals()):
+        return False
     if not Version.may_suit(name, distinct := np.unique(values)):
         return False
     return not cells.typed or Version.suits(name, Numbers(distinct).words().known)
