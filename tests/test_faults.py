@@ -61,7 +61,7 @@ def test_a_ci_file_is_not_taken_for_delimited_text(name, settings, runs, tmp_pat
 
 
 def test_a_flag_is_added_as_the_file_spells_it(cli, tmp_path):
-    (path := tmp_path / "t.csv").write_text("os,opt,ok\nmac,-O2,yes\nbsd,-O0,no\n")
+    (path := tmp_path / "t.csv").write_text("os,opt,failed\nmac,-O2,yes\nbsd,-O0,no\n")
     assert cli("ask", path, "--run", '[ "$INDUCE_OPT" != -O2 ]').status == 0
     assert {line.split(",")[1] for line in path.read_text().splitlines()[3:]} <= {"-O2", "-O0"}
     assert len(induce.load(path).labels) > 2
@@ -70,7 +70,7 @@ def test_a_flag_is_added_as_the_file_spells_it(cli, tmp_path):
 @pytest.mark.parametrize("status", [130, 137, 143])
 def test_a_run_that_is_ended_from_outside_is_no_failure(cli, tmp_path, monkeypatch, status):
     monkeypatch.chdir(tmp_path)
-    Path("t.csv").write_text("région,db,ok\nest,pg,yes\nsud,my,no\n", "utf-8")
+    Path("t.csv").write_text("région,db,failed\nest,pg,yes\nsud,my,no\n", "utf-8")
     once = f'[ "$INDUCE_REGION $INDUCE_DB" = "est my" ] && mkdir ended && exit {status}'
     cli("ask", "t.csv", "--run", f'{once}; [ "$INDUCE_DB" != pg ]')
     assert Path("ended").exists()
