@@ -6,6 +6,7 @@ Prints CPU seconds for whole processes. `exit 3` is a refusal at a stated limit.
 """
 
 import argparse
+import json
 import os
 import resource
 import subprocess
@@ -48,7 +49,7 @@ def noisy(chance, scale):
     return labelled(cells, (labels == "yes") ^ (chance.random(len(labels)) < 0.05))
 
 
-def gaps(chance, scale):
+def missing(chance, scale):
     cells, labels = planted(words(chance, 5_000 * scale, 12))
     return np.where(chance.random(cells.shape) < 0.05, "?", cells), labels
 
@@ -70,7 +71,30 @@ def queries(chance, scale):
     return cells[known], labels[known], cells
 
 
-SHAPES = {f.__name__: f for f in (tall, wide, numeric, noisy, gaps, values, classes, queries)}
+def releases(chance, scale):
+    """Runs with a version, a date and words, which fail from one release on."""
+    rows = 3_000 * scale
+    minor, patch = chance.integers(25, size=(2, rows))
+    version = [f"2.{a}.{b}" for a, b in zip(minor, patch, strict=True)]
+    date = (np.datetime64("2015-01-01") + chance.integers(rows, size=rows)).astype(str)
+    cells = np.column_stack([version, date, words(chance, rows, 6)])
+    return cells, np.where((minor >= 11) & (cells[:, 3] == "v1"), "fail", "pass")
+
+
+def mixed(chance, scale):
+    """Reals, whole numbers and words, some missing, in three classes that no concept fits."""
+    rows = 1_500 * scale
+    reals, whole = chance.normal(size=(rows, 5)).round(2), chance.integers(90, size=(rows, 3))
+    cells = np.hstack([reals.astype(str), whole.astype(str), words(chance, rows, 5, 6)])
+    score = reals[:, 0] * reals[:, 1] + whole[:, 0] / 45 + chance.normal(0, 0.4, rows)
+    labels = np.array(["low", "middle", "high"])[np.digitize(score, [0.5, 1.5])]
+    return np.where(chance.random(cells.shape) < 0.02, "?", cells), labels
+
+
+SHAPES = {
+    shape.__name__: shape
+    for shape in (tall, wide, numeric, noisy, missing, values, classes, queries, releases, mixed)
+}
 LEARNERS = (
     "candidate-elimination list-then-eliminate enumeration find-s simplest best-fit rote rules"
 )
@@ -78,19 +102,32 @@ LANGUAGES = {
     "sets": ["--language", "conjunctive sets"],
     "max": ["--language", "conjunctive max=2"],
     "dnf": ["--language", "dnf terms=2"],
+    "dnf3": ["--language", "dnf terms=3"],
     "unbiased": ["--language", "unbiased"],
     "tolerate": ["--tolerate", "2"],
 }
 LEARN = "import induce, sys; induce.learn(induce.load(sys.argv[1])).as_dict()"
 
 
-def jobs(table, unseen, row):
+def jobs(table, unseen, row, label):
     """Each job's command, by name."""
     learn, classify = [*INDUCE, "learn", table], [*INDUCE, "classify", table, unseen]
     return {
         "learn": learn,
         **{name: [*learn, "--learner", name] for name in LEARNERS.split()},
         **{name: [*learn, *options] for name, options in LANGUAGES.items()},
+        "test": [*learn, "--test", table],
+        "weights": [
+            *INDUCE,
+            "learn",
+            table + ".weighted.csv",
+            "--weight",
+            "w",
+            "--learner",
+            "rules",
+        ],
+        "json-lines": [*INDUCE, "learn", table + ".jsonl"],
+        "diagnose": [*INDUCE, "diagnose", table, "--positive", label],
         "classify": classify,
         **{f"classify-{name}": [*classify, *options] for name, options in LANGUAGES.items()},
         "explain": [*INDUCE, "explain", table, row],
@@ -108,12 +145,25 @@ def written(folder, cells, labels, unseen=None):
     """Write a table and one to classify, and return the jobs on them."""
     names = [f"a{i}" for i in range(cells.shape[1])]
     table, other = folder / "table.csv", folder / "unseen.csv"
+    examples, weights = (
+        np.column_stack([cells, labels]),
+        (1 + np.arange(len(cells)) % 5).astype(str),
+    )
+    records = (dict(zip([*names, "label"], row, strict=True)) for row in examples.tolist())
+    Path(f"{table}.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
     for path, header, rows in (
-        (table, [*names, "label"], np.column_stack([cells, labels])),
+        (table, [*names, "label"], examples),
+        (
+            Path(f"{table}.weighted.csv"),
+            ["w", *names, "label"],
+            np.column_stack([weights, examples]),
+        ),
         (other, names, cells if unseen is None else unseen),
     ):
         path.write_text("\n".join(map(",".join, [header, *rows.tolist()])) + "\n")
-    return jobs(str(table), str(other), ", ".join(cells[0]))
+    return jobs(
+        str(table), str(other), ", ".join(cells[0]), "fail" if "fail" in labels else max(labels)
+    )
 
 
 def timed(command):

@@ -13,7 +13,7 @@ from pathlib import Path
 from unittest import mock
 
 import numpy as np
-from growth import gaps, labelled, timed, wide, written
+from growth import labelled, missing, timed, wide, written
 
 
 def classes(chance, count):
@@ -36,6 +36,13 @@ def new_numbers(chance, digits):
     return *labelled(points.astype(str), positive), others.astype(str)
 
 
+def two_boxes(chance):
+    points, others = chance.random((2, 20_000, 6)).round(6)
+    first, second = (points[:, at] > low for at, low in ((0, 0.3), (2, 0.7)))
+    positive = first & (points[:, 1] < 0.6) | second & (points[:, 3] < 0.4)
+    return *labelled(points.astype(str), positive), others.astype(str)
+
+
 def digits(_):
     from sklearn.datasets import load_digits
 
@@ -47,9 +54,10 @@ def digits(_):
 JOBS = {
     "30-classes": (lambda chance: classes(chance, 30), "classify"),
     "300-classes": (lambda chance: classes(chance, 300), "classify"),
-    "spare-term-missing": (lambda chance: gaps(chance, 10), "classify-dnf"),
+    "spare-term-missing": (lambda chance: missing(chance, 10), "classify-dnf"),
     "spare-term-reals": (lambda chance: new_numbers(chance, 6), "classify-dnf"),
     "spare-term-rounded": (lambda chance: new_numbers(chance, 3), "classify-dnf"),
+    "spare-term-two-boxes": (two_boxes, "classify-dnf3"),
     "tolerate-wide": (lambda chance: wide(chance, 10), "classify-tolerate"),
     "next-wide": (many_numbers, "next"),
     "compare-digits": (digits, "compare"),

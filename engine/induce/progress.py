@@ -2,8 +2,11 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
+
+T = TypeVar("T")
 
 _QUIET_SECONDS = 0.7
 
@@ -40,3 +43,11 @@ def progress(
     finally:
         if bar is not None:
             bar.close()
+
+
+def tracked(title: str, items: Collection[T]) -> Iterator[T]:
+    """Yield some items, each as one step of a progress bar."""
+    with progress(title, len(items)) as advance:
+        for item in items:
+            yield item
+            advance(1)

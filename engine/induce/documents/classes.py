@@ -6,15 +6,17 @@ from induce.documents.report import described
 from induce.documents.words import command
 from induce.learners.classes import OneAgainstRest
 from induce.learners.result import Result
+from induce.progress import tracked
 from induce.words import listed, plural
 
 
 def describe(result: OneAgainstRest, limit: int) -> Document:
-    for name, each in result.results.items():
-        if not each.collapsed:
-            count = plural(int(each.problem.positive.sum()), "example")
-            yield Heading(f"Class {name} against the rest ({count})")
-            yield from (Indented(described(each, limit)), BLANK)
+    fitted = {name: each for name, each in result.results.items() if not each.collapsed}
+    # All are worked out before any is printed, so that no line lands on the progress bar.
+    reports = [Indented(described(each, limit)) for each in tracked("classes", fitted.values())]
+    for (name, each), report in zip(fitted.items(), reports, strict=True):
+        count = plural(int(each.problem.positive.sum()), "example")
+        yield from (Heading(f"Class {name} against the rest ({count})"), report, BLANK)
     if not result.collapsed:
         yield Paragraph(f"Total empirical error: {result.errors:,}, summed over the classes.")
         return

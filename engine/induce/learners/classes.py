@@ -16,7 +16,7 @@ from induce.model.explanations import Explanation, Step
 from induce.model.hypotheses import Json
 from induce.model.problem import Problem
 from induce.model.rows import Rows
-from induce.progress import progress
+from induce.progress import tracked
 from induce.version_space.space import Listing, Space
 from induce.words import listed
 
@@ -32,7 +32,8 @@ def one_against_rest(
             f"there are {len(problem.classes):,} classes, and the limit is {limits.CLASSES:,}",
             help="check `--label`, or learn one class with `--positive`",
         )
-    results = {name: learn(problem.against_rest(at)) for at, name in enumerate(problem.classes)}
+    names = tracked("classes", problem.classes)
+    results = {name: learn(problem.against_rest(at)) for at, name in enumerate(names)}
     return OneAgainstRest(problem, results, threshold)
 
 
@@ -72,7 +73,7 @@ class OneAgainstRest(RowResult):
         """The total empirical error: examples, summed over the classes, that a class gets wrong
         or, having collapsed, cannot claim."""
         problem, total = self.problem, 0
-        for label, result in enumerate(self.results.values()):
+        for label, result in enumerate(tracked("classes", self.results.values())):
             verdicts, own = result.predict(problem), problem.labels == label
             lost = (verdicts == NEGATIVE) | result.collapsed
             total += int((own & lost).sum() + (~own & (verdicts == POSITIVE)).sum())
@@ -86,11 +87,11 @@ class OneAgainstRest(RowResult):
         """Have Prolog check each class, and just one of those that have no hypothesis."""
         each = self.results.values()
         plain = [result for result in each if result.collapsed or result.memorises]
-        for result in [*plain[:1], *(result for result in each if result not in plain)]:
+        for result in tracked("classes", [*plain[:1], *(r for r in each if r not in plain)]):
             result.confirm()
 
     def deciding(self) -> Listing:
-        each = [result.deciding() for result in self.results.values()]
+        each = [result.deciding() for result in tracked("classes", self.results.values())]
         return Listing([h for some, _ in each for h in some], all(whole for _, whole in each))
 
     def decisions(self) -> DecisionList:
@@ -111,23 +112,20 @@ class OneAgainstRest(RowResult):
         return found._replace(fractions=not self.entailed)
 
     def _parts(self) -> Iterator[Part]:
-        for label, result in enumerate(self.results.values()):
+        for label, result in enumerate(tracked("classes", self.results.values())):
             yield from (part._replace(label=label) for part in result.parts)
 
     def headline(self) -> str:
         return "; ".join(f"{name}: {result.headline()}" for name, result in self.results.items())
 
     def summary(self, limit: int = limits.LISTED) -> dict[str, Json]:
-        classes = {name: result.summary(limit) for name, result in self.results.items()}
+        each = tracked("classes", self.results.items())
+        classes = {name: result.summary(limit) for name, result in each}
         return {"classes": classes, "errors": self.errors}
 
     def _answers(self, rows: Rows, votes: bool) -> Answers:
         votes &= not self.collapsed
-        each = []
-        with progress("classes", len(self.results)) as advance:
-            for result in self.results.values():
-                each.append(result.answers(rows, votes))
-                advance(1)
+        each = [result.answers(rows, votes) for result in tracked("classes", self.results.values())]
         claims = np.column_stack([answers.labels == POSITIVE for answers in each])
         share, low, high = map(np.column_stack, zip(*(a.votes for a in each), strict=True))
         # A class that is sure outranks one whose vote merely rounds to 1.
@@ -144,7 +142,7 @@ class OneAgainstRest(RowResult):
         answer = self._answers(row, True)[0]
         steps = [
             Step(f"{name} against the rest", result._explain(row).steps)
-            for name, result in self.results.items()
+            for name, result in tracked("classes", self.results.items())
         ]
         head, why = "doubt: no class has a clear lead", "it has the highest vote"
         if lost := [name for name, result in self.results.items() if result.collapsed]:

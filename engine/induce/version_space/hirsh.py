@@ -88,7 +88,7 @@ class Hirsh(Space):
         return Listing([*members], complete)
 
     def count(self) -> Count:
-        return self._counter.count()
+        return Count() if self.problem.has_reals else self._counter.count()
 
     def votes(self, rows: Rows) -> Votes:
         try:

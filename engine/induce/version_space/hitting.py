@@ -82,12 +82,14 @@ class _Search:
                 bits.members(self.edges[edge]), key=lambda v: -self.vertices[v].hits.bit_count()
             )
         for vertex in self._ranked[edge]:
-            if not candidates >> vertex & 1:
+            hits, only = self.vertices[vertex]
+            if not (only := only & uncovered) or not candidates >> vertex & 1:
                 continue
             candidates ^= 1 << vertex
-            hits, only = self.vertices[vertex]
-            misses = ~hits
-            still = [edges & misses for edges in critical]
-            still.append(only & uncovered)
-            if all(still):
-                yield (*chosen, vertex), still, uncovered & misses, candidates
+            for edges in critical:
+                if edges & hits == edges:
+                    break
+            else:
+                misses = ~hits
+                still = [edges & misses for edges in critical]
+                yield (*chosen, vertex), [*still, only], uncovered & misses, candidates

@@ -243,7 +243,7 @@ def _reduced(layers: list[Layer], required: Requirements) -> tuple[list[Layer], 
     # An option that loses too many positives is dead whatever else it admits.
     dead = [(~layer.admits & required.positive).sum(axis=1) > required.tolerate for layer in layers]
     tables = [layer.admits & ~gone[:, None] for layer, gone in zip(layers, dead, strict=True)]
-    keys = np.packbits(np.vstack([required.positive, *tables]), axis=0).T.copy()
+    keys = np.packbits(np.vstack([required.positive, *tables]).T.copy(), axis=1)
     _, first, copies = np.unique(keys.view(f"V{keys.shape[1]}"), True, return_counts=True)
     kept = np.repeat(first, np.minimum(copies, required.tolerate + 1))
     return (
