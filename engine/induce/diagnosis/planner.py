@@ -26,7 +26,7 @@ _FINDING = {"settle": "to find a pass", "check the skips of": "to find a valid r
 
 _DOUBT = 0.1  # the least chance of telling two candidates apart that is worth a run
 _SHARE = 0.7  # of that chance, which a run keeps when it is changed to help the sweep too
-_REPEATS = 8  # of one configuration
+_REPEATS = 12  # of one configuration
 _SHORT = 3  # conditions, past which a cause may well be an accident
 _LONE = 10  # earlier failures with no cause, past which they are noise and are not rerun
 _WAYS = (4, 3, 2)  # narrower causes that one of 0, 1 or 2 conditions must be shown not to be
@@ -88,19 +88,21 @@ class Planner:
         lone = table.failed & ~table.union(causes)
         if (lone & ~(-1 << self.earlier)).bit_count() > _LONE:
             lone &= -1 << self.earlier
-        yield from self._reruns(lone, 2)
+        yield from self._reruns(lone, table.lead)
         for cause in causes:
             own, long = table.own(cause, causes), len(cause) > _SHORT
+            if table.lead > 3 and own.bit_count() <= 2 * _REPEATS:
+                yield from self._reruns(own, 3)
             # A failure that the user brought is borne out by the first runs that narrow it down.
             if own.bit_count() <= _REPEATS and (own >> self.earlier or long or table.outvoted):
                 count = len(set(table.repeats.first[table.numbers(own)].tolist()))
                 if count <= (3 if long else 2 if table.outvoted else 1):
-                    yield from self._reruns(own, 4 if long and count == 1 else 2)
+                    yield from self._reruns(own, table.lead + 2 * long if count == 1 else 2)
 
     def _passes_within(self, space: Explanations) -> Iterator[Plan]:
         """Rerun the first few of the passes that make a cause intermittent."""
         passes = space.table.covered(space.cause) & space.table.passed
-        passes *= passes.bit_count() <= 3 * _REPEATS  # many bear each other out
+        passes *= passes.bit_count() <= 2 * _REPEATS  # many bear each other out
         yield from self._reruns(sum(1 << run for run in islice(bits.members(passes), 4)), 2)
 
     def _lone_results(self, space: Explanations) -> Iterator[Plan]:
@@ -146,7 +148,8 @@ class Planner:
         if self._was_done("challenge", space):
             return
         size = len(space.cause)
-        ways = _WAYS[size] if size < min(self.strength, len(_WAYS)) and verb == "settle" else 1
+        short = min(self.strength, len(_WAYS)) if verb == "settle" else 2
+        ways = _WAYS[size] if size < short else 1
         pending = self._pending[meets(space.cause, self._pending)]
         novel, split = variety(space, pending), splits(space, pending, ways)
         score: Objective = lambda levels: novel(levels) + split(levels) / 100  # noqa: E731
@@ -168,6 +171,9 @@ class Planner:
     def _sweep(self) -> Iterator[Plan]:
         outside = [*self.evidence.causes, *self.evidence.invalid]
         sweeper = self._sweeper()
+        if self.strength and not self.evidence.settings.varying and not self.evidence.table.size:
+            only = self.possible.find((), outside)
+            yield from [Plan(only, SWEEP)] if only is not None and self._is_free(only) else []
         while (run := sweeper.next(outside)) is not None:
             if self._is_free(run):
                 yield Plan(run, SWEEP)

@@ -83,7 +83,9 @@ class _Search:
             allowance = _BENEFIT / table.size + _AGREEMENT * reruns
             if not table.outvoted and self.cost(exact) < self.cost(causes) + allowance:
                 causes = exact
-        confirmed = failures & bits.pack(times_failed > times_passed + 1) & ~table.union(causes)
+        confirmed = (
+            failures & bits.pack(times_failed - times_passed >= table.lead) & ~table.union(causes)
+        )
         if 0 < confirmed.bit_count() <= _FEW_FAILURES:
             causes = self.cover(causes, confirmed, passes, failures)
         return causes

@@ -157,3 +157,10 @@ class RunTable:
         """The runs whose configuration has had the other outcome as often, or more."""
         _, failures, passes = self.repeats
         return bits.pack(np.where(self.failing, failures <= passes, passes <= failures))
+
+    @cached_property
+    def lead(self) -> int:
+        """By how many a configuration's failures must outnumber its passes, if chance is not to
+        explain them. It grows with the failures that reruns have outvoted."""
+        chance = (self.outvoted & self.failed).bit_count() / (self.size + 10)
+        return max(2, min(6, round(math.log(8 * self.size, 1 / chance)))) if chance else 2
