@@ -128,3 +128,17 @@ def test_many_words_give_the_same_s_as_few(positives, specific):
         hosts = {"host": [f"h{i}" for i in range(count)]}
         labels = [1] * positives + [None] * (count - positives)
         assert repr(induce.learn(induce.from_data(hosts, labels, nominal="host")).S) == specific
+
+
+def test_classes_that_differ_in_an_inner_capital_stay_apart(tmp_path, recwarn):
+    (tmp_path / "t.csv").write_text("x,vowel\n1,hid\n2,hId\n3,had\n")
+    frame = induce.from_data({"x": [1, 2, 3]}, ["hid", "hId", "had"])
+    assert frame.classes == induce.load(tmp_path / "t.csv").classes == ("hId", "had", "hid")
+    assert not recwarn
+
+
+def test_a_merge_in_memory_warns():
+    with pytest.warns(UserWarning, match="read `Cat` as `cat`"):
+        assert induce.from_data({"x": [1, 2, 3]}, ["cat", "Cat", "dog"]).classes == ("cat", "dog")
+    with pytest.warns(UserWarning, match="column `os`: read `Mac` as `mac`"):
+        VersionSpaceClassifier().fit({"os": ["mac", "Mac", "bsd"]}, [1, 1, 0])

@@ -39,6 +39,7 @@ class ColumnReader:
     def __post_init__(self) -> None:
         self.name = self.table.names[self.position]
         self.cells: Cells = self.table.columns[self.position]
+        self._labels = False
 
     def inferred(self) -> Read:
         """Read the column as the kind that suits it, or else as numbers, or else as words."""
@@ -92,6 +93,7 @@ class ColumnReader:
     def label(self) -> Read:
         """Read the column as labels: words, among which `1` and `1.0` are one."""
         self.cells = self._words().respelled(lambda t: re.sub(r"^(-?\d+)[.,]0+$", r"\1", t))
+        self._labels = True
         return self.nominal()
 
     def as_numbers(self, or_flag: bool = False) -> Read:
@@ -226,7 +228,7 @@ class ColumnReader:
                 f"column `{self.name}` has more than {limits.VALUES:,} values, which is the limit",
                 help="leave it out with `--ignore`",
             )
-        words = merged(self.name, words, self.notices)
+        words = merged(self.name, words, self.notices, self._labels, self.table.path is None)
         texts = words.texts
         known = [i for i, text in enumerate(texts) if text not in MISSING]
         known.sort(key=texts.__getitem__ if order is None else lambda i: order(texts[i]))
