@@ -88,6 +88,7 @@ def shuffled(draw, data):
     return {name: [data[name][i] for i in rows] for name in draw.sample(list(data), len(data))}
 
 
+@pytest.mark.filterwarnings("ignore:column `os`")
 @given(st.integers(0, 10**6))
 @settings(max_examples=12)
 def test_every_format_and_frame_gives_the_same_verdicts(tmp_path_factory, seed):
