@@ -1,10 +1,13 @@
 """How often a 95% interval holds the exact size or vote, by language and kind of attribute.
 
-Usage: intervals.py [--problems N] [--seed N]
+Usage: intervals.py [--problems N] [--seed N] [--accuracy]
 
 Each random problem is counted exactly, and then again with no budget for an exact count. Problems
 too large for the first, or too small for the second to leave anything out, are passed over.
 `dnf`, `objects` and `unbiased` are not here, since their answers are exact or not given.
+
+`--accuracy` measures instead the interval that `induce learn` gives for its rules: how often it
+holds their accuracy on 5,000 new rows from the source of a generated table.
 """
 
 import argparse
@@ -16,6 +19,8 @@ import numpy as np
 
 import induce
 from induce import limits
+from induce.documents.estimate import estimate
+from induce.learners.validation import wilson
 from induce.model.answers import DOUBT
 from induce.model.instances import encode
 
@@ -84,6 +89,42 @@ def measured(problem, queries):
     return sizes, held.tolist(), (votes.high - votes.low).tolist()
 
 
+# What labels the rows of a generated table, whose eight columns are uniform from 0 to 1.
+SOURCES = {
+    "boxes": lambda x: (x[0] > 0.6) & (x[1] > 0.4) | (x[2] < 0.3) & (x[3] < 0.6),
+    "slope": lambda x: x[0] + x[1] + x[2] / 2 > 1.25,
+    "rare": lambda x: (x[0] > 0.7) & (x[1] > 0.7),
+    "classes": lambda x: (x[0] > 0.5).astype(int) + (x[1] + x[2] > 1),
+    "chance": lambda x: x[8] > 0.5,
+}
+
+
+def accuracy_held(random, source, count):
+    """Return whether the interval holds the rules' accuracy, and whether Wilson's own does."""
+    cells = random.random((9, count + 5_000))
+    labels = SOURCES[source](cells).astype(int)
+    noisy = random.random(len(labels)) < random.choice([0.04, 0.2])
+    labels[noisy] = random.permutation(labels[noisy])
+    problem = induce.from_data(cells[:8].T, labels)
+    shown, new = problem.take(range(count)), problem.take(range(count, len(labels)))
+    truth = (induce.learn(shown, "rules").predict(new) == new.labels).mean()
+    found = estimate(shown, "rules")
+    intervals = found.interval, wilson(found.right / found.tested, found.tested)
+    return [low <= truth <= high for low, high in intervals]
+
+
+def print_accuracy(problems, seed):
+    random, counts = np.random.default_rng(seed), (30, 100, 400, 1_500)
+    found = {
+        key: [accuracy_held(random, *key) for _ in range(problems)]
+        for key in product(SOURCES, counts)
+    }
+    for name in [*SOURCES, *counts, "all"]:
+        held = [x for key, cell in found.items() if name in (*key, "all") for x in cell]
+        given, plain = np.mean(held, axis=0)
+        print(f"{name!s:8} {given:6.1%} of {len(held):4}   not widened {plain:6.1%}")
+
+
 def tally(flags):
     given = [flag for flag in flags if flag is not None]
     share = f"{np.mean(given):6.1%}" if given else "      "
@@ -94,7 +135,11 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--problems", type=int, default=40)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--accuracy", action="store_true")
     options = parser.parse_args()
+    if options.accuracy:
+        print_accuracy(options.problems, options.seed)
+        parser.exit()
     found = {}
     for language, kind in product(LANGUAGES, KINDS):
         if language != "sets" or kind == "nominal":

@@ -4,6 +4,7 @@ import random
 import re
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import induce
@@ -70,3 +71,26 @@ def test_the_page_goes_on_to_rules_and_ties_them_to_their_rows(passengers):
     assert "Estimated accuracy" in page.html and ">The conflict</a>" in page.html
     assert f"800 examples, {rules.errors} of them wrong" in page.html
     assert "coverage" in page.figures
+    assert "Step by step" not in page.html
+
+
+def test_a_row_of_the_table_is_an_instance_and_the_whole_table_is_not(passengers):
+    frame = pd.read_csv(passengers)
+    problem = induce.from_data(frame, frame["Survived"], ignore="Survived")
+    rules, woman = induce.learn(problem, "rules"), frame[frame["Sex"] == "female"].iloc[0]
+    assert rules.classify(woman).verdict == "positive"
+    with pytest.raises(induce.InduceError, match="`Sx` is not an attribute"):
+        rules.classify({"Sx": "male"})
+    for call in rules.classify, rules.predict:
+        with pytest.raises(induce.InduceError, match=r"induce\.estimators"):
+            call(frame)
+    assert repr(induce.learn(problem)).endswith('induce.learn(problem, "rules")')
+
+
+@pytest.mark.parametrize("cells", ["0%;5%;12.5%;-2%", "0 %;5 %;12,5 %;-2 %", "0;5%;0.125;-2%"])
+def test_a_percentage_is_a_number(tmp_path, cells):
+    rows = map(";".join, zip(cells.split(";"), ["no", "yes", "yes", "no"], strict=True))
+    (table := tmp_path / "t.csv").write_text("\n".join(["discount;sold", *rows]))
+    problem = induce.load(table)
+    assert problem.examples.columns[0].tolist() == [0, 0.05, 0.125, -0.02]
+    assert str(induce.learn(problem).S[0]) == "0.05 <= discount <= 0.125"

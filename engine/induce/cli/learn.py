@@ -35,7 +35,8 @@ def arguments(parser: ArgumentParser) -> None:
         "--limit",
         type=shared.count,
         metavar="N",
-        help=f"list at most N members (default: {SHOWN}, or {limits.LISTED:,} with --json)",
+        help=f"list at most N members (default: {SHOWN}, or {limits.LISTED:,} with --json);"
+        " on a table that nothing fits, also say why in full",
     )
 
 

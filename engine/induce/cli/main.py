@@ -14,7 +14,7 @@ from induce.errors import InduceError, InternalError, LimitError
 # Each is a module of this package with `arguments(parser)` and `run(options)`, which may
 # return an exit status.
 COMMANDS = {
-    "learn": "learn from a .concept file or a table, and classify its queries",
+    "learn": "show what explains the examples: the concepts that fit, or short rules",
     "classify": "write a table as CSV with a verdict for every row",
     "explain": "say why an instance gets its verdict",
     "diagnose": "name every cause of failure in some runs, and make more if asked",

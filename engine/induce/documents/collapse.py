@@ -80,9 +80,9 @@ def advice(result: Result, rules: Result | None = None) -> Document:
         why = f"if the column to learn is not {quoted(problem.origin.columns[-1])}, the last"
         tries.append(("\n".join(command(problem, "learn", label=x) for x in others), why))
     elif collapse and problem.multiclass and problem.origin.table is not None:
-        fitted = (name for name, each in result.results.items() if not each.collapsed)
-        name = next(fitted if rules else iter(()), collapse.problem.classes[POSITIVE])
-        verb = "would fit" if result.results[name].collapsed else "fits"
+        unlisted = [name for name, each in result.results.items() if rules and not each.collapsed]
+        name = unlisted[0] if unlisted else collapse.problem.classes[POSITIVE]
+        verb = "fits" if unlisted else "would fit"
         tries.append((command(problem, "learn", positive=name), f"what {verb} {name} alone"))
     if rules and rules.length:
         line = command(problem, "classify", learner="rules") + " TABLE"

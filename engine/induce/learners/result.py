@@ -23,8 +23,10 @@ from induce.model.rows import Indices, Rows
 from induce.stored import Stored
 from induce.version_space.conflicts import Collapse
 from induce.version_space.space import Listing, Space
+from induce.words import numbered
 
 SHOWN = 20  # hypotheses in one list, unless the user asks for another number
+_FOR_TABLES = "for a whole table, use `predict` of a classifier in `induce.estimators`"
 
 
 class Part(NamedTuple):
@@ -159,7 +161,11 @@ class Result(Stored, ABC):
         return found | {"queries": queries}
 
     def __repr__(self) -> str:
-        return printable(f"<{type(self).__name__} of {self.problem.name}: {self.headline()}>")
+        text = printable(f"<{type(self).__name__} of {self.problem.name}: {self.headline()}>")
+        if self.conflict and self.problem.language.flat:
+            text += f"\n  The conflict: {numbered(self.conflict)}"
+            text += '\n  To predict all the same: induce.learn(problem, "rules")'
+        return text
 
 
 class RowResult(Result):
@@ -202,12 +208,16 @@ class RowResult(Result):
 
     def classify(self, instance: Instance) -> Answer:
         """Answer for one instance: a mapping from attribute to value, or a list of values."""
+        if getattr(instance, "ndim", 1) == 2 and not self.problem.language.nested:
+            raise InduceError("`classify` takes one instance", help=_FOR_TABLES)
         return self.answers(encode(self.problem, [instance]))[0]
 
     def explain(self, instance: Instance) -> Explanation:
         return self._explain(derive(self.problem, encode(self.problem, [instance])))
 
     def predict(self, problem: Problem) -> Indices:
+        if not isinstance(problem, Problem):
+            raise InduceError("a result's `predict` takes a problem", help=_FOR_TABLES)
         return self.answers(problem.examples, votes=bool(self.results)).labels.astype(np.intp)
 
     def queries(self) -> Iterable[tuple[str, Instance, Answer]]:

@@ -117,23 +117,25 @@ def _objects(problem: Problem, rows: Rows, row: int) -> list[list[tuple[Attribut
 
 def _values(problem: Problem, instance: Instance) -> list[Any]:
     parts = problem.language.split(instance)
-    return [value for part in parts for value in _object_values(problem.given, part)]
+    return [value for part in parts for value in _object_values(problem, part)]
 
 
-def _object_values(attributes: Sequence[Attribute], instance: Instance) -> list[Any]:
-    names = [attribute.name for attribute in attributes]
+def _object_values(problem: Problem, instance: Instance) -> list[Any]:
+    """A mapping may hold other columns of the examples' table, such as an id or the label."""
+    names = [attribute.name for attribute in problem.given]
     if hasattr(instance, "items"):
         loose = {name.casefold(): name for name in names}
         values = dict.fromkeys(names)
         for key, value in instance.items():
             name = key if key in values else loose.get(str(key).strip().casefold())
-            if name is None:
+            if name is not None:
+                values[name] = value
+            elif key not in problem.origin.columns:
                 raise InduceError(
                     f"`{key}` is not an attribute",
                     note=f"expected {one_of(names)}",
                     help=did_you_mean(str(key), names),
                 )
-            values[name] = value
         return list(values.values())
     if isinstance(instance, str) or not hasattr(instance, "__len__") or len(instance) != len(names):
         raise InduceError(

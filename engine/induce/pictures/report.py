@@ -49,7 +49,7 @@ class Page:
         self._links: dict[str, int] = {}
         parts: dict[str, tuple[str, Callable[[], Document]]] = {
             "result": ("What was learned", self._learned),
-            "rules": ("Short rules instead", self._instead),
+            "rules": ("Short rules", self._instead),
             "plane": ("The plane", self._plane),
             "lattice": ("The version space", self._lattices),
             "coverage": ("Rule by rule", self._coverage),
@@ -163,7 +163,8 @@ class Page:
             yield from questions.settled(result)
 
     def _trace(self) -> Document:
-        if not self.result.traced:
+        long = len(self.problem.labels) > limits.PICTURED_STEPS
+        if not self.result.traced or (self._rules and long):
             return
         found, cut = slides(self.result)
         if cut:

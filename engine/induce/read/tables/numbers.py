@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -58,8 +59,16 @@ def writes_decimal_commas(cells: Iterable[str], separator: str) -> bool | None:
 def plain_numbers(texts: Sequence[str], decimal_comma: bool | None) -> list[str] | None:
     """Respell a column's cells as Python writes numbers, or return None if they are not numbers.
 
-    A cell that stands for no number becomes empty.
+    A cell that stands for no number becomes empty, and `5%` becomes `0.05`.
     """
+    plain = _plain_numbers(texts, decimal_comma)
+    if plain is None or "%" not in "".join(texts):
+        return plain
+    pairs = zip(texts, plain, strict=True)
+    return [f"{Decimal(x).normalize():f}" if x and "%" in text else x for text, x in pairs]
+
+
+def _plain_numbers(texts: Sequence[str], decimal_comma: bool | None) -> list[str] | None:
     cells, currencies = [], set()
     for text in texts:
         if not NUMBER.fullmatch(text):
@@ -84,8 +93,13 @@ def plain_numbers(texts: Sequence[str], decimal_comma: bool | None) -> list[str]
 
 
 def bare(text: str) -> str:
-    """Return an amount without its currency, with ASCII digits and with its minus in front."""
+    """Return an amount without its currency, with ASCII digits and with its minus in front.
+
+    A percentage gets an exponent.
+    """
     text = _CURRENCY.sub("", text if text.isascii() else text.translate(_NARROW))
+    if text.endswith("%"):
+        return f"{text[:-1].rstrip()}e-2"
     debit = _DEBIT.fullmatch(text)
     return f"-{debit[1] or debit[2]}" if debit else text
 
