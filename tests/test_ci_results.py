@@ -73,11 +73,11 @@ def test_a_version_that_github_read_as_a_number(cli):
 
 
 def test_names_with_objects_and_names_that_leave_a_setting_out():
-    write_workflow(matrix=f"{{cc: [{{name: gcc, arch: x86}}, {'x' * 99}], opt: [0, 2]}}")
+    write_workflow(matrix=f"{{cc: [{{name: gcc, arch: x86}}, {{name: {'x' * 99}}}], opt: [0, 2]}}")
     cut = f"test ({'x' * 91}..."
     Path("jobs.json").write_text(jobs({"test (gcc, x86, 2)": "failure", cut: "success"}))
     problem = induce.load("ci.yml", runs="jobs.json")
-    assert [column.tolist() for column in problem.examples.columns] == [[0, 1], [1, -1]]
+    assert [column.tolist() for column in problem.examples.columns] == [[0, 1], [0, 1], [1, -1]]
 
 
 def test_the_jobs_of_a_proposed_matrix_are_known_again(cli):
@@ -126,6 +126,55 @@ def test_junit_tests_share_only_parameters_with_the_same_values(cli):
     found = cli("diagnose", "r.xml", "--json")
     assert [[*cause] for cause in causes(found)] == [["parameter1"], ["test_c_parameter1"]]
     assert not found.err
+    questions = json.loads(cli("diagnose", "r.xml", "--json", "--next", 9).out)["questions"]
+    assert all(sum(value is not None for value in q["instance"].values()) == 3 for q in questions)
+
+
+def test_none_is_a_value_of_a_parameter(cli):
+    cases = (f'<testcase name="t[{n}]">{"<failure/>" * (not n)}</testcase>' for n in (None, 5, 7))
+    Path("r.xml").write_text(f"<testsuite>{''.join(cases)}</testsuite>")
+    assert causes(cli("diagnose", "r.xml", "--json")) == [{"parameter1": "None"}]
+
+
+def test_an_unexplained_run_without_a_line_is_shown(cli):
+    Path("r.json").write_text(json.dumps([{"os": "a", "end": end} for end in ("ko", "ok", "ok")]))
+    assert "Unexplained: example 1\n  os = a\n" in cli("diagnose", "r.json").out
+
+
+def test_a_report_from_each_job(cli):
+    write_workflow()
+    for os, py, db in RUNS:
+        failure = "<failure/>" * ((py, db) == ("3.10", "pg"))
+        cases = f'<testcase name="test_a"/><testcase name="test_b">{failure}</testcase>'
+        (folder := Path(f"reports/junit-{os}-py{py}-{db}")).mkdir(parents=True)
+        (folder / "report.xml").write_text(f"<testsuite>{cases}</testsuite>")
+    (folder / "coverage.xml").write_text("<coverage/>")
+    found = cli("diagnose", "ci.yml", "--runs", "reports", "--json", "--run", FAULT)
+    assert causes(found) == [CAUSE] and "coverage.xml` is left out" in found.err
+    assert "fails with: test_b" in cli("diagnose", "ci.yml", "--runs", "reports").out
+
+
+def test_the_keys_of_an_object_are_settings(cli):
+    configs = ", ".join(f"{{os: {os}, cc: {cc}}}" for os, cc in ["ax", "ay", "by", "cz"])
+    write_workflow(matrix=f"{{config: [{configs}], mode: [debug, release]}}")
+    proposed = json.loads(cli("diagnose", "ci.yml", "--next", 8, "--as-matrix").out)["include"]
+    assert {"config": {"os": "c", "cc": "z"}, "mode": "debug"} in proposed
+    found = cli("diagnose", "ci.yml", "--json", "--run", "[ $INDUCE_CONFIG_CC != y ]")
+    assert causes(found) == [{"config.cc": "y"}]
+
+
+def test_a_check_that_is_skipped_is_not_repeated(cli):
+    Path("r.csv").write_text("os,db,result\na,pg,fail\nb,my,pass\n")
+    found = cli("diagnose", "r.csv", "--json", "--limit", 4, "--run", "exit 125")
+    assert json.loads(found.out)["ran"] <= 4
+
+
+def test_causes_predict_the_kind_of_a_failure(cli):
+    Path("r.csv").write_text("os,result\n" + "a,fail\nb,timeout\nc,pass\n" * 6)
+    found = cli("learn", "r.csv", "--learner", "causes", "--test", "r.csv", "--json")
+    assert json.loads(found.out)["test"]["errors"] == 0
+    problem = induce.load("r.csv")
+    assert (induce.diagnose(problem).predict(problem) == problem.labels).all()
 
 
 @pytest.mark.parametrize("name", ["ok", "passed", "buildSucceeded", "is_success"])

@@ -78,6 +78,7 @@ def _ask_person(halving: Halving, store: Store) -> None:
 
 def _ask_command(halving: Halving, runner: Runner, strength: int) -> Diagnosis | None:
     """Narrow the version space, then look for failures that its concept does not explain."""
+    halving.positive = "fail"
     if halving.problem.positive.any() or not strength:  # a sweep finds a first failure sooner
         runner.follow(halving, sys.maxsize)
         if not (strength and halving.settled):

@@ -24,7 +24,8 @@ def check_batch(count: int) -> None:
 def read_candidates(problem: Problem, options: Namespace) -> tuple[Problem, Rows | None]:
     """Read the table of `--from`, if there is one. The problem gains its new values."""
     if not options.table:
-        _mention_single_values(problem)
+        if not problem.origin.listed:
+            _mention_single_values(problem)
         return problem, None
     problem, rows = with_candidates(problem, options.table, options.encoding)
     settings = only_settings(problem)

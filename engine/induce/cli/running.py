@@ -67,7 +67,7 @@ def investigate(
     known = set(shown)
 
     def show_causes() -> None:
-        for cause in map(str, investigation.causes):
+        for cause in map(str, filter(None, investigation.causes)):
             if cause not in known:
                 known.add(cause)
                 say(f"cause so far: {cause}")

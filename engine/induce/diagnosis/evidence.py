@@ -33,7 +33,7 @@ class Evidence:
         none = Rows.of(problem.given, [])
         skipped = sum((rows for rows in (problem.skipped, skipped) if rows), none)
         self.problem = replace(problem, skipped=skipped)
-        self.listed = candidates is not None
+        self.listed = candidates is not None or problem.origin.listed
         if candidates is None and problem.attributes != problem.given:
             candidates = _every_run(problem)
         more = [skipped, none if candidates is None else candidates]
@@ -111,6 +111,8 @@ class Evidence:
 
     def _possible(self, candidates: Rows | None) -> Possible:
         random, forbidden = np.random.default_rng(0), [*self._forbidden()]
+        if candidates is None and self.listed:
+            return Listed(self.settings, random, self.settings.levels(self.problem.examples))
         if candidates is None:
             return Constrained(self.settings, random, forbidden)
         levels = self._levels(candidates.take(possible(self.problem, candidates)))

@@ -119,12 +119,19 @@ class Diagnosis(RowResult):
         return f"{runs}; {plural(count, 'cause explains', 'causes explain')} {share}"
 
     def predict(self, problem: Problem) -> Indices:
-        """A problem may still have its outcomes as several classes."""
+        """A problem may still have its outcomes as several classes. A run that meets only causes
+        of time-outs, or of errors, is then predicted to end that way."""
         labels = super().predict(problem)
         if not problem.multiclass or not are_outcomes(self.problem.classes):
             return labels
         named = {name: label for label, name in enumerate(problem.classes)}
-        return np.array([named.get(name, DOUBT) for name in self.problem.classes])[labels]
+        sides = [named.get(name, DOUBT) for name in self.problem.classes]
+        found: Indices = np.array(sides)[labels]
+        met = self._met(problem.examples)
+        kinds = np.array([named.get(cause.message, sides[POSITIVE]) for cause in self.causes])
+        for kind in set(kinds.tolist()):
+            found[met.any(axis=0) & ~met[kinds != kind].any(axis=0)] = kind
+        return found
 
     def decisions(self) -> DecisionList:
         return DecisionList(

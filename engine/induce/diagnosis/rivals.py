@@ -88,7 +88,9 @@ class Explanations:
         told_apart = (self._rival(term, possible, masked) for term in terms if term != self.cause)
         found = [*islice(filter(None, told_apart), most)]
         if not found and (run := self._beyond(possible, masked)) is not None:
-            found.append(Rival(self._reaching(run), run))
+            term = self._reaching(run)
+            if run.min(initial=0) >= 0 or self.fits(term):  # a missing value meets no condition
+                found.append(Rival(term, run))
         return found
 
     def _rival(
@@ -160,7 +162,8 @@ class Explanations:
 
     def _reaching(self, run: Levels) -> Conditions:
         """Return a short term that covers the failures and one more run, and no pass."""
-        stretched = ((i, levels | 1 << int(run[i])) for i, levels in parts(self.specific))
+        known = ((i, levels) for i, levels in parts(self.specific) if run[i] >= 0)
+        stretched = ((i, levels | 1 << int(run[i])) for i, levels in known)
         term = self.settings.term(stretched) or ()
         for condition in sorted(term, key=lambda condition: -condition.cost):
             if self.fits(without(term, condition)):

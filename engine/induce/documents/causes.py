@@ -1,13 +1,19 @@
 """A diagnosis in words."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from induce.diagnosis.result import Cause, Diagnosis
 from induce.documents.blocks import BLANK, Document, Heading, Lines, Paragraph, Span, Table, Text
 from induce.documents.words import percent
 from induce.model.hypotheses import Conjunction, quoted
+from induce.model.instances import instance_json
+from induce.model.problem import Problem
 from induce.read.ci.model import UNSET
 from induce.words import numbered, plural
 
 _WIDTH = 90
+_SHOWN = 5  # unexplained runs, whose settings are shown if they have no lines to look up
 _COUNTS = ("no", "one", "two", "three", "four", "five", "six")
 
 
@@ -21,6 +27,10 @@ def describe(result: Diagnosis, limit: int) -> Document:
     yield BLANK
     if result.unexplained:
         yield Paragraph(f"Unexplained: {_examples(result)}", role="doubt")
+        if result.problem.lines is None and len(result.unexplained) <= _SHOWN:
+            problem = result.problem
+            runs = (instance_json(problem, problem.examples, n - 1) for n in result.unexplained)
+            yield Lines([_run_text(problem, run) for run in runs], "rule")
     if told and not all(cause.settled for cause in result.causes):
         yield Paragraph(_unsettled(result))
     if result.invalid:
@@ -33,9 +43,12 @@ def describe(result: Diagnosis, limit: int) -> Document:
         if run.purpose != purpose:
             purpose = run.purpose
             yield from (BLANK, Heading(f"Run next, {_with_number(purpose, result)}"))
-        attributes = (a for a in result.problem.given if run.instance.get(a.name, UNSET) != UNSET)
-        pairs = (f"{quoted(a.name)} = {quoted(a.spell(run.instance[a.name]))}" for a in attributes)
-        yield Lines([", ".join(pairs)], "rule")
+        yield Lines([_run_text(result.problem, run.instance)], "rule")
+
+
+def _run_text(problem: Problem, instance: Mapping[str, Any]) -> str:
+    attributes = (a for a in problem.given if instance.get(a.name) not in (None, UNSET))
+    return ", ".join(f"{quoted(a.name)} = {quoted(a.spell(instance[a.name]))}" for a in attributes)
 
 
 def cause_table(result: Diagnosis) -> Document:

@@ -14,11 +14,11 @@ def question_text(problem: Problem, question: Question) -> str:
     return instance_text(problem, question.row, 0, named=True)
 
 
-def split_text(problem: Problem, question: Question) -> str:
-    """Say how the members split on a question."""
+def split_text(problem: Problem, question: Question, positive: str = "") -> str:
+    """Say how the members split on a question. `positive` may give another word for that class."""
     vote = vote_text(question.answer)
     return (
-        f"{vote} say {question.label or problem.classes[POSITIVE]}"
+        f"{vote} say {question.label or positive or problem.classes[POSITIVE]}"
         if vote
         else "the members disagree"
     )

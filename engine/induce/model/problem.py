@@ -35,6 +35,7 @@ class Origin:
     columns: tuple[str, ...] = ()  # of the table, in order, with those that are left out
     # Attributes that record what happened in a run and cannot be set: durations, logs and so on.
     records: tuple[str, ...] = ()
+    listed: bool = False  # no run is possible but those of the examples
     added_path: str | None = None  # the CSV file for new examples, if theirs cannot take rows
 
 

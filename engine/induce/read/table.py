@@ -15,8 +15,8 @@ from induce.model.rows import Rows
 from induce.read.tables.appending import append_row, check_appendable
 from induce.read.tables.cells import Names, Table, Words, day_first, listed
 from induce.read.tables.columns import ColumnReader
-from induce.read.tables.formats import REPORTS, read_table
-from induce.read.tables.header import hints_from
+from induce.read.tables.formats import read_table
+from induce.read.tables.header import Hints, hints_from
 from induce.read.tables.instances import open_instances
 from induce.read.tables.labels import label_position, read_labels
 from induce.read.tables.measurements import holds_outcomes, sort_of
@@ -42,7 +42,7 @@ def load_table(
     encoding: str | None = None,
     declared: Sequence[Attribute] = (),
     classes: Sequence[str] | None = None,
-    convert: Callable[[Table], Table] = lambda table: table,
+    read: Callable[[str, str | None, Hints], Table] = read_table,
     added: str | None = None,
 ) -> Problem:
     """Read a table as a problem. The attributes and classes that are `declared` decide.
@@ -64,9 +64,8 @@ def load_table(
         "encoding": encoding,
     }
     options = {name: value for name, value in options.items() if value is not None}
-    table = read_table(path, encoding, hints_from(options, declared, classes or ()))
-    read, table = table, convert(table)
-    added = added if table is not read or path.lower().endswith(REPORTS) else None
+    table = read(path, encoding, hints_from(options, declared, classes or ()))
+    added = added if table.closed else None
     table = replace(table, day_first=day_first(dates))
     notices = list(table.notices)
     if table.decimal_comma and table.separator == ",":
@@ -88,7 +87,7 @@ def load_table(
     problem = problem_of(name, table, choices, labels, notices, declared, target)
     summary = _summary(problem, table, target, chosen=label is not None)
     origin = replace(problem.origin, path=path, examples_path=path, table=options, summary=summary)
-    return replace(problem, origin=replace(origin, added_path=added))
+    return replace(problem, origin=replace(origin, added_path=added, listed=table.listed))
 
 
 def read_instances(problem: Problem, path: str | os.PathLike[str], **options: Any) -> Rows:

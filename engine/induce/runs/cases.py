@@ -13,6 +13,7 @@ from induce.model.kinds import Nominal
 from induce.model.problem import Problem
 from induce.model.rows import Rows
 from induce.read.ci.model import UNSET
+from induce.read.ci.parameters import setting_of
 from induce.read.tables.cells import Table, Words
 from induce.read.tables.columns import ColumnReader, Read
 
@@ -46,10 +47,8 @@ def diagnose_cases(
 
 
 def _setting(name: str, texts: list[str]) -> Read:
-    """Read a parameter as numbers or versions if that keeps its values apart, or else as words."""
     words = Words.of(texts)
-    attribute, column = ColumnReader(Table(None, [name], [words]), 0, []).inferred()
-    if attribute.ordered and len(np.unique(column[column == column])) == len(words.texts):
-        return attribute, column
+    if (attribute := setting_of(name, words.texts)).ordered:
+        return ColumnReader(Table(None, [name], [words]), 0, []).declared(attribute)
     attribute = Nominal(name, tuple(words.texts))
     return attribute, words.codes.astype(attribute.dtype)

@@ -14,14 +14,11 @@ from induce.runs.command import Outcome
 class Asked(NamedTuple):
     problem: Problem
     question: Question
+    purpose: str
 
     @property
     def row(self) -> Rows:
         return self.question.row
-
-    @property
-    def purpose(self) -> str:
-        return split_text(self.problem, self.question)
 
 
 class Halving:
@@ -32,6 +29,7 @@ class Halving:
     ) -> None:
         self.problem, self.candidates, self.skipped = problem, candidates, skipped
         self.left, self.settled = limit, False
+        self.positive = ""  # another word for the positive class, in the purpose of a question
         self._pending = 0
         self._result: Result | None = None
 
@@ -47,7 +45,10 @@ class Halving:
         questions = propose(self.result, n, self.candidates, self.skipped).questions
         self.settled, self._pending = not questions, min(len(questions), self.left)
         self.left -= self._pending
-        return [Asked(self.problem, question) for question in questions[: self._pending]]
+        return [
+            Asked(self.problem, question, split_text(self.problem, question, self.positive))
+            for question in questions[: self._pending]
+        ]
 
     def tell(self, asked: Asked, outcome: Outcome) -> None:
         self.label(asked, None if outcome is None else int(bool(outcome)))

@@ -20,6 +20,7 @@ from induce.runs.signals import ending_on_signals, uninterrupted
 from induce.runs.store import Store
 
 _CHECKS = 5  # reruns of known examples that may all disagree, before the command is given up
+_ABSENT = (UNSET, "?")  # the values of settings that a run does not have
 _SLOT = "INDUCE_JOB"
 
 
@@ -107,7 +108,7 @@ class Runner:
         """Start a run in the first free slot, or repeat the one in `slot`. Return the slot."""
         repeated, slot = bool(slot), slot or next(n for n in count(1) if n not in self._running)
         environment = {
-            self._variables[name]: "" if value == UNSET else value
+            self._variables[name]: "" if value in _ABSENT else value
             for name, value in spelled(self.problem, row).items()
         }
         environment.setdefault(_SLOT, str(slot))
@@ -166,15 +167,19 @@ class Runner:
         A command that does not would teach another concept. It has several tries, since runs may
         be flaky, and since an example may be one of those that `tolerate` allows to be wrong.
         """
-        problem, wrong = self.problem, []
+        problem, wrong, skipped = self.problem, [], set()
         for row in islice(cycle(self._to_check(fails)), _CHECKS + problem.tolerate):
+            if row in skipped:
+                continue
             slot = self._start(self.problem.examples.take([row]), f"to check example {row + 1}")
             outcome = self._wait([slot])[1]
             log = self._running.pop(slot).process.log
             if outcome is not None and bool(outcome) == fails:
                 self.seen.add(fails)
                 return
-            if outcome is not None:
+            if outcome is None:
+                skipped.add(row)
+            else:
                 wrong.append((row, log))
         if len(dict(wrong)) > problem.tolerate:
             row, log = wrong[0]
@@ -199,7 +204,7 @@ class Runner:
         return rows
 
     def _text(self, row: Rows) -> str:
-        settings = (pair for pair in spelled(self.problem, row).items() if pair[1] != UNSET)
+        settings = (pair for pair in spelled(self.problem, row).items() if pair[1] not in _ABSENT)
         return ", ".join(f"{quoted(name)} = {quoted(value)}" for name, value in settings)
 
     def _report(self, job: _Job, word: str) -> None:

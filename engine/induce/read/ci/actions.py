@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import reduce
 from itertools import product
@@ -34,8 +34,19 @@ def read_matrix(path: str, text: str, job: str | None) -> Model:
 
 def matrix_json(runs: Iterable[Mapping[str, str]]) -> dict[str, Any]:
     """Return the matrix, for `fromJSON`, whose jobs are these runs."""
-    jobs = [{name: _typed(text) for name, text in run.items() if text != UNSET} for run in runs]
-    return {"include": jobs}
+    return {"include": [*map(_nested, runs)]}
+
+
+def _nested(run: Mapping[str, str]) -> dict[str, Any]:
+    """Undo `_flattened`, unless a setting's name starts with that of another."""
+    given = {name: _typed(text) for name, text in run.items() if text not in (UNSET, "?")}
+    job: dict[str, Any] = {}
+    for name, value in given.items():
+        *outer, key = name.split(".")
+        if any(".".join(outer[: end + 1]) in given for end in range(len(outer))):
+            outer, key = [], name
+        reduce(lambda node, part: node.setdefault(part, {}), outer, job)[key] = value
+    return job
 
 
 def _typed(value: Any) -> Any:
@@ -102,34 +113,52 @@ def _model(path: str, matrix: Any, title: str) -> Model:
         if "${{" in text
     )
 
-    def named_jobs() -> list[NamedJob]:
+    def matrices() -> list[dict[str, Any]]:
         jobs = _jobs(settings, excluded, entries)
-        unset = dict.fromkeys((name for job in jobs for name in job), UNSET)
-        return [NamedJob(_names(title, job, axes, values), unset | job) for job in jobs]
+        return [{name: values[text] for name, text in job.items()} for job in jobs]
 
-    if not included:
+    def named_jobs() -> list[NamedJob]:
+        pairs = zip(jobs := matrices(), _runs(jobs), strict=True)
+        return [NamedJob(_names(title, job, run, axes), run) for job, run in pairs]
+
+    if not included and not any(isinstance(value, dict) for value in values.values()):
         return Model(settings, excluded, named_jobs, notices)
-    jobs = _jobs(settings, excluded, entries)
-    names = list(dict.fromkeys(name for job in jobs for name in job))
-    rows = frozenset(tuple(job.get(name, UNSET) for name in names) for job in jobs)
-    wider = {name: list(dict.fromkeys(job.get(name, UNSET) for job in jobs)) for name in names}
+    runs = _runs(matrices())
+    wider = {name: list(dict.fromkeys(run[name] for run in runs)) for name in next(iter(runs), ())}
+    rows = frozenset(tuple(run.values()) for run in runs)
     return Model(wider, _all_but(rows, list(wider.items())), named_jobs, notices)
 
 
+def _runs(jobs: Sequence[Mapping[str, Any]]) -> list[dict[str, str]]:
+    """Give jobs all the same settings. Each key of an object is one, such as `config.os`."""
+    flat = [dict(_flattened(job)) for job in jobs]
+    unset = dict.fromkeys((name for job in flat for name in job), UNSET)
+    check_combinations(len(flat) * len(unset) // 20, "this matrix has")
+    return [unset | job for job in flat]
+
+
+def _flattened(node: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in node.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, _text(value)
+
+
 def _names(
-    title: str, job: dict[str, str], axes: Mapping[str, Any], values: Mapping[str, Any]
+    title: str, job: dict[str, Any], run: dict[str, str], axes: Collection[str]
 ) -> list[str]:
-    """Return the names that GitHub may give a job. `values` has each value as it is written.
+    """Return the names that GitHub may give a job.
 
     A title with an expression is the whole name. Any other is followed by the job's values,
     with those that `include` adds only if the job is listed there whole, as by `--as-matrix`.
     """
-    matrix = {name: values[text] for name, text in job.items()}
     if "${{" in title:
-        named = _REFERENCE.sub(lambda m: _shown(reduce(_part, m[1].split("."), matrix)), title)
-        return [named.strip()]
-    own = {name: value for name, value in matrix.items() if name in axes}
-    shown = map(_shown, (own or matrix, matrix, matrix_json([job])))
+        return [
+            _REFERENCE.sub(lambda m: _shown(reduce(_part, m[1].split("."), job)), title).strip()
+        ]
+    own = {name: value for name, value in job.items() if name in axes}
+    shown = map(_shown, (own or job, job, _nested(run)))
     return [f"{title or '${{ name }}'} ({each})" for each in dict.fromkeys(shown)]
 
 

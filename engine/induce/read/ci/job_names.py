@@ -9,7 +9,7 @@ import numpy as np
 
 from induce.errors import InduceError, one_of
 from induce.model.outcomes import outcome
-from induce.read.ci.model import Model, NamedJob, check_combinations
+from induce.read.ci.model import Model, NamedJob, check_combinations, shared_settings
 from induce.read.ci.parameters import numbered
 from induce.read.tables.cells import Table, Words
 from induce.words import plural
@@ -93,6 +93,7 @@ def with_settings(model: Model, table: Table) -> Table:
         [*columns.values(), *(table.columns[i] for i in kept)],
         table.lines,
         notices=(*table.notices, *notices),
+        closed=True,
         roles={len(columns) + at: table.roles[i] for at, i in enumerate(kept) if i in table.roles},
     )
     return joined.take(names.spread([known is not None for known in found], np.bool_))
@@ -100,10 +101,8 @@ def with_settings(model: Model, table: Table) -> Table:
 
 def _settings(name: str, jobs: Sequence[tuple[list[str], NamedJob]]) -> dict[str, str] | None:
     """Return the values that all the jobs of this name have, or None if there is no such job."""
-    same = [job.settings for patterns, job in jobs if any(_fits(name, p) for p in patterns)]
-    if not same:
-        return None
-    return {key: value for key, value in same[0].items() if all(s[key] == value for s in same)}
+    same = [job for patterns, job in jobs if any(_fits(name, p) for p in patterns)]
+    return shared_settings(same) if same else None
 
 
 def _patterns(names: Iterable[str]) -> list[str]:

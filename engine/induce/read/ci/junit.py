@@ -13,6 +13,8 @@ from induce.read.ci.json_runs import check_length, table_of
 from induce.read.ci.parameters import as_settings, numbered
 from induce.read.tables.cells import Table
 
+Case = tuple[dict[str, str], list[str]]  # a row, and the parameters that have no names
+
 _OWN = ("suite", "test", "message", "result")
 _PARAMETERS = re.compile(r"([^\[]*)\[(.+)\]", re.DOTALL)  # test_login[linux-pg]
 _NAMED = re.compile(r"(?:^|[-,;]\s*)([A-Za-z_][\w.]*)\s*=\s*")  # os=linux, db=pg
@@ -27,21 +29,7 @@ class _WithoutEntities(ElementTree.TreeBuilder):
 
 def read_junit(path: str, stream: BinaryIO, encoding: str | None) -> Table:
     """The columns are the properties of cases and suites, and the parameters in cases' names."""
-    check_length(path, stream)
-    try:
-        parser = ElementTree.XMLParser(target=_WithoutEntities(), encoding=encoding)
-        root: Any = ElementTree.parse(stream, parser).getroot()
-        report = JUnitXml.fromroot(root)
-        cases = [case for suite in report for case in _cases(suite, {})]
-    except ElementTree.ParseError as error:
-        note = str(error).partition(":")[0]
-        raise InduceError("this is not valid XML", Place(path, error.position[0]), note) from None
-    except (LookupError, ValueError) as error:
-        raise InduceError(f"cannot read `{path}` as XML", note=str(error)) from None
-    except JUnitXmlError:
-        raise InduceError(f"`{path}` is XML, but has no JUnit `<testsuite>`") from None
-    except RecursionError:
-        raise LimitError(f"`{path}` is nested too deeply") from None
+    cases = read_cases(path, stream, encoding)
     if not cases:
         raise InduceError(f"`{path}` has no test cases")
     parameters = numbered([(row["test"], values) for row, values in cases])
@@ -56,14 +44,31 @@ def read_junit(path: str, stream: BinaryIO, encoding: str | None) -> Table:
     return as_settings(table, names.keys() - _OWN)
 
 
+def read_cases(path: str, stream: BinaryIO, encoding: str | None) -> list[Case]:
+    check_length(path, stream)
+    try:
+        parser = ElementTree.XMLParser(target=_WithoutEntities(), encoding=encoding)
+        root: Any = ElementTree.parse(stream, parser).getroot()
+        report = JUnitXml.fromroot(root)
+        return [case for suite in report for case in _cases(suite, {})]
+    except ElementTree.ParseError as error:
+        note = str(error).partition(":")[0]
+        raise InduceError("this is not valid XML", Place(path, error.position[0]), note) from None
+    except (LookupError, ValueError) as error:
+        raise InduceError(f"cannot read `{path}` as XML", note=str(error)) from None
+    except JUnitXmlError:
+        raise InduceError(f"`{path}` is XML, but has no JUnit `<testsuite>`") from None
+    except RecursionError:
+        raise LimitError(f"`{path}` is nested too deeply") from None
+
+
 def _follows(rows: list[dict[str, str]], name: str, others: list[str]) -> bool:
     """Say whether a column adds nothing to some others."""
     kinds = {(row.get(name), *map(row.get, others)) for row in rows}
     return len(kinds) == len({kind[1:] for kind in kinds})
 
 
-def _cases(suite: Any, inherited: dict[str, str]) -> Iterator[tuple[dict[str, str], list[str]]]:
-    """Yield each case's row, and those of its parameters that have no names."""
+def _cases(suite: Any, inherited: dict[str, str]) -> Iterator[Case]:
     shared = inherited | _properties(suite)
     for case in suite.iterchildren(TestCase):
         name, named, unnamed = _parameters(case.name or "")

@@ -20,6 +20,8 @@ from induce.read.ci.model import Model
 from induce.read.table import load_table
 from induce.read.tables.cells import Table, Words
 from induce.read.tables.columns import ColumnReader
+from induce.read.tables.formats import read_table
+from induce.read.tables.header import Hints
 from induce.words import plural
 
 _WORKFLOWS = (".yml", ".yaml")
@@ -90,6 +92,14 @@ def _attribute(name: str, values: list[str]) -> Attribute:
     return Nominal(name, tuple(values))
 
 
+def _read_runs(model: Model, path: str, encoding: str | None, hints: Hints) -> Table:
+    if os.path.isdir(path):
+        from induce.read.ci.job_reports import read_reports
+
+        return read_reports(model, path, encoding)
+    return with_settings(model, read_table(path, encoding, hints))
+
+
 def _with_runs(
     model: Model, settings: tuple[Attribute, ...], runs: str, own: str, options: dict[str, Any]
 ) -> Problem:
@@ -97,6 +107,6 @@ def _with_runs(
     empty = Problem("", settings, none, np.zeros(0, np.int8), ("pass", "fail"), queries=none)
     if not os.path.exists(runs):
         return replace(empty, origin=Origin(examples_path=runs, table=options))
-    convert = partial(with_settings, model)
-    problem = as_runs(load_table(runs, declared=settings, convert=convert, added=own, **options))
+    read = partial(_read_runs, model)
+    problem = as_runs(load_table(runs, declared=settings, read=read, added=own, **options))
     return problem if len(problem.labels) else replace(empty, origin=problem.origin)

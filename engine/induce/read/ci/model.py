@@ -1,6 +1,6 @@
 """A model of a system under test: its settings, and the combinations that cannot be run."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from induce import limits
@@ -22,6 +22,14 @@ class Model(NamedTuple):
     forbidden: list[Assignment]
     named_jobs: Callable[[], list[NamedJob]] = list  # listed only if needed: they may be many
     notices: tuple[str, ...] = ()
+
+
+def shared_settings(jobs: Sequence[NamedJob]) -> dict[str, str]:
+    """Return the values that some jobs all have."""
+    first = jobs[0].settings
+    return {
+        name: first[name] for name in first if all(j.settings[name] == first[name] for j in jobs)
+    }
 
 
 def check_combinations(count: int, what: str) -> None:

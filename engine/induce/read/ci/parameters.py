@@ -2,10 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
+
 from induce.errors import InduceError
-from induce.read.tables.cells import Declared, Table
+from induce.model.attributes import Attribute
+from induce.model.kinds import Nominal
+from induce.read.tables.cells import MISSING, Table, Words, tidy
 from induce.read.tables.columns import ColumnReader
 
 _Key = tuple[frozenset[str], int]  # a parameter's values, and how many before it have the same
@@ -42,14 +47,24 @@ def numbered(cases: Sequence[tuple[str, Sequence[str]]]) -> list[dict[str, str]]
 
 
 def as_settings(table: Table, names: set[str]) -> Table:
-    """Declare that some columns are settings, however few of the rows have them."""
-    positions = (i for i, name in enumerate(table.names) if name in names)
-    return replace(table, declared={i: _kind(ColumnReader(table, i, [])) for i in positions})
+    """Declare that some columns are settings, however few of the rows have them.
+
+    If rows have different ones, they are of different tests, which no new run may mix.
+    """
+    positions = [i for i, name in enumerate(table.names) if name in names]
+    declared = {i: setting_of(table.names[i], table.columns[i].words().texts) for i in positions}
+    listed = any("" in table.columns[i].words().texts for i in positions)
+    return replace(table, declared=declared, listed=listed)
 
 
-def _kind(reader: ColumnReader) -> Declared:
-    try:
-        attribute = reader.inferred()[0]
-    except InduceError:  # such as a word among numbers, which in a name is no typing mistake
-        return "nominal"
-    return attribute if attribute.ordered else "nominal"
+def setting_of(name: str, texts: Sequence[str]) -> Attribute:
+    """Read a parameter's values as numbers or versions if that keeps them apart, or else as words.
+
+    Only an empty one is missing: `None` is a value like any other.
+    """
+    values = [text for text in dict.fromkeys(map(tidy, texts)) if text not in MISSING]
+    with suppress(InduceError):
+        attribute, cells = ColumnReader(Table(None, [name], [Words.of(values)]), 0, []).inferred()
+        if attribute.ordered and len(np.unique(cells[cells == cells])) == len(values):
+            return attribute
+    return Nominal(name, tuple(values), open=True)

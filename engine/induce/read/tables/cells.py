@@ -241,6 +241,8 @@ class Table:
     declared: Mapping[int, Declared] = field(default_factory=dict)
     notices: tuple[str, ...] = ()
     totals: bool = False  # a last row of them was left out
+    closed: bool = False  # no row can be added to the file
+    listed: bool = False  # the rows are runs, and no other is possible
     roles: Mapping[int, Role] = field(default_factory=dict)
     day_first: bool | None = None  # in dates such as 01/02/2026, if the user has said
 

@@ -114,17 +114,16 @@ def _sheet_records(sheet: Any) -> Iterator[Record]:
 def _json(path: str, stream: BinaryIO, encoding: str | None, hints: Hints) -> Table:
     from induce.read.ci.json_runs import read_json
 
-    return read_json(path, stream, encoding)
+    return replace(read_json(path, stream, encoding), closed=not path.lower().endswith(JSON_LINES))
 
 
 def _junit(path: str, stream: BinaryIO, encoding: str | None, hints: Hints) -> Table:
     from induce.read.ci.junit import read_junit
 
-    return read_junit(path, stream, encoding)
+    return replace(read_junit(path, stream, encoding), closed=True)
 
 
 JSON_LINES = (".jsonl", ".ndjson")
-REPORTS = (".json", ".xml")  # of runs, to which no row can be added
 _READERS = {
     ".xml": _junit,
     **dict.fromkeys((".json", *JSON_LINES), _json),
