@@ -94,3 +94,9 @@ def test_a_percentage_is_a_number(tmp_path, cells):
     problem = induce.load(table)
     assert problem.examples.columns[0].tolist() == [0, 0.05, 0.125, -0.02]
     assert str(induce.learn(problem).S[0]) == "0.05 <= discount <= 0.125"
+
+
+def test_a_problem_prints_how_it_was_read(passengers):
+    first, attributes, notice = repr(induce.load(passengers, label="Survived")).splitlines()
+    assert first == "<Problem passengers: 800 examples of 0 and 1>"
+    assert "Ticket (nominal), Fare (real)" in attributes and "`Id`" in notice

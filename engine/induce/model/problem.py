@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from induce.errors import Place
+from induce.errors import Place, printable
 from induce.model.attributes import Attribute, Extent, Value
 from induce.model.languages import Conjunctive, Language
 from induce.model.rows import Rows
 from induce.stored import Stored
+from induce.words import listed, plural
 
 
 class Snippet(NamedTuple):
@@ -70,6 +71,15 @@ class Problem(Stored):
     # A run is invalid if, for one of these, every attribute named has one of the values listed.
     forbidden: tuple[Mapping[str, tuple[Value, ...]], ...] = ()
     skipped: Rows = field(default_factory=Rows)  # runs that turned out to be invalid
+
+    def __repr__(self) -> str:
+        """Say how the data was read, with the notices that a command would print."""
+        kinds = [f"{attribute.name} ({attribute.kind})" for attribute in self.attributes]
+        counts = f"{plural(len(self.labels), 'example')} of {listed(self.classes, 10)}"
+        lines = [f"<Problem {self.name}: {counts}>"]
+        lines += [f"  attributes: {listed(kinds, 20)}"] if kinds else []
+        lines += [f"  notice: {text}" for text in self.origin.notices]
+        return "\n".join(map(printable, lines))
 
     @cached_property
     def positive(self) -> NDArray[np.bool_]:
