@@ -8,9 +8,7 @@ import os
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
-
-from lark import Token
+from typing import TYPE_CHECKING, Any, cast
 
 from induce.errors import InduceError, Place
 from induce.model.problem import Snippet
@@ -18,8 +16,17 @@ from induce.read.declarations import Tree, clauses, parsed, parts
 from induce.read.dsl import paths
 from induce.read.dsl.source import Source
 
+if TYPE_CHECKING:
+    from lark import Token
+
 _SUFFIXES = (*paths.PROLOG, ".b", ".bk", ".f", ".n")
 _LOADS = re.compile(r"[:?]-\s*(\[|consult|reconsult|ensure_loaded|include|use_module\(\s*+(?!lib))")
+
+
+class _Name(str):
+    """A file's name, as a token with no place. Importing Lark for that would slow the start."""
+
+    line = column = None
 
 
 def open_source(path: str, encoding: str | None) -> Source:
@@ -56,7 +63,7 @@ class Folder:
                 help = "so that a folder can read nothing else, copy the file into it"
                 raise InduceError(f"`{path}` leads outside the problem's folder", place, help=help)
             try:
-                paths.named_file(self.log, folder, Token("PATH", name), _SUFFIXES)
+                paths.named_file(self.log, folder, cast("Token", _Name(name)), _SUFFIXES)
             except InduceError as error:
                 raise InduceError(error.message, place, help=error.help) from None
             return open_source(path, self.encoding)

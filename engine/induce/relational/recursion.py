@@ -21,6 +21,7 @@ _BASES, _STEPS = range(4), range(1, 7)  # body literals of the skeletons, withou
 _LITERAL = 1.0  # doublings of their number, that programs are put off as much by one more literal
 _LONGEST_FEATURE = 4
 _AT_ONCE = 0  # when guards are due, for skeletons that do better than the best program
+_MOST_SKELETONS = 60_000  # of one length
 _BATCH = 400
 _NEGATIVES = 40  # on which skeletons are ranked
 
@@ -97,6 +98,8 @@ class Recursion:
         shapes = list(self._shapes())
         while shapes := [shape for shape in shapes if shape.size <= self.best.longest]:
             shapes.remove(shape := min(shapes, key=self._lateness))
+            if max(shape.family.expected(n, True) for n in shape.steps) > _MOST_SKELETONS:
+                continue
             before, programs = effort.spent, self._programs(shape)
             effort.spend(2 * len(shapes))
             reached = max(reached, shape.size)

@@ -72,7 +72,8 @@ class Skeletons:
         """Guess how many `of` would list, from the shorter ones that it has listed."""
         if length < 2 + recursive or (length, recursive) in self._listed:
             return len(self.of(length, recursive))
-        return _GROWTH * max(1, self.expected(length - 1, recursive))
+        last, before = (max(1, self.expected(length - n, recursive)) for n in (1, 2))
+        return last * max(_GROWTH, last / before if length > 3 else 0)
 
     def _flows_of(self, mode: int) -> Iterator[_Flow]:
         language = self.language
@@ -106,7 +107,7 @@ class Skeletons:
             drafts = (((), draft) for draft in once + twice)
         found = {}
         for values, (body, types) in drafts if length <= language.max_body else ():
-            language.relations.effort.spend(8)
+            language.relations.effort.spend(6 + 2 * len(body))
             calls = sum(x.mode == self._call.mode for x in body)
             if len(body) == length and bool(calls) == recursive and calls <= _CALLS:
                 places = dict(
@@ -117,9 +118,14 @@ class Skeletons:
                 head = Literal(HEAD, tuple(places[i] for i in language.head.arguments))
                 if all(x.arguments != head.arguments or x.mode != self._call.mode for x in body):
                     found[head, frozenset(body)] = Skeleton(Clause(head, body), types)
-        owed = language.outputs.union(self.outputs) if "-" in self._signs else ()
-        language.relations.effort.spend(15 * length * len(found))
-        return [x for x in found.values() if None in x.types or language.clause(*x.clause, owed)]
+        return list(filter(self._allowed, found.values()))
+
+    def _allowed(self, skeleton: Skeleton) -> bool:
+        """Say whether a skeleton keeps to the modes, where its directions are not theirs."""
+        if "-" in self._signs or None in skeleton.types:
+            return True
+        self.language.relations.effort.spend(20 * len(skeleton.clause.body))
+        return self.language.clause(*skeleton.clause, ()) is not None
 
     def _values(
         self, kinds: list[str | None], draft: _Draft, longest: int, flows: list[_Flow]
@@ -134,7 +140,7 @@ class Skeletons:
             if places := [i for i in flow.outputs if fits(declared[i][1], kinds[0])]:
                 for literal, longer in self._applied(flow, draft, longest, flows):
                     first += [(literal.arguments[i], longer) for i in places]
-        self.language.relations.effort.spend(2 + 2 * len(first))
+        self.language.relations.effort.spend(3 + 3 * len(first))
         for variable, longer in first:
             for rest, longest_draft in self._values(kinds[1:], longer, longest, flows):
                 yield (variable, *rest), longest_draft
