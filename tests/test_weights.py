@@ -22,8 +22,8 @@ def listed(result):
 
 @settings(max_examples=40)
 @given(problems(most_rows=20) | problems(most_rows=20, classes=3), st.sampled_from([None, 0, 2]))
-def test_whole_weights_give_what_repeated_rows_give(problem, penalty):
-    times = np.random.default_rng(0).permutation([3, *[0, 1, 2, 7] * 5][: len(problem.labels)])
+def test_small_whole_weights_give_what_repeated_rows_give(problem, penalty):
+    times = np.random.default_rng(0).permutation([1, *[3, 0, 2, 7] * 5][: len(problem.labels)])
     weighted = induce.learn(replace(problem, weights=times * 1.0), "rules", penalty=penalty)
     rows = problem.take(np.repeat(np.arange(len(times)), times))
     plain = induce.learn(rows, "rules", penalty=penalty)
@@ -37,6 +37,32 @@ def test_the_scale_of_weights_does_not_matter(scale):
     words = {"os": ["mac", "mac", "mac", "bsd", "bsd"] * 4}
     problem = induce.from_data(words, ["yes", "no", "no", "no", "yes"] * 4, weight=weights)
     assert listed(induce.learn(problem, "rules"))[0] == ("os = mac", "yes")
+
+
+@pytest.mark.parametrize("penalty", [None, 3])
+@pytest.mark.parametrize("levels", [[1000], [100, 1000, 5000], range(1, 2000)])
+def test_survey_weights_add_no_evidence_at_any_scale(levels, penalty):
+    chance = np.random.default_rng(0)
+    points, weights = chance.random((300, 3)), chance.choice(levels, 300)
+    labels = (points[:, 0] > 0.5) ^ (chance.random(300) < 0.1)
+    first, *others = (
+        induce.learn(induce.from_data(points, labels, weight=each), "rules", penalty=penalty)
+        for each in (weights, weights / weights.mean(), weights * 7)
+    )
+    assert 1 <= first.conditions <= (1 if penalty is None else 6)
+    for other in others:
+        assert (listed(other), other.penalty) == (listed(first), first.penalty)
+        assert other.shares == pytest.approx(first.shares)
+
+
+@pytest.mark.parametrize("scale", [1, 0.013])
+def test_a_contingency_table_gives_what_its_observations_give(scale):
+    words = {"os": ["mac"] * 4 + ["bsd"] * 4, "disk": ["ssd", "ssd", "hdd", "hdd"] * 2}
+    counts = np.array([400, 30, 10, 40, 20, 500, 1, 300])
+    problem = induce.from_data(words, ["yes", "no"] * 4)
+    plain = induce.learn(problem.take(np.repeat(np.arange(8), counts)), "rules")
+    assert plain.conditions == 2
+    assert listed(induce.learn(replace(problem, weights=counts * scale), "rules")) == listed(plain)
 
 
 def test_each_learner_uses_the_weights_or_says_that_it_does_not(cli, tmp_path):

@@ -118,7 +118,7 @@ class RuleClassifier(Classifier):
         self.positive, self.positive_index, self.nominal = positive, positive_index, nominal
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Learn from instances and labels. A whole `sample_weight` is so many copies of a row."""
+        """Learn from instances and labels. Only the ratios within `sample_weight` matter."""
         return self._fit_afresh(X, y, sample_weight)
 
     def _options(self, names: dict[object, str]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Weights of examples and of classes, which the search takes as repeated rows.
 
-Whole weights of examples are counts: such a row is that many observations. Other weights, and those
-of classes, say how much an error matters, and add no evidence.
+Only the ratios between the weights of examples matter. Where they are counts, a row is several
+observations. Other weights, and those of classes, say what an error costs, and add no evidence.
 """
 
 import math
@@ -22,24 +22,42 @@ ClassWeight = str | Mapping[str, float] | None
 
 _COPIES = 3  # of an average observation, where weights have to be rounded to whole rows
 _FEWEST_ROWS = 2_000  # in all, in that case
+_FEW_REPEATS = 4  # of the average row, for its weight to pass as a count in any table
 
 
 class Repeated(NamedTuple):
     """A problem without weights, in which each example occurs in proportion to its weight."""
 
     problem: Problem
-    unit: float = 1  # the weight of one of its rows
+    unit: float = 1  # the relative weight of one of its rows
     copies: float = 1  # its rows for each independent observation
 
 
-def example_weights(problem: Problem) -> Weights:
-    return np.ones(len(problem.labels)) if problem.weights is None else problem.weights
+def relative_weights(problem: Problem) -> tuple[Weights, Weights]:
+    """Return each example's weight, with an average observation's as 1, and its observations.
+
+    Weights are counts, in units of the least, if they are small whole multiples of it. So are
+    those of a contingency table, which has more observations than cells and no more rows.
+    """
+    ones = np.ones(len(problem.labels))
+    if (weights := problem.weights) is None or not weights.any():
+        return ones, ones
+    total, least = weights.sum(), weights[weights > 0].min()
+    if total < least * 2**53:
+        multiples = (weights / least).round(6)
+        repeats = multiples.mean() <= _FEW_REPEATS and not (multiples % 1).any()
+        if repeats or len(ones) <= _cells(problem) <= float(multiples.sum()):
+            return multiples, multiples
+    return (weights / total * len(ones)).round(9), ones
+
+
+def _cells(problem: Problem) -> int:
+    return math.prod(len(np.unique(c)) for c in (*problem.examples.columns, problem.labels))
 
 
 def observations(problem: Problem) -> Weights:
     """Return the number of observations that each example stands for."""
-    weights = example_weights(problem)
-    return np.ones(len(weights)) if (weights % 1).any() else weights
+    return relative_weights(problem)[1]
 
 
 def class_totals(problem: Problem) -> Weights:
@@ -91,12 +109,13 @@ def repeated(problem: Problem, by_class: Weights, penalty: float | None) -> Repe
     if problem.weights is None and (by_class == 1).all():
         return Repeated(problem)
     order = shuffled(problem)  # so that the rounding ignores the rows' order
-    weights = (example_weights(problem) * by_class[problem.labels])[order]
-    counts, total, unit = observations(problem)[order], weights.sum(), 1.0
+    plain, counts = (each[order] for each in relative_weights(problem))
+    weights = plain * by_class[problem.labels[order]]
+    total, unit = weights.sum(), 1.0
     # Of a large table, the heaviest class keeps its rows and the lighter ones are sampled.
-    share = total / by_class.max() / class_totals(problem).sum()
+    share = total / by_class.max() / plain.sum()
     most = max(limits.RULES_REPEATED, 2 * len(order) * share)
-    if total > most or (weights != counts).any():
+    if total > most or (weights != counts.round()).any():
         unit = total / min(most, max(_COPIES * counts.sum(), _FEWEST_ROWS))
         if (lightest := weights[weights > 0].min()) >= unit:
             unit = lightest / math.floor(lightest / unit)
