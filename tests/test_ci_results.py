@@ -50,11 +50,12 @@ def write_jobs(name="test ({}, {}, {})", runs=RUNS, respell=str):
     ("title", "name"),
     [
         ("", "test ({}, {}, {})"),
+        ("", "test ({}, {}, {}) / called"),
         ("Unit [fast]", "Unit [fast] ({}, {}, {})"),
         ("${{ matrix.db }} on ${{matrix.os}}/${{ matrix.py }}", "{2} on {0}/{1}"),
         ("${{ inputs.x }} [${{ matrix.os }} ${{ matrix.py }} ${{ matrix.db }}]", "a [{} {} {}]"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_jobs_get_their_settings_from_their_names(cli, title, name):
     write_workflow(title)
@@ -190,6 +191,18 @@ def test_the_number_of_a_build_is_no_cause(cli):
     rows = (f"{100 + 3 * i},{'ab'[i % 2]},{'fail' if i > 19 else 'pass'}\n" for i in range(30))
     Path("r.csv").write_text("build,os,result\n" + "".join(rows))
     assert not any("build" in cause for cause in causes(cli("diagnose", "r.csv", "--json")))
+
+
+def test_the_type_of_an_error_is_no_cause(cli):
+    rows = [
+        {"os": os, "python": {"version": py}, "status": "failed" if py != "3.11" else "passed"}
+        | {"error": {"type": "SyntaxError"} if py != "3.11" else None}
+        for os, py, _ in RUNS
+    ]
+    Path("r.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    found = cli("diagnose", "r.jsonl")
+    assert "python.version <= 3.10\n" in found.out and "fails with: SyntaxError" in found.out
+    assert "`error.type`" in found.err and "`error`" not in found.err
 
 
 def test_a_time_out_is_not_said_to_count_as_a_pass(cli):

@@ -1,6 +1,7 @@
 """The results of a GitHub Actions run. They give a job's settings only in its name."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import Any
@@ -63,6 +64,11 @@ def with_settings(model: Model, table: Table) -> Table:
     exact = [(_patterns(job.names), job) for job in jobs]
     as_numbers = [(_patterns(map(_shortened, job.names)), job) for job in jobs]
     found = [_settings(name, exact) for name in names.texts]
+    # `test (linux) / build` is a job of a called workflow. If it is the only one, it is the result.
+    callers = Counter(name.rpartition(" / ")[0] for name in names.texts)
+    for at, name in enumerate(names.texts):
+        if found[at] is None and callers[caller := name.rpartition(" / ")[0]] == 1:
+            found[at] = _settings(caller, exact) if caller else None
     misread = {
         name: settings
         for name, known in zip(names.texts, found, strict=True)
@@ -75,7 +81,7 @@ def with_settings(model: Model, table: Table) -> Table:
             f"no job in {table.title} has a name that the matrix gives, as `{jobs[0].names[0]}`",
             note=f"a job there is {one_of(others)}",
         )
-    notices = [f"left out, as no jobs of this matrix: {_some(others)}"] if others else []
+    notices = [f"left out, since the matrix has no such job: {_some(others)}"] if others else []
     if misread:
         notices.append(
             f"GitHub read a version as a number, and dropped its last 0, in {_some([*misread])};"

@@ -30,6 +30,7 @@ class _Number(str):
 
 _DECODER = json.JSONDecoder(parse_float=_Number, parse_int=_Number, parse_constant=_Number)
 _VALUE = re.compile(r"\S")
+_VAGUE = ("name", "type", "kind", "class", "code", "version", "value")  # without the key above
 _SHAPE = 'give an object for each row, as in {"os": "linux", "result": "pass"}'
 
 
@@ -126,10 +127,15 @@ def _flattened(row: Mapping[str, Any], above: Keys = ()) -> Iterator[tuple[Keys,
 
 
 def _column_names(rows: Sequence[Mapping[Keys, Any]]) -> dict[Keys, str]:
-    """Name each column by its last key, or by all its keys where that would not tell it apart."""
+    """Name each column by the end of its keys, or by all where that would not tell it apart."""
     every = dict.fromkeys(keys for row in rows for keys in row)
-    uses = Counter(keys[-1].casefold() for keys in every)
-    return {keys: keys[-1] if uses[keys[-1].casefold()] == 1 else ".".join(keys) for keys in every}
+    objects = {keys[:end] for keys in every for end in range(1, len(keys))}
+    for keys in objects & every.keys():  # `"error": null`, where other rows have an object
+        if all(row.get(keys) is None for row in rows):
+            del every[keys]
+    ends = {keys: ".".join(keys[-1 - (keys[-1].casefold() in _VAGUE) :]) for keys in every}
+    uses = Counter(map(str.casefold, ends.values()))
+    return {k: end if uses[end.casefold()] == 1 else ".".join(k) for k, end in ends.items()}
 
 
 def _documents(path: str, text: str) -> Iterator[tuple[int, Any]]:

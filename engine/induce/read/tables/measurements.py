@@ -53,6 +53,7 @@ def measurements(table: Table, positions: Collection[int], label: int | None) ->
         return found
     found |= {i: "measurement" for i in positions if holds_outcomes(table.columns[i])}
     found |= {i: "measurement" for i in positions if _counts_runs(table, i)}
+    found |= {i: "message" for i in positions if _describes_failures(table, i, label)}
     later = [i for i in positions if i > label]
     if len(later) < len(positions) and max(3, len(later) / 2) <= len(found.keys() & later):
         found |= {i: "measurement" for i in later if i not in found}
@@ -77,6 +78,17 @@ def sort_of(name: str, cells: Cells) -> Sort | None:
         return None if _EITHER.fullmatch(name) and _look_chosen(cells) else "measurement"
     varied = _UNIT.fullmatch(name) and len(cells.words().texts) > max(ENOUGH, 0.75 * len(cells))
     return "measurement" if varied else None
+
+
+def _describes_failures(table: Table, position: int, label: int) -> bool:
+    """Say whether a column such as `error_type` is empty in every run that passed."""
+    words = {*map(str.lower, _WORD.findall(table.names[position]))}
+    if words.isdisjoint(("error", "exception", "failure", "failed")) or label >= len(table.columns):
+        return False
+    cells, labels = table.columns[position].words(), table.columns[label].words()
+    filled = cells.spread([text.strip().casefold() not in NO_NUMBER for text in cells.texts], bool)
+    passed = labels.spread([outcome(text) == "pass" for text in labels.texts], bool)
+    return bool(passed.any() and not (filled & passed).any())
 
 
 def _counts_runs(table: Table, position: int) -> bool:
