@@ -114,15 +114,11 @@ def accuracy_held(random, source, count):
 
 
 def print_accuracy(problems, seed):
-    random, counts = np.random.default_rng(seed), (30, 100, 400, 1_500)
-    found = {
-        key: [accuracy_held(random, *key) for _ in range(problems)]
-        for key in product(SOURCES, counts)
-    }
-    for name in [*SOURCES, *counts, "all"]:
-        held = [x for key, cell in found.items() if name in (*key, "all") for x in cell]
-        given, plain = np.mean(held, axis=0)
-        print(f"{name!s:8} {given:6.1%} of {len(held):4}   not widened {plain:6.1%}")
+    random = np.random.default_rng(seed)
+    for count in (30, 100, 400, 1_500):
+        held = [accuracy_held(random, name, count) for name in SOURCES for _ in range(problems)]
+        given, plain = np.sum(held, axis=0)
+        print(f"{count:5} rows: {given} of {len(held)}; not widened, {plain}", flush=True)
 
 
 def tally(flags):
