@@ -84,6 +84,8 @@ def test_a_row_of_the_table_is_an_instance_and_the_whole_table_is_not(passengers
     for call in rules.classify, rules.predict:
         with pytest.raises(induce.InduceError, match=r"induce\.estimators"):
             call(frame)
+    with pytest.raises(induce.InduceError, match="ignore='Survived'"):
+        induce.from_data(frame, "Survived")
     assert repr(induce.learn(problem)).endswith('induce.learn(problem, "rules")')
 
 

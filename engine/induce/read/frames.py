@@ -112,7 +112,10 @@ def beside(name: str, column: Any, count: int, notices: list[str]) -> ColumnRead
     flat = hasattr(column, "__len__") and len(getattr(column, "shape", [0])) == 1
     if isinstance(column, str) or not flat:
         raise InduceError(
-            f"the {name}s must be a list, an array or a series, one for each instance"
+            f"the {name}s must be a list, an array or a series, one for each instance",
+            help=f"for a column of a frame, give `frame[{column!r}], ignore={column!r}`"
+            if isinstance(column, str)
+            else None,
         )
     if len(column) != count:
         raise InduceError(f"there are {count:,} instances but {len(column):,} {name}s")
