@@ -21,6 +21,7 @@ from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
 
 _CELLS = 3_000  # examples times hypotheses times their attributes, past which a sample is taken
+_SENT = 600  # examples times attributes in that sample, since each cell crosses as text
 _MOST = 400  # examples in that sample
 _FEWEST = 2
 _EXTRA_NEGATIVES = 16  # beyond one for each positive, so that many small classes cost little
@@ -34,8 +35,10 @@ def confirm(problem: Problem, hypotheses: Sequence[Hypothesis], errors: int | No
     hypotheses = [h for h in hypotheses if not isinstance(h, Opaque)]
     if not hypotheses or not len(problem.labels):
         return
-    rows = problem.examples.take(_sample(problem, _CELLS // _cost(problem, hypotheses)))
-    coverage, names = Coverage(problem, rows), _names(hypotheses)
+    names = _names(hypotheses)
+    size = min(_CELLS // _cost(problem, hypotheses), _SENT // (1 + len(names)))
+    rows = problem.examples.take(_sample(problem, size))
+    coverage = Coverage(problem, rows)
     pairs = zip(problem.layout, rows.columns, strict=True)
     incomplete = any(a.name in names and a.unknown(column).any() for a, column in pairs)
     for missing in (MAY, MUST)[: 1 + incomplete]:

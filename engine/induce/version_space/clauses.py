@@ -85,9 +85,8 @@ class NegativeClauses:
             table = np.zeros((len(some), count if numbers else 0), np.bool_)
             for at, (domain, span) in numbers.items():
                 cells = self.problem.examples.columns[at][some]
-                table |= _admitted(domain, span, cells, coverage.rows.columns[at], missing)
-            for row, flags in zip(some, table, strict=True):
-                admitted = bits.pack(flags)
+                _admit(table, domain, span, cells, coverage.rows.columns[at], missing)
+            for row, admitted in zip(some, bits.pack_each(table), strict=True):
                 for at, constraint in self.conditions(row, others):
                     admitted |= coverage.admitted(at, constraint, missing)
                 yield coverage.everything ^ admitted
@@ -127,19 +126,25 @@ class NegativeClauses:
         return [*bits.members(kept)], 0
 
 
-def _admitted(
-    domain: NumericDomain, span: Range, negatives: Column, column: Column, missing: Missing
-) -> Flags:
+def _admit(
+    flags: Flags,
+    domain: NumericDomain,
+    span: Range,
+    negatives: Column,
+    column: Column,
+    missing: Missing,
+) -> None:
     """Flag, for each negative outside `span`, the cells that `domain.against` it would admit."""
-    scale, flags = domain.scale, np.zeros((len(negatives), len(column)), np.bool_)
+    scale = domain.scale
     sides: dict[Literal["low", "high"], Flags] = {
         "low": negatives < scale.place(span.low, -math.inf),
         "high": negatives > scale.place(span.high, math.inf),
     }
     for (side, outside), inward in zip(sides.items(), (1, -1), strict=True):
+        if not outside.any():
+            continue
         test = end_test(side, not scale.whole)
         inside = test.admits(column, negatives[outside, None] + inward * scale.whole)
         if test.must if missing == MUST else test.may:
             inside |= np.isnan(column)
-        flags[outside] = inside
-    return flags
+        flags[outside] |= inside

@@ -13,9 +13,11 @@ from induce.model.hypotheses import Hypothesis
 from induce.model.instances import identities
 from induce.model.languages import Dnf
 from induce.model.problem import Problem
+from induce.model.rows import Indices
 from induce.version_space.default import open_space
 
 _TRIED = range(1, 5)  # more errors, or more terms, than the problem allows
+_SAMPLE = 300  # examples
 
 
 def minimal_conflict(
@@ -134,7 +136,20 @@ def _least(start: int, relaxed: Callable[[int], Problem]) -> int | None:
     return None
 
 
+def _complete_sample(problem: Problem) -> Indices:
+    """Return evenly spaced examples of each label, with no missing value: those cost the most."""
+    pairs = zip(problem.layout, problem.examples.columns, strict=True)
+    complete = ~np.any([attribute.unknown(column) for attribute, column in pairs], axis=0)
+    sides = (np.flatnonzero(complete & flags) for flags in (problem.positive, ~problem.positive))
+    return np.concatenate([rows[:: 1 + 2 * len(rows) // _SAMPLE] for rows in sides])
+
+
 def _fits_quickly(problem: Problem) -> bool | None:
+    """Tell whether a hypothesis fits, if a short search finds out. A sample often shows not."""
     with suppress(LimitError):
+        if problem.language.optional_terms and len(problem.labels) > 2 * _SAMPLE:
+            sample = problem.take(_complete_sample(problem))
+            if not open_space(sample, limits.OPTIONAL_STEPS).consistent():
+                return False
         return open_space(problem, limits.OPTIONAL_STEPS).consistent()
     return None
