@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from importlib.util import cache_from_source
 from itertools import takewhile
 from typing import Any
 
@@ -26,7 +27,10 @@ def _parser(rule: str) -> Lark:
 def _built(rules: tuple[str, ...]) -> Lark:
     grammar = (files.folder("grammar") / "concept.lark").read_text("utf-8")
     kinds = "|".join(f'"{name}"i' for name, kind in KINDS.items() if issubclass(kind, Numeric))
-    return Lark(f"{grammar}\n%override _KIND_NAME: {kinds}", parser="lalr", start=[*rules])
+    # Lark keeps its tables beside this module's bytecode, if that folder exists and is writable.
+    tables = f"{cache_from_source(__file__)}.{rules[0]}"
+    grammar += f"\n%override _KIND_NAME: {kinds}"
+    return Lark(grammar, parser="lalr", start=[*rules], cache=tables)
 
 
 def pattern(terminal: str) -> str:
