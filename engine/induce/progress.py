@@ -17,7 +17,7 @@ def progress(
 ) -> Iterator[Callable[[int], None]]:
     """Yield a function to call with each amount of work done. Only a terminal shows the bar.
 
-    A title that changes is given as a function.
+    A title that changes is given as a function. With no total, it takes the count's place.
     """
     due, done, bar = time.monotonic() + _QUIET_SECONDS, 0, None
 
@@ -36,6 +36,7 @@ def progress(
                 initial=done,
                 leave=False,
                 unit="",
+                bar_format="{desc} [{elapsed}]" if callable(title) and total is None else None,
             )
 
     try:
