@@ -185,7 +185,7 @@ def atoms(source: Source, blocks: Sequence[Token], labelled: bool) -> Iterator[t
         for line, row in enumerate(text.split("\n"), first):
             match = shape.match(row)
             assert match is not None
-            sign, atom = match[1] or "", match[2].removesuffix(".").rstrip()
+            sign, atom = match[1] or "", _whole(row, *match.span(2)).removesuffix(".").rstrip()
             if not (sign or atom):
                 continue
             place = source.span(line, match.start(2) + 1, len(atom))
@@ -195,6 +195,17 @@ def atoms(source: Source, blocks: Sequence[Token], labelled: bool) -> Iterator[t
                 help = "an example reads `+ eastbound(t1)` or `- eastbound(t6)`"
                 lack = "atom" if sign else "label"
                 source.report(InduceError(f"this example has no {lack}", place, help=help))
+
+
+def _whole(row: str, start: int, end: int) -> str:
+    """Return an atom that was cut at a `#`, which starts no comment inside its brackets."""
+    while "#" in row[end:]:
+        code = re.sub(r"""\b0'.|'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""", "", row[start:end])
+        if code.count("(") <= code.count(")"):
+            break
+        rest = re.compile(rf"(?:\s*+#)++(?:{pattern('ATOM')})?").match(row, end)
+        end = rest.end() if rest else len(row)
+    return row[start:end]
 
 
 def _shapes(rows: list[str]) -> list[bytes]:
