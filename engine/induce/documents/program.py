@@ -31,7 +31,9 @@ def _program(result: LearnedProgram) -> Document:
         note = "No shorter program fits." if result.shortest else "It is the shortest one found."
         yield Paragraph(note, role="faint")
     elif weighed and not result.interrupted:
-        note = "Nothing short was found that explains the rest, so they are taken as noise. "
+        note = "No clause was found that explains enough examples to be worth its length. "
+        if result.clauses:
+            note = "Nothing short was found that removes an error, so errors are taken as noise. "
         exact = _setting(result.problem, "tolerate", "0")
         yield Paragraph(note, exact, " asks for an exact fit.", role="faint")
 
@@ -61,19 +63,19 @@ def _errors(result: LearnedProgram, limit: int) -> Document:
 
 def _causes(result: LearnedProgram) -> dict[int, str]:
     """Say of some misclassified examples why no longer clause would help."""
-    problem = result.problem
-    keys = [
-        (x.text.strip(), label)
-        for x, label in zip(problem.atoms, problem.labels.tolist(), strict=True)
-    ]
-    numbers, causes = {key: n for n, key in enumerate(keys, 1)}, {}
-    for n in result.misclassified:
-        text, label = keys[n - 1]
-        if opposite := numbers.get((text, 1 - label)):
-            causes[n] = f"example {opposite} is the same atom, with the other label"
-        elif twin := result.twins.get(n):
-            causes[n] = f"the modes cannot tell it from example {twin}"
+    twins = {n: result.twins[n] for n in result.misclassified if n in result.twins}
+    causes = {n: f"the modes cannot tell it from example {twin}" for n, twin in twins.items()}
+    for n, other in _contradicted(result).items():
+        causes[n] = f"example {other} is the same atom, with the other label"
     return causes
+
+
+def _contradicted(result: LearnedProgram) -> dict[int, int]:
+    """Map misclassified examples to ones that have the same atom and the other label."""
+    texts, labels = [x.text.strip() for x in result.problem.atoms], result.problem.labels.tolist()
+    numbers = {key: n for n, key in enumerate(zip(texts, labels, strict=True), 1)}
+    opposites = {n: (texts[n - 1], 1 - labels[n - 1]) for n in result.misclassified}
+    return {n: numbers[key] for n, key in opposites.items() if key in numbers}
 
 
 def _advice(result: LearnedProgram) -> Document:
@@ -85,7 +87,8 @@ def _advice(result: LearnedProgram) -> Document:
         ways.append(("allow longer clauses: ", longer))
         if problem.bias.max_vars:
             ways.append(("allow more variables: raise ", Span("max_vars", "code")))
-    ways.append("add modes for more of the background's predicates")
+    if not _contradicted(result).keys() >= set(result.misclassified):
+        ways.append("add modes for more of the background's predicates")
     allowed = (", or allow for them: ", _setting(problem, "tolerate", str(result.errors)))
     ways.append(("check these labels", *(() if problem.tolerate is None else allowed)))
     yield from (BLANK, Heading("What to relax"), Lines(ways))
