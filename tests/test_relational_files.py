@@ -189,9 +189,64 @@ def test_aleph_modes_may_be_negated_or_comparisons(tmp_path):
         *[("weight", False), (">=", False), ("=<", False), ("empty", True)]
     ]
     assert [notice.split(": ")[1].split(" is not")[0] for notice in problem.origin.notices] == [
-        "a mode of `=` with a constant or a compound argument",
-        "a rule for `prune`",
+        "a rule for `prune`"
     ]
+
+
+LISTS = """:- modeh(1,mem(+any,+list)). :- modeb(*,mem(+any,+list)).
+:- modeb(1,((+list) = ([-any|-list]))). :- modeh(1,mem(+any,[+any|+list])).
+:- determination(mem/2,mem/2). :- determination(mem/2,'='/2).
+"""
+
+
+def test_a_mode_may_take_a_term_apart(tmp_path):
+    positives = "mem(0,[0]). mem(2,[0,2]). mem(3,[4,2,3]). mem(4,[4,2,3]). mem(1,[5,6,7,1])."
+    negatives = "mem(0,[1,2]). mem(1,[3]). mem(3,[]). mem(2,[1,3,4])."
+    problem = induce.load(written(tmp_path, m_b=LISTS, m_f=positives, m_n=negatives) / "m.b")
+    result = induce.learn(problem)
+    assert result.clauses == ["mem(A, B) :- B=[A|_].", "mem(A, B) :- B=[_|C], mem(A, C)."]
+    assert ["a mode of the target" in notice for notice in problem.origin.notices] == [True]
+
+
+@pytest.mark.parametrize("constant", ["red", "'Dark red'", "-1", "[]", "rgb(1, 0.5)", "[a, b]"])
+def test_a_mode_may_hold_a_constant(tmp_path, constant):
+    modes = f":- modeh(1,f(+a)). :- modeb(1,p(+a,{constant})). :- modeb(1,not(q(+a,{constant})))."
+    facts = f" p(a,{constant}). p(b,{constant}). p(c,blue). q(b,{constant}). q(a,blue)."
+    written(tmp_path, f_b=modes + facts, f_f="f(a).", f_n="f(b). f(c).")
+    problem = induce.load(tmp_path / "f.b", tolerate=0)
+    result = induce.learn(problem)
+    assert result.clauses == [f"f(A) :- p(A, {constant}), \\+ q(A, {constant})."]
+    assert result.bottom_clause("f(a)") == f"f(A) :- p(A, {constant})."
+    assert induce.learn(induce.parse(induce.export_text(problem, "concept"))).errors == 0
+
+
+def test_a_mode_with_a_constant_needs_no_clauses(tmp_path):
+    modes = ":- modeh(1,f(+a)). :- modeb(1,absent(+a,-set(a),red)). :- modeb(1,p(+a)). p(a). p(c)."
+    result = induce.learn(induce.load(written(tmp_path, f_b=modes, f_f="f(a). f(c).", f_n="f(b).")))
+    assert result.clauses == ["f(A) :- p(A)."]
+    assert ["`absent/3`" in note for note in result.as_dict()["notes"]] == [True]
+
+
+@pytest.mark.parametrize("background", ["q(a b).", "r(X) :- shell(X)."])
+def test_the_mistakes_of_a_background_come_with_those_of_the_bias(tmp_path, background):
+    bias = "head_pred(f,1). body_pred(r,1).\nmax_vars(x)."
+    written(tmp_path, bk_pl=background, exs_pl="pos(f(a)).", bias_pl=bias)
+    places = [place for place, _ in errors_of(tmp_path)]
+    assert places == [("bias.pl", 2), ("bk.pl", 1)]
+
+
+def test_an_atom_with_a_number_sign_converts(tmp_path):
+    atoms = ["f(#)", "f([a, #, ')', ##])", "f(0'#)", "f(g('(', #))"]
+    examples = "".join(f"pos({atom}).\n" for atom in atoms)
+    written(tmp_path, bk_pl=FAMILY, exs_pl=examples, bias_pl="head_pred(f,1).")
+    text = induce.export_text(induce.load(tmp_path), "concept").replace("(#)", "(#)  # 1) a note")
+    assert [atom.text for atom in induce.parse(text).atoms] == atoms
+
+
+def test_no_mode_is_advised_for_an_atom_with_both_labels(cli, tmp_path):
+    written(tmp_path, **POPPER | {"exs_pl": POPPER["exs_pl"] + "\nneg(f(a,c))."})
+    report = cli("learn", tmp_path).out
+    assert report.endswith("with the other label\n\nWhat to relax\n  check these labels\n")
 
 
 def test_every_mistake_in_aleph_files_is_reported_at_once(tmp_path):
@@ -233,7 +288,7 @@ def test_a_concept_file_states_the_whole_bias():
     modes = "p(who, _) recall=2\nnot p(+who, =who)\nnot(+who)\n>=(+n, =n)\n=(+n, =n)"
     text = CONCEPT % (modes, "bias max_vars=3 invention\nbias single=who min_precision=0.5")
     bias = induce.parse(text).bias
-    assert [(m.name, "".join(s + t for s, t in m.arguments), *m[3:]) for m in bias.modes] == [
+    assert [(m.name, "".join(s + t for s, t in m.arguments), *m[3:5]) for m in bias.modes] == [
         ("f", "+who", None, False),
         ("p", "-who-_", 2, False),
         ("p", "+who=who", None, True),

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from induce.errors import InduceError
-from induce.model.problem import Problem
+from induce.model.problem import Problem, Snippet
 from induce.read.bias import with_bias
 
 
@@ -37,11 +37,11 @@ def load(
     if os.path.isdir(path) and names & {"bias.pl", "exs.pl"}:
         from induce.read.popper import load_popper
 
-        problem = load_popper(path, **table_options)
+        problem = load_popper(path, _check_background, **table_options)
     elif path.endswith((".b", ".pl")):
         from induce.read.aleph import load_aleph
 
-        problem = load_aleph(path, **table_options)
+        problem = load_aleph(path, _check_background, **table_options)
     elif path.lower().endswith(".concept"):
         from induce.read.concept import load_concept
 
@@ -73,6 +73,12 @@ def from_data(
     from induce.read.frames import frame_problem
 
     return _finished(frame_problem(instances, labels, **options), language, tolerate)
+
+
+def _check_background(background: list[Snippet], called: list[tuple[str, int]]) -> None:
+    from induce.logic.background import Background
+
+    Background(background).check(called)
 
 
 def _finished(problem: Problem, language: str | None, tolerate: int | None) -> Problem:

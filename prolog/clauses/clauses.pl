@@ -20,7 +20,8 @@
 /** <module> Which atoms a logic program proves
 
 A *clause* is a list of literals, the head first. A *literal* is l(Name, Arguments) or
-not(Literal), and an argument is a variable's number or c(Constant).
+not(Literal), and an argument is a variable's number, c(Constant) or, for a compound
+term, l(Name, Arguments) again.
 
 A clause runs in the background's module, as candidate(Id, Way, Head, Variables, Calls),
 where Calls lists its calls of learned predicates. Those go through learned(Way, Goal).
@@ -208,6 +209,8 @@ arguments([], _, []).
 arguments([Argument|Arguments], Variables, [Term|Terms]) :-
     (   Argument = c(Term)
     ->  true
+    ;   Argument = l(_, _)
+    ->  goal(Argument, Variables, Term)
     ;   nth0(Argument, Variables, Term)
     ),
     arguments(Arguments, Variables, Terms).

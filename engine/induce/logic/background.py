@@ -52,7 +52,7 @@ def _called(problem: Problem) -> list[Indicator]:
     """Return the predicates that a problem's declarations name."""
     conditions = [(name, 1) for name in problem.condition_places]
     declared = problem.bias.modes if isinstance(problem, RelationalProblem) else ()
-    modes = [mode.predicate for mode in declared]
+    modes = [mode.declared for mode in declared]
     return [*conditions, *modes, ("impossible", 0), ("impossible", 1)]
 
 

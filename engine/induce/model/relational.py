@@ -21,6 +21,10 @@ class Mode(NamedTuple):
 
     `+` is a variable that has a value already, `-` a new or a known variable, and `=` a constant.
     A predicate without directions has `-` throughout.
+
+    A mode that was declared with constant or compound arguments names a rule that was added to
+    the background for it. Programs show its `template` instead: ("l", name, arguments), where each
+    argument is a position in the mode, ("c", constant) or another such term.
     """
 
     name: str
@@ -28,10 +32,16 @@ class Mode(NamedTuple):
     place: Place
     recall: int | None = None  # the most literals of this mode, in a clause, with the same inputs
     negated: bool = False  # the literal stands under `\+`
+    template: Any = None
 
     @property
     def predicate(self) -> tuple[str, int]:
         return self.name, len(self.arguments)
+
+    @property
+    def declared(self) -> tuple[str, int]:
+        """The predicate that the user named, which is the template's if there is one."""
+        return (self.template[1], len(self.template[2])) if self.template else self.predicate
 
 
 @dataclass(frozen=True)

@@ -14,12 +14,13 @@ from induce.errors import InduceError, Place
 from induce.model.languages.clauses import HornClauses
 from induce.model.problem import Origin, Snippet
 from induce.model.relational import Bias, Mode, RelationalProblem
+from induce.read.aleph_modes import flattened, read_mode
 from induce.read.declarations import Tree, clauses, one_line, parts
 from induce.read.dsl.source import shortened
+from induce.read.mistakes import BackgroundCheck, check_together
 from induce.read.prolog_files import Folder, directive_goals, open_source
 
 _CLAUSE_LENGTH = 4  # Aleph's default, with the head
-_SIGNS = {"+": "+", "-": "-", "#": "="}
 _NUMBERS = {"clauselength": 1, "i": 0, "minpos": 0, "noise": 0, "minacc": 0}  # each with its least
 # These steer Aleph's own search and output, and say nothing of which programs are wanted.
 _HARMLESS = {
@@ -40,11 +41,11 @@ _COMMANDS = ("aleph", "aleph_read_all", "begin_bg", "end_bg", "induce")
 _HOOKS = re.compile(r"(?s)(?:aleph_)?false(?=\s*:-)|(?:prune|refine|cost(?=\(.*?,\s*\[))(?=\(.*:-)")
 
 
-def load_aleph(path: str, **options: Any) -> RelationalProblem:
+def load_aleph(path: str, check: BackgroundCheck, /, **options: Any) -> RelationalProblem:
     reader = _Reader(path, Folder(path, os.path.dirname(path), options))
     bias, log = reader.bias(), reader.folder.log
     positives, negatives = reader.examples("pos", ".f"), reader.examples("neg", ".n")
-    log.check()
+    check_together(reader.folder, bias, check)
     assert bias is not None
     if not negatives:
         log.notices.append(f"`{path}` has no negative examples, so only the positives count")
@@ -65,7 +66,7 @@ class _Reader:
     def __init__(self, path: str, folder: Folder) -> None:
         self.path, self.folder = path, folder
         self.settings: dict[str, float] = {}
-        self._heads: list[tuple[Tree, Mode | None, Place]] = []
+        self._heads: list[Mode] = []
         self._body: list[Mode] = []
         self._determinations: list[tuple[Tree, Tree]] = []
         self._files: dict[str, tuple[list[Tree], Place]] = {}  # of `train_pos` and `train_neg`
@@ -76,33 +77,45 @@ class _Reader:
     def bias(self) -> Bias | None:
         """Return the bias, unless the log holds a mistake that leaves it without a head."""
         target = next((target for target, _ in self._determinations), None)
-        target = target or next((key for key, _, _ in self._heads), None)
-        heads = [(mode, place) for key, mode, place in self._heads if key == target]
-        head = next((mode for mode, _ in heads if mode), None)
+        target = target or next((mode.declared for mode in self._heads), None)
+        heads = [mode for mode in self._heads if mode.declared == target]
+        head = next((mode for mode in heads if not mode.template), None)
         if head is None:
-            self.folder.log.report(self._no_head(target, [place for _, place in heads]))
+            self.folder.log.report(self._no_head(target, [mode.place for mode in heads]))
             return None
-        calling = {mode[:3] for mode in self._body}
-        for _, other, place in self._heads:
-            if other and other[:2] != head[:2] and other[:3] not in calling:
-                self.folder.ignore("a second `modeh`", place)
-        allowed = {called for of, called in self._determinations if of == target}
-        body = {
-            mode._replace(place=head.place): mode
-            for mode in self._body
-            if mode.predicate in allowed
-            or (mode.negated and {("not", 1), ("\\+", 1)} & allowed)
-            or (not allowed and mode.predicate != target)
-        }
+        for other in self._heads:
+            if not other.template and other[:2] != head[:2] and other not in self._body:
+                self.folder.ignore("a second `modeh`", other.place)
+        for mode in (*self._heads, *self._body):
+            if mode.template and mode.declared == target:
+                what = "a mode of the target with a constant or a compound argument"
+                self.folder.ignore(what, mode.place)
         whole = {name: int(value) for name, value in self.settings.items()}
         return Bias(
             head,
-            tuple(body.values()),
+            self._allowed(head),
             max_depth=whole.get("i"),
             min_positives=whole.get("minpos") or 1,
             max_negatives=whole.get("noise"),
             min_precision=self.settings.get("minacc", 0),
         )
+
+    def _allowed(self, head: Mode) -> tuple[Mode, ...]:
+        """Return the modes that a body may call, and define those that have a template."""
+        allowed = {other for of, other in self._determinations if of == head.predicate}
+        body = {}
+        for number, mode in enumerate(self._body, 1):
+            recursive = mode.declared == head.predicate
+            negation = mode.negated and {("not", 1), ("\\+", 1)} & allowed
+            if not (mode.declared in allowed or negation or not (allowed or recursive)):
+                continue
+            if mode.template:
+                if recursive:
+                    continue
+                mode, rule = flattened(mode, number)
+                self.folder.background.append(rule)
+            body[mode._replace(place=head.place, template=None)] = mode
+        return tuple(body.values())
 
     def examples(self, kind: str, suffix: str) -> list[Snippet]:
         """Return the atoms of a section, of the files that a setting names, or of `NAME.f`."""
@@ -147,11 +160,11 @@ class _Reader:
     def _declare(self, goal: Tree, place: Place) -> bool:
         match goal:
             case ("modeh" | "modeb" | "mode" as kind, recall, atom):
-                key, mode = self._mode(recall, atom, place)
-                self._heads += [(key, mode, place)] * (kind != "modeb")
-                self._body += [mode] if mode and kind != "modeh" else []
-            case ("determination", ("/", name, arity), ("/", called, count)):
-                self._determinations.append(((name, arity), (called, count)))
+                mode = read_mode(recall, atom, place)
+                self._heads += [mode] * (kind != "modeb")
+                self._body += [mode] * (kind != "modeh")
+            case ("determination", ("/", name, arity), ("/", other, count)):
+                self._determinations.append(((name, arity), (other, count)))
             case ("set" | "aleph_set", name, value):
                 self._set(name, value, place)
             case ("noset", name):
@@ -185,23 +198,3 @@ class _Reader:
             self.settings[name] = value
         elif name not in _HARMLESS and value not in _USUAL.get(name, ()):
             self.folder.ignore(f"the setting `{name}`", place)
-
-    def _mode(self, recall: Tree, atom: Tree, place: Place) -> tuple[Tree, Mode | None]:
-        """Return a mode's predicate, and the mode itself if it is supported."""
-        if recall != "*" and not (isinstance(recall, int) and recall > 0):
-            raise InduceError("a recall is a whole number above 0, or `*`", place)
-        negated = isinstance(atom, tuple) and len(atom) == 2 and atom[0] in ("not", "\\+")
-        atom = atom[1] if negated else atom
-        name, *arguments = atom if isinstance(atom, tuple) else (atom,)
-        signed = []
-        for argument in arguments:
-            match argument:
-                case ("+" | "-" | "#" as sign, str(kind)):
-                    signed.append((_SIGNS[sign], kind))
-        key = name, len(arguments)
-        if len(signed) < len(arguments):
-            self.folder.ignore(f"a mode of `{name}` with a constant or a compound argument", place)
-            return key, None
-        return key, Mode(
-            str(name), tuple(signed), place, None if recall == "*" else recall, negated
-        )

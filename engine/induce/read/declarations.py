@@ -13,6 +13,7 @@ from induce.model.problem import Snippet
 from induce.read.dsl.source import Source
 
 # A declaration: a name or a number, `Variable`, or a tuple of a functor and its arguments.
+# A list has the functor `[]`, and its tail, if it has one, is a last argument `("|", tail)`.
 Tree = Any
 
 _QUOTED = r"""'(?:[^'\\\n]|\\(?:x?[0-9a-fA-F]+\\|.))*+'|"(?:[^"\\]|\\.)*+\""""
@@ -121,6 +122,8 @@ def _operand(tokens: list[str], depth: int) -> Tree:
 def _arguments(tokens: list[str], closing: str, depth: int) -> Iterator[Tree]:
     while tokens[-1] != closing:
         yield _term(tokens, 999, depth + 1)
-        if tokens[-1] != closing and tokens.pop() not in (",", "|"):
+        if tokens[-1] == "|":
+            yield (tokens.pop(), _term(tokens, 999, depth + 1))
+        if tokens[-1] != closing and tokens.pop() != ",":
             raise ValueError
     tokens.pop()

@@ -17,6 +17,7 @@ from induce.model.relational import ANY_TYPE, Bias, Mode, RelationalProblem
 from induce.read.atoms import labelled_atoms
 from induce.read.declarations import Tree, Variable, clauses, one_line, parsed, parts
 from induce.read.dsl.source import Source, shortened
+from induce.read.mistakes import BackgroundCheck, check_together
 from induce.read.prolog_files import Folder
 
 _MAX_VARS = _MAX_BODY = 6  # Popper's defaults
@@ -37,14 +38,14 @@ Arguments = tuple[Tree, ...]
 Binding = dict[str, Tree]
 
 
-def load_popper(path: str, **options: Any) -> RelationalProblem:
+def load_popper(path: str, check: BackgroundCheck, /, **options: Any) -> RelationalProblem:
     folder = Folder(path, path, options)
     folder.consult(folder.open(path, "bk.pl"))
     examples = folder.open(path, "exs.pl")
     atoms, labels = labelled_atoms(examples, folder.log)
     declared = _Declarations(folder, folder.open(path, "bias.pl"))
     bias, language = declared.bias(), HornClauses(max=declared.number("max_body", _MAX_BODY))
-    folder.log.check()
+    check_together(folder, bias, check)
     assert bias is not None
     return RelationalProblem(
         name=os.path.basename(os.path.abspath(path)),

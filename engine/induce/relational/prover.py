@@ -85,5 +85,24 @@ class Prover:
 
     def written(self, clauses: list[Term]) -> list[str]:
         """Write clauses, given as `clauses.pl` holds them, as Prolog text."""
-        found = self.background.run("clauses", "clause_texts", clauses)
+        templates = {x.name: x.template for x in self.problem.bias.body if x.template}
+        unfolded = [[_unfolded(literal, templates) for literal in clause] for clause in clauses]
+        found = self.background.run("clauses", "clause_texts", unfolded)
         return [f"{head} :- {', '.join(body)}." if body else f"{head}." for head, *body in found]
+
+
+def _unfolded(literal: Term, templates: dict[str, Term]) -> Term:
+    """Replace a literal of a mode that has a template by the literal that the user declared."""
+    if literal[0] == "not":
+        return ("not", _unfolded(literal[1], templates))
+    _, name, arguments = literal
+    return _substituted(templates[name], arguments) if name in templates else literal
+
+
+def _substituted(template: Term, arguments: list[Term]) -> Term:
+    match template:
+        case int(position):
+            return arguments[position]
+        case ("l", name, parts):
+            return ("l", name, [_substituted(part, arguments) for part in parts])
+    return template
