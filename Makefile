@@ -8,7 +8,8 @@ demo: swipl $(VENV)/.product
 	$(BIN)/induce learn examples/enjoy_sport.concept
 
 test: swipl chromium $(VENV)/.dev
-	$(BIN)/pytest -q -n auto
+	@$(BIN)/python -m compileall -q engine
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -17,6 +18,7 @@ lint: $(VENV)/.dev
 
 bench: swipl $(VENV)/.dev
 	$(BIN)/pip install -q -e '.[bench]'
+	@$(BIN)/python -m compileall -q engine
 	for name in spaces tables concept_files repl background trains estimators exports growth intervals slowest; do \
 		$(BIN)/python benchmarks/$$name.py || exit 1; \
 	done

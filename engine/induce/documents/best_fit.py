@@ -1,24 +1,13 @@
 """The best conjunctions in words."""
 
-from induce.documents.blocks import BLANK, Document, Heading, Lines, Paragraph, Span
+from induce.documents.blocks import Document, Paragraph
+from induce.documents.hypothesis import tied
 from induce.rules.best_fit_result import BestFit
-from induce.words import numbered, plural
 
 
 def describe(result: BestFit, limit: int) -> Document:
     problem, count = result.problem, len(result.hypotheses)
-    tie = f", a tie of {'' if result.all_ties else 'at least '}{count:,}"
-    yield Heading("The best fit" + tie * (count > 1))
-    partial = [Span("(this list is partial)", "faint")] * (count > limit)
-    yield Lines([*(part.text for part in result.parts[:limit]), *partial], "rule")
-    yield BLANK
-    subject = "It" if count == 1 else "Each" if result.alike else "The first"
-    examples = plural(len(problem.labels), "example")
-    if result.consistent:
-        yield Paragraph(f"{subject} fits all {examples}.")
-    else:
-        errors = Span(f"{result.errors:,} of {examples}", "negative")
-        yield Paragraph(f"{subject} gets ", errors, f" wrong: {numbered(result.misclassified)}.")
+    yield from tied(result, limit, result.all_ties, "The first")
     if problem.weights is not None and not result.consistent:
         wrong, total = problem.weights[result.parts[0].wrong - 1].sum(), problem.weights.sum()
         yield Paragraph(f"By weight, which is what counts, that is {wrong:,.10g} of {total:,.10g}.")

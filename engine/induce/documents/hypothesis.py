@@ -16,29 +16,37 @@ def describe(result: SingleHypothesis, limit: int) -> Document:
         yield Paragraph(Span("No hypothesis fits", "negative"), f", {result.assumption}.")
         yield Paragraph(f"To see why: {command(problem, 'learn')}")
         return
-    tie = "at least " * (count >= limits.LISTED or not result.exact) + f"{count:,}"
-    yield Heading(f"The {result.title}" + f", a tie of {tie}" * (count > 1))
+    complete = count < limits.LISTED and result.exact
+    yield from tied(result, limit, complete, "The one with the fewest errors")
+    if result.hypothesis is not None:
+        yield from conditional_fit(problem, result.hypothesis)
+    if not result.exact:
+        yield Paragraph(
+            "The search reached its limit: this is what it found, and may not be the best."
+        )
+    yield Paragraph(f"Its answers are predictions, {result.assumption}.", role="faint")
+
+
+def tied(
+    result: SingleHypothesis,
+    limit: int,
+    complete: bool,
+    best: str = "The one with the fewest errors",
+) -> Document:
+    """List the hypotheses, which may not be all that tie, and say how the `best` of them fits."""
+    count = len(result.hypotheses)
+    tie = f", a tie of {'' if complete else 'at least '}{count:,}"
+    yield Heading(f"The {result.title}" + tie * (count > 1))
     partial = [Span("(this list is partial)", "faint")] * (count > limit)
     yield Lines([*(part.text for part in result.parts[:limit]), *partial], "rule")
     yield BLANK
-    subject = "It" if count == 1 else "Each" if result.alike else "The one with the fewest errors"
-    examples = plural(len(problem.labels), "example")
+    subject = "It" if count == 1 else "Each" if result.alike else best
+    examples = plural(len(result.problem.labels), "example")
     if result.consistent:
         yield Paragraph(f"{subject} {'may fit' if result.unchecked else 'fits'} all {examples}.")
     else:
         errors = Span(f"{result.errors:,} of {examples}", "negative")
         yield Paragraph(f"{subject} gets ", errors, f" wrong: {numbered(result.misclassified)}.")
-    if result.hypothesis is not None:
-        yield from conditional_fit(problem, result.hypothesis)
-    if result.gap:
-        yield Paragraph(
-            f"The search reached its limit; the best may have up to {result.gap:,} fewer."
-        )
-    elif not result.exact:
-        yield Paragraph(
-            "The search reached its limit: this is what it found, and may not be the best."
-        )
-    yield Paragraph(f"Its answers are predictions, {result.assumption}.", role="faint")
 
 
 def conditional_fit(problem: Problem, hypothesis: Hypothesis) -> Document:
