@@ -11,7 +11,8 @@
             id_terms/3,                 % +Ids, +Trie, -Terms
             packed/2                    % +Integers, -Text
           ]).
-:- use_module(clauses, [batch_atoms/3, each/5, goal_code/3]).
+:- use_module('../background/background', [within/3]).
+:- use_module(clauses, [batch_atoms/3, goal_code/3]).
 :- use_module(library(lists), [member/2]).
 
 /** <module> The answers to single literals, for the search to join
@@ -98,8 +99,8 @@ answers(Module, Store, Name, Pattern, Calls, Answers) :-
     Goal =.. [Name|Arguments],
     call_code(Module, Goal, Outputs, Code),
     statistics(inferences, Start),
-    catch(( each(Module, ( member(Ids, Calls), id_terms(Ids, Trie, Inputs) ),
-                 solutions(Outputs, Module:Code, Found), Found, Lists),
+    catch(( briefly(( member(Ids, Calls), id_terms(Ids, Trie, Inputs) ),
+                    solutions(Outputs, Module:Code, Found), Found, Lists),
             findall(Count, ( member(Found, Lists), length(Found, Count) ), Counts),
             findall(Id, ( member(Found, Lists), member(Outputs, Found), member(X, Outputs),
                           term_id(Trie, X, Id) ),
@@ -110,6 +111,19 @@ answers(Module, Store, Name, Pattern, Calls, Answers) :-
             Inferences is End - Start,
             Answers = [CountText, AllText, Inferences] ),
           open, Answers = open).
+
+%   As clauses:each/5, but with less patience: the search makes very many calls, and can do
+%   without a predicate that is this slow.
+
+briefly(Case, Goal, Result, Results) :-
+    catch(brief(findall(Result, ( Case, Goal ), Results), 300000), endless,
+          findall(Result, ( Case, brief(Goal, 1000000) ), Results)).
+
+brief(Goal, Inferences) :-
+    Deadline is cputime + Inferences / 2000000,
+    nb_setval(induce_deadline, Deadline),
+    ( within(Goal, Inferences, true) -> true ; throw(endless) ),
+    nb_setval(induce_deadline, inf).
 
 pattern([], [], [], []).
 pattern([Way|Ways], [X|Xs], Inputs, Outputs) :-

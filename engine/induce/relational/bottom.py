@@ -40,6 +40,8 @@ def twins(language: ClauseLanguage, wrong: Flags) -> tuple[tuple[int, int], ...]
         )
         if mode.negated or unlisted or mode.predicate not in prover.background.predicates:
             return ()
+    if relations.mistakes:
+        return ()
     missed = np.flatnonzero(wrong & problem.positive)
     positives = missed if len(missed) else np.flatnonzero(problem.positive)
     negatives = np.flatnonzero(~problem.positive & (wrong | bool(len(missed))))[

@@ -195,7 +195,8 @@ class _Learner:
         if self._search is None:
             return "searching"
         _, program, missed, false = self._search.best.fit
-        counts = (len(program), "clause"), (size(program), "literal"), (missed + false, "error")
+        literals = size(program) - len(program)
+        counts = (len(program), "clause"), (literals, "body literal"), (missed + false, "error")
         return "best so far: " + ", ".join(plural(*count) for count in counts)
 
     def _written(self, clauses: Program | list[Clause]) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ A ground term is known here only by its id.
 """
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
@@ -23,6 +24,8 @@ Predicate = tuple[str, int]
 _MIXER = np.int64(0x5851F42D4C957F2D)  # odd, so that several columns make one key
 _BATCH = 5_000
 _PATIENCE = 10  # batches in which a way of calling a predicate may raise, before it is given up
+_ENDLESS = 2  # ways of calling a predicate that may fail to end, before all are given up
+_ENDLESS_STEPS = 100_000
 
 
 class Matches(NamedTuple):
@@ -68,6 +71,7 @@ class Relations:
         self.unions: dict[Predicate, list[Predicate]] = {}  # invented, each from the background's
         self._indexes: dict[tuple[Predicate, tuple[bool, ...]], _Index] = {}
         self._tallies: dict[tuple[Predicate, tuple[bool, ...]], Ids] = {}  # by the input's id
+        self._endless = Counter[Predicate]()  # the ways of calling each that did not end
         self._numbers: dict[int, float] = {}
         self._definition = cache(self._define)
         self.text = cache(self._text)
@@ -91,7 +95,7 @@ class Relations:
     def answerable(self, predicate: Predicate, given: tuple[bool, ...]) -> bool:
         """Say whether no call with these arguments given has gone wrong so far."""
         index = self._indexes.get((predicate, given))
-        return index is None or not index.failures
+        return not (self._endless[predicate] if index is None else index.failures)
 
     def matches(
         self, predicate: Predicate, given: tuple[bool, ...], columns: Sequence[Ids], count: int
@@ -152,14 +156,18 @@ class Relations:
     ) -> bool:
         pattern = ["in" if flag else "out" for flag in given]
         for start in range(0, len(keys), _BATCH):
-            if index.failures >= _PATIENCE:
+            if index.failures >= _PATIENCE or self._endless[predicate] >= _ENDLESS:
                 return False
             batch = Encoded(str(calls[start : start + _BATCH].tolist()))
             try:
                 answer = self.ask("clauses_answers", "answers", predicate[0], pattern, batch)
             except InduceError as error:
                 self.mistakes.setdefault(predicate, error)
-                index.failures += _PATIENCE if isinstance(error, LimitError) else 1
+                index.failures += 1
+                if isinstance(error, LimitError):
+                    index.failures = _PATIENCE
+                    self._endless[predicate] += 1
+                    self.effort.spend(_ENDLESS_STEPS)
                 return False
             if answer == "open":
                 index.failures = _PATIENCE
