@@ -27,12 +27,7 @@ def describe(result: SingleHypothesis, limit: int) -> Document:
     yield Paragraph(f"Its answers are predictions, {result.assumption}.", role="faint")
 
 
-def tied(
-    result: SingleHypothesis,
-    limit: int,
-    complete: bool,
-    best: str = "The one with the fewest errors",
-) -> Document:
+def tied(result: SingleHypothesis, limit: int, complete: bool, best: str) -> Document:
     """List the hypotheses, which may not be all that tie, and say how the `best` of them fits."""
     count = len(result.hypotheses)
     tie = f", a tie of {'' if complete else 'at least '}{count:,}"
