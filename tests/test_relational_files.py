@@ -243,6 +243,13 @@ def test_an_atom_with_a_number_sign_converts(tmp_path):
     assert [atom.text for atom in induce.parse(text).atoms] == atoms
 
 
+def test_from_positives_alone_no_program_is_called_shortest(cli, tmp_path):
+    written(tmp_path, **POPPER | {"exs_pl": "pos(f(a,c)). pos(f(b,d))."})
+    report = cli("learn", tmp_path).out
+    assert "With no negative examples" in report
+    assert "shortest" not in report
+
+
 def test_no_mode_is_advised_for_an_atom_with_both_labels(cli, tmp_path):
     written(tmp_path, **POPPER | {"exs_pl": POPPER["exs_pl"] + "\nneg(f(a,c))."})
     report = cli("learn", tmp_path).out

@@ -29,11 +29,11 @@ def _program(result: LearnedProgram) -> Document:
     yield Lines(result.directives + result.clauses, "rule")
     if result.fits and not result.interrupted:
         note = "No shorter program fits." if result.shortest else "It is the shortest one found."
+        if result.clauses and result.problem.positive.all():
+            note = "With no negative examples, size was weighed against how much else it proves."
         yield Paragraph(note, role="faint")
     elif weighed and not result.interrupted:
-        note = "No clause was found that explains enough examples to be worth its length. "
-        if result.clauses:
-            note = "Nothing short was found that removes an error, so errors are taken as noise. "
+        note = "No clause was found that removes enough errors to be worth its length. "
         exact = _setting(result.problem, "tolerate", "0")
         yield Paragraph(note, exact, " asks for an exact fit.", role="faint")
 
