@@ -1,13 +1,14 @@
 """The set of causes with the shortest description, by local search."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, combinations
 
 from induce import bits, limits
 from induce.diagnosis.beam import Beam
 from induce.diagnosis.settings import FEW, Conditions, level_set, parts, without
 from induce.diagnosis.table import RunTable
+from induce.progress import progress
 
 Causes = tuple[Conditions, ...]
 
@@ -24,12 +25,13 @@ def causes_of(table: RunTable, earlier: Causes = ()) -> Causes:
     """
     if not table.failed or not table.passed:
         return ((),) * bool(table.failed)
-    search, earlier = _Search(table), _but(earlier, ())
-    causes = search.improved(earlier if search.cost(earlier) < math.inf else ())
-    if not causes and table.rate(table.everything) > 0.9:
-        causes = ((),)
-    if table.size <= _FEW_RUNS:
-        causes = search.exact_if_close(causes, earlier)
+    with progress("explanations tried") as advance:
+        search, earlier = _Search(table, advance), _but(earlier, ())
+        causes = search.improved(earlier if search.cost(earlier) < math.inf else ())
+        if not causes and table.rate(table.everything) > 0.9:
+            causes = ((),)
+        if table.size <= _FEW_RUNS:
+            causes = search.exact_if_close(causes, earlier)
     for term in causes:
         if any(_absorbs(table, other, term) for other in _but(causes, term)):
             causes = _but(causes, term)
@@ -44,8 +46,9 @@ def exact_causes(table: RunTable, earlier: Causes = ()) -> Causes:
 
 
 class _Search:
-    def __init__(self, table: RunTable) -> None:
+    def __init__(self, table: RunTable, advance: Callable[[int], None] = lambda _: None) -> None:
         self.table, self.settings, self.beam = table, table.settings, Beam(table)
+        self._advance = advance
         self._costs: dict[frozenset[Conditions], float] = {}
         self._failing = table.of(table.failed)[:_FEW_RUNS]
 
@@ -53,6 +56,7 @@ class _Search:
         key = frozenset(causes)
         if key not in self._costs:
             self._costs[key] = self.table.cost(causes)
+            self._advance(1)
         return self._costs[key]
 
     def improved(self, causes: Causes) -> Causes:
