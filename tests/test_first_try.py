@@ -102,3 +102,13 @@ def test_a_problem_prints_how_it_was_read(passengers):
     first, attributes, notice = repr(induce.load(passengers, label="Survived")).splitlines()
     assert first == "<Problem passengers: 800 examples of 0 and 1>"
     assert "Ticket (nominal), Fare (real)" in attributes and "`Id`" in notice
+
+
+def test_an_amount_may_be_asked_about_as_its_table_spells_it(cli, tmp_path):
+    table = tmp_path / "t.csv"
+    table.write_text('price,off,sold\n"$1,200.50",5%,yes\n$900.00,10%,yes\n$20.00,50%,no\n')
+    space = induce.learn(induce.load(table))
+    assert space.classify({"price": "$1,000.00", "off": "7%"}).verdict == "positive"
+    assert cli("explain", table, "price=$20, off=50%").out.startswith("no")
+    with pytest.raises(induce.InduceError, match="is not a value"):
+        space.classify({"price": "$1,000"})

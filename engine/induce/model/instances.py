@@ -117,7 +117,11 @@ def _objects(problem: Problem, rows: Rows, row: int) -> list[list[tuple[Attribut
 
 def _values(problem: Problem, instance: Instance) -> list[Any]:
     parts = problem.language.split(instance)
-    return [value for part in parts for value in _object_values(problem, part)]
+    return [
+        attribute.typed(value) if isinstance(value, str) else value
+        for part in parts
+        for attribute, value in zip(problem.given, _object_values(problem, part), strict=True)
+    ]
 
 
 def _object_values(problem: Problem, instance: Instance) -> list[Any]:

@@ -1,9 +1,11 @@
 """Integers and reals. A cell is the number as a float64, and NaN for a missing value."""
 
 import math
+import re
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -12,9 +14,14 @@ from numpy.typing import NDArray
 from induce import limits
 from induce.errors import InduceError, LimitError
 from induce.model.attributes import NUMBER, Attribute, Column, Extent, Term, Value
-from induce.model.values import NO_NUMBER, as_decimals
+from induce.model.values import CURRENCIES, NO_NUMBER, as_decimals
 
 _LEVELS = 1_025  # of a declared range that has too many values to try each
+# A comma separates thousands only if a point follows: `1,200` could have decimals.
+_AMOUNT = re.compile(
+    rf"(-?)[{CURRENCIES}]? ?(\d+(?:\.\d+)?|\d{{1,3}}(?:,\d{{3}})+\.\d+) ?(?:(%)|[{CURRENCIES}])?",
+    re.ASCII,
+)
 
 
 class Numeric(Attribute):
@@ -117,6 +124,14 @@ class Number(Numeric):
     @property
     def expected(self) -> str:
         return "a number"
+
+    def typed(self, text: str) -> str:
+        """A number of a table may be typed as its cells are: `$1,200.50` or `5%`."""
+        text = super().typed(text)
+        if not (self.spelling and (found := _AMOUNT.fullmatch(text.strip()))):
+            return text
+        sign, digits, percent = found.groups()
+        return f"{Decimal(sign + digits.replace(',', '')).scaleb(-2 * bool(percent)):f}"
 
     def argument(self, cell: float) -> Term:
         return int(cell) if cell == int(cell) and abs(cell) < limits.INTEGER else cell
