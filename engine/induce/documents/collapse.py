@@ -90,7 +90,10 @@ def advice(result: Result, rules: Result | None = None) -> Document:
     elif not (rules or problem.language.nested):
         tries.append((command(problem, "learn", learner="rules"), "short rules, with their errors"))
     yield from (BLANK, Heading("Try next")) * bool(tries)
-    yield Lines(x for lines, why in tries for x in (Span(f"# {why}", "faint"), *lines.split("\n")))
+    lines: list[Text] = []
+    for commands, why in tries:
+        lines += [Span(f"# {why}", "faint"), *commands.split("\n")]
+    yield Lines(lines)
 
 
 def _other_labels(problem: Problem) -> list[str]:

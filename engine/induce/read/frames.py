@@ -115,7 +115,7 @@ def beside(name: str, column: Any, count: int, notices: list[str]) -> ColumnRead
             f"the {name}s must be a list, an array or a series, one for each instance",
             help=f"for a column of a frame, give `frame[{column!r}], ignore={column!r}`"
             if isinstance(column, str)
-            else None,
+            else "",
         )
     if len(column) != count:
         raise InduceError(f"there are {count:,} instances but {len(column):,} {name}s")
