@@ -18,6 +18,7 @@ from induce.rules.rare import for_rare_class
 from induce.rules.result import RuleList
 from induce.rules.sampling import shuffled
 from induce.rules.search import Search
+from induce.rules.smoothing import smoothed
 from induce.rules.thresholds import refined
 from induce.rules.weights import ClassWeight, Repeated, Weights, class_weights, repeated
 
@@ -151,11 +152,19 @@ def _searched(search: Search, penalty: float | None) -> Rules:
 
 def _detailed(search: Search, found: Rules, until: int) -> Rules:
     """Improve a long list under ever lower penalties, for as long as the work allowed lasts."""
-    search.budget.allow(5 * limits.RULES_STEPS, until)
-    for penalty in lower_penalties(search, found):
-        if not search.budget.exhausted:
+
+    def improved(search: Search, found: Rules) -> Rules:
+        return search.descend(refined(search, found, cautious=True), depths=(0, 0.5, 1))
+
+    budget, penalties = search.budget, lower_penalties(search, found)
+    budget.allow(5 * limits.RULES_STEPS, until - 15)
+    for penalty in penalties:
+        if not budget.exhausted:
             search.penalty = penalty
-            found = search.descend(refined(search, found, cautious=True), depths=(0, 0.5, 1))
+            found = improved(search, found)
+    if penalties and (smooth := smoothed(search, found)):
+        budget.allow(3 * limits.RULES_STEPS, until)
+        found = search.adopted(improved(smooth, smooth.adopted(found)))
     return found
 
 
@@ -184,6 +193,5 @@ def _on_all_examples(
     predicted = RuleList(problem, _pairs(first, found), found[-1].label).predict(problem)
     pool = Candidates(problem, old.negated, old.budget, focus=predicted != problem.labels)
     search = Search(pool, 1, copies)
-    terms = [tuple(pool.add(old.position[c], old.tests[c]) for c in e.term) for e in found]
-    found = refined(search, [search.rule(t, e.label) for t, e in zip(terms, found, strict=True)])
+    found = refined(search, search.adopted(found))
     return search, search.descend(_looked_up(search, found, penalty), old_rules=False)

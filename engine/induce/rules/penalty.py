@@ -7,6 +7,7 @@ from induce.rules.search import Search
 
 _SHORT = 5  # conditions in a list that calls for no more detail
 _SMALL = 200  # observations that support no more
+_LARGE, _LONG = 2_000, 50  # observations and conditions: short of both, a list stays an outline
 _LEAST = 1.3  # errors, so that no condition is there for one example
 _STEP = 0.75  # of one penalty to that before it, unless that takes too many steps
 _MOST_STEPS = 4
@@ -33,9 +34,12 @@ def lower_penalties(search: Search, rules: Rules) -> list[float]:
     intricate borders: the errors are then mostly detail that is not yet described, and each new
     condition meets few of them. Small steps let the broad rules settle before the narrow ones come.
     """
+    size = search.pool.size / search.copies
+    if size < _LARGE and length(rules) < _LONG:
+        return []
     share = max(
         _SHORT / max(1, length(rules)),
-        math.sqrt(_SMALL * search.copies / search.pool.size),
+        math.sqrt(_SMALL / size),
         _LEAST * search.copies / search.penalty,
     )
     steps = min(_MOST_STEPS, math.floor(math.log(share, _STEP)))

@@ -37,6 +37,12 @@ class Search(Editor):
         """The rows that a rule settles for each unit of cost, as in a greedy set cover."""
         return good / (bad + self.penalty * length)
 
+    def adopted(self, rules: Rules) -> Rules:
+        """Return the rules of another search as rules on this one's examples."""
+        old = rules[0].pool
+        terms = [tuple(self.pool.add(old.position[c], old.tests[c]) for c in e.term) for e in rules]
+        return [self.rule(term, rule.label) for term, rule in zip(terms, rules, strict=True)]
+
     def cover(self, start: Sequence[WorkingRule] = (), without: int | None = None) -> Rules:
         """Finish a list, greedily by gain per cost, with rules for all classes but `without`."""
         rules = list(start)
