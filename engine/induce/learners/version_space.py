@@ -181,8 +181,11 @@ class VersionSpace(RowResult):
             confirm(self.problem, [self._member()])
 
     def _confirmed(self, listing: Listing) -> Listing:
+        """Have Prolog check each member or, of a list past the default limit, a sample."""
+        count = len(listing.members)
+        step = 1 if count <= limits.LISTED else count // SHOWN
         confirm(self.problem, listing.members[:SHOWN], self.problem.tolerate)
-        confirm(self.problem, listing.members[SHOWN :: 1 + len(listing.members) // SHOWN])
+        confirm(self.problem, listing.members[SHOWN::step])
         return listing
 
     def _bounds(self, end: End, limit: int) -> Listing:
