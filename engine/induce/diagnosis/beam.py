@@ -1,11 +1,14 @@
 """Beam search for one more cause, over bit sets of runs."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from induce import bits
 from induce.diagnosis.settings import Conditions, LevelCondition, parts
 from induce.diagnosis.table import BACKGROUND, CAUSE, Counts, Nats, RunTable
 from induce.model.rows import Indices
+
+Words = NDArray[np.uint64]  # a set of sampled runs in each row
 
 _WIDTH = 24
 _DEPTH = 8
@@ -45,49 +48,53 @@ class Beam:
             for runs, most in ((failures, _SAMPLE), (passes, 2 * _SAMPLE))
         ]
         literals = [
-            bits.words(self._bytes.take(runs >> 3, axis=1) >> (runs & 7).astype(np.uint8) & 1 > 0)
+            bits.words(self._bytes.take(runs >> 3, axis=1) & (1 << (runs & 7)).astype(np.uint8) > 0)
             for runs in sampled
         ]
         beam = [bits.words(np.ones((1, len(runs)), np.bool_)) for runs in sampled]
         chosen: list[tuple[int, ...]] = [()]
-        spent, best = np.zeros(1), dict[tuple[int, ...], float]()
+        spent, before = np.zeros(1), np.array(totals[1:])  # by term: its cost, and its passes
+        best: dict[tuple[int, ...], float] = {}
         for size in range(1, _DEPTH + 1):
             hit, wrong = (
-                np.bitwise_count(rows[:, None] & each).sum(axis=2, dtype=np.intp).ravel()
-                * total
-                // len(runs)
+                _shared(rows, each) * total // len(runs)
                 for rows, each, total, runs in zip(beam, literals, totals, sampled, strict=True)
             )
-            costs = (spent[:, None] + self._costs).ravel()
-            before = np.bitwise_count(beam[1]).sum(axis=1, dtype=np.intp) * totals[1]
-            useful = (hit > 0) & (wrong < (before // len(sampled[1])).repeat(len(self.literals)))
-            cost = costs + settings.size_cost(size)
+            useful = parents, added = np.nonzero((hit > 0) & (wrong < before[:, None]))
+            hit, wrong, costs = hit[useful], wrong[useful], spent[parents] + self._costs[added]
+            # If the terms must be exact, every failure has to be explained in the end.
+            cost = costs + settings.size_cost(size) - hit * exact
             length = _code_length(hit, wrong, *totals) + cost
-            if exact:  # every failure has to be explained in the end
-                length -= hit
             enriched = hit * totals[1] > wrong * totals[0]
-            finished = np.flatnonzero(useful & (wrong == 0 if exact else enriched))
+            finished = np.flatnonzero(wrong == 0 if exact else enriched)
             for at in finished[np.argsort(length[finished], kind="stable")[:_FINALISTS]].tolist():
-                parent, literal = divmod(at, len(self.literals))
-                best[tuple(sorted((*chosen[parent], literal)))] = length[at]
+                best[tuple(sorted((*chosen[parents[at]], added.item(at))))] = length[at]
             # At best, one more condition would shed every pass.
-            bound = _code_length(hit, 0 * wrong, *totals) + cost + 1 - hit * exact
-            promising = bound < min(best.values(), default=np.inf)
-            going = np.flatnonzero(useful & (wrong > 0) & promising)
+            bound = _code_length(hit, 0 * wrong, *totals) + cost + 1
+            going = np.flatnonzero((wrong > 0) & (bound < min(best.values(), default=np.inf)))
             ranked = going[np.lexsort((length[going], ~enriched[going]))[: size * _WIDTH]]
             kept: dict[tuple[int, ...], int] = {}
             for at in ranked.tolist():
-                parent, literal = divmod(at, len(self.literals))
-                kept.setdefault(tuple(sorted((*chosen[parent], literal))), at)
+                kept.setdefault(tuple(sorted((*chosen[parents[at]], added.item(at)))), at)
+                if len(kept) == _WIDTH:
+                    break
             if not kept:
                 break
-            chosen, places = [*kept][:_WIDTH], np.array([*kept.values()][:_WIDTH])
-            parents, added = np.divmod(places, len(self.literals))
-            beam = [rows[parents] & each[added] for rows, each in zip(beam, literals, strict=True)]
-            spent = costs[places]
+            chosen, places = [*kept], np.array([*kept.values()])
+            beam = [
+                rows[parents[places]] & each[added[places]]
+                for rows, each in zip(beam, literals, strict=True)
+            ]
+            spent, before = costs[places], wrong[places]
         finalists = sorted(best, key=best.__getitem__)[:_FINALISTS]
         terms = (settings.term(parts(self.literals[i] for i in ids)) for ids in finalists)
         return [*dict.fromkeys(term for term in terms if term)]
+
+
+def _shared(terms: Words, literals: Words) -> Counts:
+    """Count the runs that each term has in common with each literal."""
+    counts = np.bitwise_count(terms[:, None] & literals)
+    return np.asarray(np.einsum("tlw->tl", counts.astype(np.uint16)), np.intp)
 
 
 def _code_length(hit: Counts, wrong: Counts, failures: int, passes: int) -> Nats:

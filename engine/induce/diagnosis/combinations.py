@@ -92,17 +92,17 @@ class Combinations:
         positions = {setting: at for at, setting in enumerate(self.varied)}
         if len(term) > self.strength or any(c.setting not in positions for c in term):
             return
-        admitted = {
-            at: np.flatnonzero(c.admits[self.levels[at]])
-            for c in term
-            for at in [positions[c.setting]]
-        }
-        sets = np.flatnonzero(np.isin(self.sets, [*admitted]).sum(axis=1) == len(term))
-        for number in sets.tolist():
-            members = self.sets[number].tolist()[::-1]
-            block = self.open[self.starts[number] : self.starts[number + 1]]
-            sides = (admitted.get(at, np.arange(self.sizes[at])) for at in members)
-            block.reshape(self.sizes[members])[np.ix_(*sides)] = False
+        named = np.zeros(len(self.varied), np.bool_)
+        named[[positions[c.setting] for c in term]] = True
+        sets = np.flatnonzero(named[self.sets].sum(axis=1) == len(term))
+        spans = self.starts[sets + 1] - self.starts[sets]
+        offsets = np.arange(spans.sum()) - (spans.cumsum() - spans).repeat(spans)
+        met = np.ones(len(offsets), np.bool_)
+        for condition in term:
+            at = positions[condition.setting]
+            strides = self.strides[sets][self.sets[sets] == at].repeat(spans)
+            met &= condition.admits[self.levels[at]][offsets // strides % self.sizes[at]]
+        self.open[(self.starts[sets].repeat(spans) + offsets)[met]] = False
 
     def combinations(self, places: Indices) -> list[dict[int, int]]:
         """Return the combinations at some places, as mappings from setting to level."""
@@ -125,11 +125,11 @@ class Combinations:
     def reachable(self, place: int, possible: Possible, outside: Sequence[Conditions]) -> bool:
         """Say whether a run can have a combination. If not, close all that fail for that reason."""
         term = self.term(place)
-        if possible.find(term, outside) is not None:
+        if possible.exists(term, outside):
             return True
         for condition in term:
             shorter = tuple(other for other in term if other is not condition)
-            if possible.find(shorter, outside) is None:
+            if not possible.exists(shorter, outside):
                 term = shorter
         self.close_under(term)
         self.open[place] = False

@@ -91,7 +91,7 @@ class Investigation:
         outside = [*evidence.causes, *evidence.invalid]
         strength, untried = reached(evidence.table, evidence.possible, outside, self.strength)
         likely = self._planners[0].possible  # the example that is shown had best be a valid one
-        first = [*islice((t for t in untried[:COUNTED] if likely.find(t, outside) is not None), 1)]
+        first = [*islice((t for t in untried[:COUNTED] if likely.exists(t, outside)), 1)]
         some = tuple(map(conjunction, dict.fromkeys(first + untried[:COUNTED])))
         every = strength >= sum(s.attribute.given for s in evidence.settings.varying)
         result = Diagnosis(

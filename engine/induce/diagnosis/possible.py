@@ -36,6 +36,10 @@ class Possible(ABC):
     def sample(self, inside: Conditions, outside: Sequence[Conditions]) -> Levels:
         """Return some configurations to choose from. There are none only if `find` finds none."""
 
+    def exists(self, inside: Conditions, outside: Sequence[Conditions]) -> bool:
+        """Say whether `find` would find a configuration."""
+        return self.find(inside, outside) is not None
+
     def around(self, start: Levels, drawn: Levels, outside: Sequence[Conditions]) -> Levels:
         """Return a configuration, and some that lie between it and those of a sample."""
         return start[None]
@@ -112,6 +116,11 @@ class Constrained(Possible):
             drawn = np.vstack([drawn, self._drawn(box, 8)])
         return drawn
 
+    def exists(self, inside: Conditions, outside: Sequence[Conditions]) -> bool:
+        if self.settings.problem.background:
+            return super().exists(inside, outside)
+        return self._solve(inside, outside) is not None
+
     def allows(self, levels: Levels, outside: Sequence[Conditions]) -> Flags:
         return avoids([*self.forbidden, *outside], levels)
 
@@ -162,6 +171,9 @@ class Constrained(Possible):
         sizes = self.settings.sizes
         drawn = self.random.integers(sizes, size=(count, len(sizes)), dtype=np.int32)
         for index, levels in box.items():
+            if levels.bit_count() == 1:
+                drawn[:, index] = bits.lowest(levels)
+                continue
             left = np.flatnonzero(bits.unpack(levels, int(sizes[index])))
             drawn[:, index] = left[self.random.integers(len(left), size=count)]
         return drawn

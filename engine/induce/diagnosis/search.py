@@ -50,7 +50,7 @@ class _Search:
         self.table, self.settings, self.beam = table, table.settings, Beam(table)
         self._advance = advance
         self._costs: dict[frozenset[Conditions], float] = {}
-        self._failing = table.of(table.failed)[:_FEW_RUNS]
+        self._failing = table.levels[table.numbers(table.failed)[:_FEW_RUNS]]
 
     def cost(self, causes: Causes) -> float:
         key = frozenset(causes)

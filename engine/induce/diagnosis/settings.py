@@ -8,7 +8,8 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cache, cached_property, reduce
+from itertools import chain
 from operator import or_
 
 import numpy as np
@@ -84,9 +85,9 @@ class Setting:
 
     def literals(self, failing: Levels) -> Iterator[int]:
         """Yield the levels of the conditions from which a search starts, given those that fail."""
-        seen, counts = np.unique(failing[failing >= 0], return_counts=True)
-        commonest = seen[np.argsort(-counts, kind="stable")[: 4 * FEW]]
-        yield from (1 << level for level in sorted(commonest.tolist()))
+        counts = np.bincount(failing + 1)[1:]
+        commonest = np.argsort(-counts, kind="stable")[: 4 * FEW]
+        yield from (1 << level for level in sorted(commonest.tolist()) if counts[level])
         yield from self._groups
 
     def neighbours(self, levels: int, failing: Levels) -> Iterator[int]:
@@ -188,6 +189,7 @@ class Settings(Sequence[Setting]):
                 self._settings.append(kind(len(self._settings), column, a, cells))
         self.varying = [setting for setting in self._settings if setting.size > 1]
         self.sizes = np.array([setting.size for setting in self._settings], np.int32)
+        self.size_cost = cache(self._size_cost)
 
     def __getitem__(self, index: int) -> Setting:  # type: ignore[override]
         return self._settings[index]
@@ -218,12 +220,12 @@ class Settings(Sequence[Setting]):
     def total_cost(self, terms: Sequence[Conditions]) -> float:
         """Return the code length of several terms. Faults gather on the same few values, so a
         condition that has been used before is named as one of those."""
-        used = Counter(condition for term in terms for condition in term)
-        again = math.log(max(1, len(used))) + 0.3 - math.log(max(1, len(self.varying)))
-        saved = sum((count - 1) * max(0, c.cost - again) for c, count in used.items())
-        return sum(map(self.cost, terms)) - saved
+        used = Counter(chain.from_iterable(terms))
+        again = math.log(len(used) or 1) + 0.3 - math.log(len(self.varying) or 1)
+        named = sum([c.cost + (count - 1) * min(c.cost, again) for c, count in used.items()])
+        return named + sum(map(self.size_cost, map(len, terms)))
 
-    def size_cost(self, size: int) -> float:
+    def _size_cost(self, size: int) -> float:
         """Return the cost of choosing so many settings, and a nat for each beyond two."""
         choice = size * math.log(max(size, len(self.varying), 1)) - math.lgamma(size + 1)
         return max(0, choice + size - 2)
@@ -235,8 +237,8 @@ class Settings(Sequence[Setting]):
             levels[index] = levels.get(index, part) & part
         if not all(levels.values()):
             return None
-        hulls = ((self[i], self[i].hull(levels[i])) for i in sorted(levels))
-        return tuple(setting.condition(hull) for setting, hull in hulls if hull != setting.every)
+        hulls = [(s, s.hull(levels[i])) for i in sorted(levels) for s in [self._settings[i]]]
+        return tuple([setting.condition(hull) for setting, hull in hulls if hull != setting.every])
 
     def tightest(self, levels: Levels) -> Conditions:
         """Return the most specific term that covers some configurations: their S."""

@@ -30,7 +30,7 @@ def reached(
     settings = table.settings
     levels = {s: np.arange(s.size) for s in settings.varying if s.attribute.given}
     if not levels:
-        known = table.passed or possible.find((), outside) is None
+        known = table.passed or not possible.exists((), outside)
         return Reached(wanted, []) if known else Reached(0, [()])
     for strength in range(1, min(wanted, len(levels)) + 1):
         if count([setting.size for setting in levels], strength) > limits.COMBINATIONS:

@@ -8,14 +8,14 @@ their minimum description length (Rissanen 1978).
 
 import math
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache, reduce
-from operator import itemgetter, or_
+from functools import cache, cached_property, lru_cache, reduce
+from operator import or_
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from induce import bits, limits
+from induce import bits
 from induce.bits import Flags
 from induce.diagnosis.settings import Conditions, LevelCondition, Levels, Settings
 from induce.model.rows import Indices, Rows
@@ -24,6 +24,7 @@ Counts = NDArray[np.integer[Any]]
 Nats = NDArray[np.float64]
 
 _WEAKEST = 0.15  # the failure rate below which nothing counts as a cause
+_CACHED = 256  # sets of runs
 
 
 class Prior(NamedTuple):
@@ -35,7 +36,8 @@ class Prior(NamedTuple):
 
     def cost(self, usual: int, exceptions: int) -> float:
         """Return the code length of a group's outcomes, in nats."""
-        mixed = _log_beta(usual + self.rule, exceptions + self.exception) + self._scale
+        mixed = _log_beta(usual + self.rule, exceptions + self.exception)
+        mixed += math.log1p(-self.pure) - _log_beta(self.rule, self.exception)
         return -mixed if exceptions else -math.log(self.pure + math.exp(mixed))
 
     def costs(self, usual: Counts, exceptions: Counts, most: int) -> Nats:
@@ -45,16 +47,13 @@ class Prior(NamedTuple):
         mixed -= _log_rising(self.rule + self.exception, size)[usual + exceptions]
         return np.where(exceptions > 0, -mixed - math.log1p(-self.pure), -math.log(self.pure))
 
-    @property
-    def _scale(self) -> float:
-        return math.log1p(-self.pure) - _log_beta(self.rule, self.exception)
-
 
 # The priors were chosen on the small tables of `benchmarks/diagnosis.py`.
 CAUSE = Prior(0.05, 8, 1)  # of failures and passes
 BACKGROUND = Prior(0.2, 10, 0.5)  # of passes and failures
 
 
+@lru_cache(maxsize=4_096)
 def _log_beta(a: float, b: float) -> float:
     return math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b)
 
@@ -73,6 +72,16 @@ class Repeats(NamedTuple):
     passes: Counts
 
 
+class _Left(NamedTuple):
+    """The runs that meet none of some causes, and the code length of the other runs' outcomes."""
+
+    runs: int
+    failures: int
+    passes: int
+    cost: float
+    weakest: float  # the lowest failure rate among any cause's own runs
+
+
 class RunTable:
     """Runs, as configurations that failed or passed."""
 
@@ -82,8 +91,9 @@ class RunTable:
         self.failed = bits.pack(failing)
         self.passed = self.everything ^ self.failed
         self._admitted: dict[LevelCondition, int] = {}
-        self._failures = self.failed.bit_count()
-        self._rated = lru_cache(2 * limits.CAUSES)(self._rate_and_runs)
+        self.covered = lru_cache(_CACHED)(self._covered)
+        self._left = lru_cache(_CACHED)(self._left_by)
+        self._rate = cache(lambda term: self.rate(self.covered(term)))
 
     def admitted(self, condition: LevelCondition) -> int:
         """Return the runs that meet a condition."""
@@ -91,10 +101,10 @@ class RunTable:
             if len(self._admitted) * self.size > 2**31:
                 self._admitted.clear()
             column = self.levels[:, condition.setting.index]
-            self._admitted[condition] = bits.pack(condition.admits[column])
+            self._admitted[condition] = bits.pack(condition.admits.take(column))
         return self._admitted[condition]
 
-    def covered(self, term: Conditions) -> int:
+    def _covered(self, term: Conditions) -> int:
         """Return the runs that meet a term."""
         runs = self.everything
         for condition in term:
@@ -126,24 +136,29 @@ class RunTable:
 
         It is infinite unless each cause's own runs often fail, and more so than the background.
         """
-        total, left, weakest = self.settings.total_cost(causes), self.everything, 1.0
-        passes_left, failures_left = self.size - self._failures, self._failures
-        for rate, runs in sorted(map(self._rated, causes), key=itemgetter(0), reverse=True):
-            own = runs & left
-            left ^= own
-            count = own.bit_count()
-            failures = count if rate == 1 else (own & self.failed).bit_count()
-            passes_left, failures_left = passes_left - count + failures, failures_left - failures
-            total += CAUSE.cost(failures, count - failures)
-            weakest = min(weakest, failures / count if count else 1)
-        background = failures_left / (passes_left + failures_left or 1)
-        if causes and (weakest < _WEAKEST or weakest <= background):
+        left = self._left(tuple(sorted(causes, key=self._rate, reverse=True)))
+        background = left.failures / (left.passes + left.failures or 1)
+        if causes and (left.weakest < _WEAKEST or left.weakest <= background):
             return math.inf
-        return total + BACKGROUND.cost(passes_left, failures_left)
+        rest = BACKGROUND.cost(left.passes, left.failures)
+        return self.settings.total_cost(causes) + left.cost + rest
 
-    def _rate_and_runs(self, term: Conditions) -> tuple[float, int]:
-        runs = self.covered(term)
-        return self.rate(runs), runs
+    def _left_by(self, causes: tuple[Conditions, ...]) -> _Left:
+        """Let each cause in turn take its runs. Sets that begin alike share this work."""
+        if not causes:
+            failures = self.failed.bit_count()
+            return _Left(self.everything, failures, self.size - failures, 0, 1)
+        left = self._left(causes[:-1])
+        own = self.covered(causes[-1]) & left.runs
+        count = own.bit_count()
+        failures = count if self._rate(causes[-1]) == 1 else (own & self.failed).bit_count()
+        return _Left(
+            left.runs ^ own,
+            left.failures - failures,
+            left.passes - count + failures,
+            left.cost + CAUSE.cost(failures, count - failures),
+            min(left.weakest, failures / count if count else 1),
+        )
 
     @cached_property
     def repeats(self) -> Repeats:
