@@ -109,6 +109,20 @@ def test_a_table_with_several_classes_and_a_new_value(tmp_path):
     assert "write it in quotes, as in `py='3.10'`" in done.stderr
 
 
+def test_the_learner_causes_follows_added_runs(tmp_path):
+    runs = ["linux,pg,pass", "linux,lite,pass", "mac,lite,pass", "mac,pg,fail"] * 3
+    (path := tmp_path / "runs.csv").write_text("\n".join(["os,db,result", *runs]))
+    check(
+        """
+        classify([os=mac, db=pg], V). => V = positive
+        classify([os=linux, db=pg], V). => V = negative
+        forall(between(1, 9, _), add_example([os=linux, db=pg], positive)). => true
+        classify([os=linux, db=pg], V). => V = positive
+        """,
+        *(path, "--label", "result", "--positive", "fail", "--learner", "causes"),
+    )
+
+
 def test_undo_takes_back_one_example_at_a_time(tmp_path):
     (path := tmp_path / "runs.csv").write_text("os,ok\nlinux,yes\nmac,no\nlinux,yes\n")
     check(

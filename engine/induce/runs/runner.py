@@ -1,4 +1,4 @@
-"""Makes the runs that a planner asks for, several at a time, and saves each as it ends."""
+"""Makes the runs that a requester asks for, several at a time, and saves each as it ends."""
 
 import shutil
 import sys
@@ -24,17 +24,17 @@ _ABSENT = (UNSET, "?")  # the values of settings that a run does not have
 _SLOT = "INDUCE_JOB"
 
 
-class Run(Protocol):
+class Request(Protocol):
     @property
     def row(self) -> Rows: ...
     @property
     def purpose(self) -> str: ...
 
 
-R = TypeVar("R", bound=Run)
+R = TypeVar("R", bound=Request)
 
 
-class Planner(Protocol[R]):
+class Requester(Protocol[R]):
     """Chooses runs. It is done when it asks for none and has been told of all."""
 
     def ask(self, n: int, /) -> Sequence[R]: ...
@@ -73,9 +73,9 @@ class Runner:
         self._checked: set[bool] = set()
 
     def follow(
-        self, planner: Planner[R], limit: int, after: Callable[[], None] = lambda: None
+        self, requester: Requester[R], limit: int, after: Callable[[], None] = lambda: None
     ) -> bool:
-        """Make the planner's runs, and call `after` on each. Say whether the planner finished.
+        """Make the requester's runs, and call `after` on each. Say whether the requester finished.
 
         If not, `ran` has come too near `limit` for another run and the checks that it may need.
         """
@@ -85,7 +85,7 @@ class Runner:
                 while True:
                     reserved = sum(bool(self._to_check(fails)) for fails in (True, False))
                     free = min(self.jobs - len(asked), limit - self.ran - reserved)
-                    for run in planner.ask(free) if free > 0 else ():
+                    for run in requester.ask(free) if free > 0 else ():
                         self._check(True)
                         asked[self._start(run.row, run.purpose)] = run
                     if not asked:
@@ -94,7 +94,7 @@ class Runner:
                     if outcome:  # as every run is, if the command is broken
                         self._check(False)
                     self._save(slot, outcome)
-                    planner.tell(asked.pop(slot), outcome)
+                    requester.tell(asked.pop(slot), outcome)
                     after()
             except (KeyboardInterrupt, SystemExit, InduceError):
                 self._save_finished(list(asked))
