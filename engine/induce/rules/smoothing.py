@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from induce import limits
+from induce.model.attributes import Column
 from induce.model.problem import Problem
 from induce.model.rows import Indices, Rows
 from induce.rules.candidates import Candidates
@@ -56,7 +57,7 @@ def jittered(problem: Problem, positions: list[int], copies: int) -> Problem:
     return replace(repeated, examples=Rows(tuple(columns)))
 
 
-def _neighbours(points: NDArray[np.float64], labels: Indices) -> Indices:
+def _neighbours(points: NDArray[np.float64], labels: Column) -> Indices:
     """Return some of the nearest examples to each, in its class."""
     points = points / np.nanmax(abs(points), axis=0, initial=1e-300)  # so that squares are finite
     scaled = np.nan_to_num((points - np.nanmean(points, 0)) / (np.nanstd(points, 0) + 1e-300))
