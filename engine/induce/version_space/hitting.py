@@ -1,9 +1,12 @@
 """Minimal hitting sets, listed lazily: MMCS (Murakami and Uno 2014)."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from induce import bits, limits
+
+_FEW = 10  # vertices of an edge for each edge that is left
 
 
 class Vertex(NamedTuple):
@@ -47,9 +50,11 @@ def _disjoint(edges: Sequence[int]) -> int:
 class _Search:
     def __init__(self, vertices: Sequence[Vertex], edges: Sequence[int]) -> None:
         self.vertices, self.edges = vertices, edges
-        self.allowance = limits.LISTING_STEPS // (1 + len(edges) // 20_000)
+        weight = 1 + len(edges) // 20_000 + (len(vertices) // 1_000) ** 2  # a step's cost
+        self.allowance = limits.LISTING_STEPS // weight
         self.cut = False  # the allowance ran out
         self._ranked: dict[int, list[int]] = {}
+        self._rank = [(-hits.bit_count(), v) for v, (hits, _) in enumerate(vertices)].__getitem__
 
     def run(self, limit: int, size: int) -> list[tuple[int, ...]]:
         """Return up to `limit` sets of at most `size` vertices."""
@@ -72,16 +77,33 @@ class _Search:
                 stack.append(self._branches(*node))
         return found
 
+    def _ways(self, uncovered: int) -> list[int]:
+        """Return the vertices of the first uncovered edge, those that hit the most first.
+
+        Where few edges are left, it is quicker to start from the vertices that they could need.
+        """
+        edge = bits.lowest(uncovered)
+        if uncovered.bit_count() * _FEW < self.edges[edge].bit_count():
+            needed = {v for left in bits.members(uncovered) for v in self._needed[left]}
+            return sorted((v for v in needed if self.vertices[v].hits >> edge & 1), key=self._rank)
+        if edge not in self._ranked:
+            self._ranked[edge] = sorted(bits.members(self.edges[edge]), key=self._rank)
+        return self._ranked[edge]
+
+    @cached_property
+    def _needed(self) -> list[list[int]]:
+        """For each edge, the vertices that have it among their `only`."""
+        found: list[list[int]] = [[] for _ in self.edges]
+        for vertex, (_, only) in enumerate(self.vertices):
+            for edge in bits.members(only):
+                found[edge].append(vertex)
+        return found
+
     def _branches(
         self, chosen: tuple[int, ...], critical: list[int], uncovered: int, candidates: int
     ) -> Iterator[tuple[tuple[int, ...], list[int], int, int]]:
         """Hit the first uncovered edge in each way that leaves every chosen vertex needed."""
-        edge = bits.lowest(uncovered)
-        if edge not in self._ranked:
-            self._ranked[edge] = sorted(
-                bits.members(self.edges[edge]), key=lambda v: -self.vertices[v].hits.bit_count()
-            )
-        for vertex in self._ranked[edge]:
+        for vertex in self._ways(uncovered):
             hits, only = self.vertices[vertex]
             if not (only := only & uncovered) or not candidates >> vertex & 1:
                 continue
