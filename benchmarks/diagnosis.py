@@ -294,6 +294,7 @@ def chosen(options):
 
 
 def speed(options):
+    """Each side starts from a loaded table. pysubgroup has no strength and no next run."""
     import pandas as pd
     import pysubgroup as ps
 
@@ -303,8 +304,10 @@ def speed(options):
     searches = {"Apriori": ps.Apriori(use_numba=False), "DFS": ps.DFS(), "beam": ps.BeamSearch()}
     for (name, search), size in itertools.product(searches.items(), (1, 0.5)):
         task = ps.SubgroupDiscoveryTask(frame, target, selectors, ps.StandardQF(size), depth=4)
-        title = f"JHipster, beside pysubgroup's {name} with a = {size}"
-        side_by_side(title, ours, partial(search.execute, task), "2 x the speed", repeats=3)
+        title, peer = f"beside pysubgroup's {name} with a = {size}", partial(search.execute, task)
+        alone = partial(ours, strength=0, next=0)
+        side_by_side(f"JHipster's causes and rivals, {title}", alone, peer, "2 x the speed", 3)
+        side_by_side("  with the strength and a next run", ours, peer, "none", 3)
 
 
 PARTS = (

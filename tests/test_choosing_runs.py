@@ -65,6 +65,25 @@ def test_flaky_results_are_outvoted(wrong):
     assert failing(result) == {run for run in EVERY if meets(truth, run)}
 
 
+def test_after_a_flaky_run_no_length_of_cause_is_said_to_be_ruled_out(cli, tmp_path):
+    rows = [
+        f"a{a},b{b},c{c},d{(a + b + c) % 2},pass" for a, b, c in itertools.product((0, 1), repeat=3)
+    ]
+    for flaky in ([], ["a0,b0,c0,d0,fail"]):
+        (path := tmp_path / "runs.csv").write_text("\n".join(["a,b,c,d,result", *rows * 3, *flaky]))
+        assert ("may hide a cause of any length" in cli("diagnose", path).out) == bool(flaky)
+
+
+def test_one_short_cause_is_preferred_to_two_that_fit_a_few_runs():
+    runs = {"+": "11110011 11111010 11100101"}
+    runs["-"] = "01101110 00011000 10111001 01111001 11011101 00001010 11011011"
+    lines = (f"{s} v{', v'.join(run)}\n" for s, some in runs.items() for run in some.split())
+    settings = "".join(f"s{i}: v0, v1\n" for i in range(8))
+    text = f"concept c\nattributes {{\n{settings}}}\nexamples {{\n{''.join(lines)}}}"
+    (cause,) = induce.diagnose(induce.parse(text), next=0).causes
+    assert (str(cause.conjunction), cause.settled) == ("s0 = v1 and s1 = v1 and s2 = v1", False)
+
+
 def test_a_threshold_in_a_declared_range_is_bisected():
     problem = induce.parse("concept c\nattributes {\nheap: integer 1..5000\ngc: g1, zgc\n}")
     result = induce.diagnose(problem, lambda x: x["heap"] > 3_210 and x["gc"] == "zgc")

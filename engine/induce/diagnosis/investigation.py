@@ -94,10 +94,11 @@ class Investigation:
         first = [*islice((t for t in untried[:COUNTED] if likely.exists(t, outside)), 1)]
         some = tuple(map(conjunction, dict.fromkeys(first + untried[:COUNTED])))
         every = strength >= sum(s.attribute.given for s in evidence.settings.varying)
+        more, flaky = len(untried) > COUNTED, bool(evidence.table.outvoted)
         result = Diagnosis(
             evidence.problem,
             causes,
-            Strength(strength, self.strength, some, len(untried) > COUNTED, evidence.listed, every),
+            Strength(strength, self.strength, some, more, evidence.listed, every, flaky),
             [*map(conjunction, evidence.invalid)],
             questions,
             self.ran,

@@ -17,7 +17,7 @@ from induce.diagnosis.evidence import Evidence
 from induce.diagnosis.experiments import Suspects, splits, variety
 from induce.diagnosis.possible import Objective, Possible
 from induce.diagnosis.rivals import Explanations
-from induce.diagnosis.settings import FEW, Conditions, Levels, conjunction, meets, without
+from induce.diagnosis.settings import FEW, SHORT, Conditions, Levels, conjunction, meets, without
 from induce.diagnosis.sweep import Sweep
 
 RERUN = "to see whether the result repeats"
@@ -27,7 +27,6 @@ _FINDING = {"settle": "to find a pass", "check the skips of": "to find a valid r
 _DOUBT = 0.1  # the least chance of telling two candidates apart that is worth a run
 _SHARE = 0.7  # of that chance, which a run keeps when it is changed to help the sweep too
 _REPEATS = 12  # of one configuration
-_SHORT = 3  # conditions, past which a cause may well be an accident
 _LONE = 10  # earlier failures with no cause, past which they are noise and are not rerun
 _WAYS = (4, 3, 2)  # narrower causes that one of 0, 1 or 2 conditions must be shown not to be
 
@@ -90,7 +89,7 @@ class Planner:
             lone &= -1 << self.earlier
         yield from self._reruns(lone, table.lead)
         for cause in causes:
-            own, long = table.own(cause, causes), len(cause) > _SHORT
+            own, long = table.own(cause, causes), len(cause) > SHORT
             if table.lead > 3 and own.bit_count() <= 2 * _REPEATS:
                 yield from self._reruns(own, 3)
             # A failure that the user brought is borne out by the first runs that narrow it down.
@@ -110,6 +109,11 @@ class Planner:
         the cause or one of its values."""
         table = space.table
         yield from self._reruns(space.failures * (space.failures.bit_count() == 1), 2)
+        # A narrower cause would leave out these passes, were it not for one failure beside them.
+        within = table.covered(space.cause) & table.passed & ~table.outvoted
+        for shared in table.settings.tightest(table.of(within)):
+            beside = table.admitted(shared) & space.failures
+            yield from self._reruns(beside * (beside.bit_count() == 1), 2)
         for condition in space.cause:
             setting, levels = condition.setting, condition.levels
             support = [table.covered(without(space.cause, condition)) & space.passes]
@@ -199,10 +203,9 @@ class Planner:
 
     def _masked(self, space: Explanations) -> list[Conditions]:
         """Return the terms under which a run would say nothing of one cause."""
-        terms = [*self.evidence.causes, *self.evidence.invalid]
-        if space.table is not self.evidence.table:  # a run that fails is valid all the same
-            terms = [*self.evidence.invalid]
-        return [term for term in terms if term != space.cause]
+        if space.table is self.evidence.table:
+            return [*space.others, *self.evidence.invalid]
+        return space.others  # a run that fails is valid all the same
 
     def _plan(self, run: Levels, verb: str, space: Explanations) -> Iterator[Plan]:
         if self._is_free(run):

@@ -53,6 +53,7 @@ class Strength(NamedTuple):
     more: bool = False  # than those are untried
     listed: bool = False  # only the rows of a table are possible
     whole: bool = False  # so many settings are all that vary
+    flaky: bool = False  # some configuration has both passed and failed
 
 
 class Run(NamedTuple):

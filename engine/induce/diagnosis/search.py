@@ -6,7 +6,8 @@ from itertools import chain, combinations
 
 from induce import bits, limits
 from induce.diagnosis.beam import Beam
-from induce.diagnosis.settings import FEW, Conditions, level_set, parts, without
+from induce.diagnosis.rivals import Explanations
+from induce.diagnosis.settings import FEW, SHORT, Conditions, level_set, parts, without
 from induce.diagnosis.table import RunTable
 from induce.progress import progress
 
@@ -69,7 +70,7 @@ class _Search:
         return causes if causes is first else self._grown(causes)
 
     def exact_if_close(self, causes: Causes, earlier: Causes) -> Causes:
-        """Prefer causes that leave no exception, if they are not much longer.
+        """Prefer causes that leave no exception, best of all just one, if they are not much longer.
 
         Few runs have many exact explanations, which together are likelier than any one, and reruns
         that agree speak against chance. A failure that a rerun has confirmed always gets a cause.
@@ -85,8 +86,10 @@ class _Search:
             agreed = bits.pack((times_failed == 0) | (times_passed == 0))
             reruns = agreed.bit_count() - len(set(first[table.numbers(agreed)].tolist()))
             allowance = _BENEFIT / table.size + _AGREEMENT * reruns
-            if not table.outvoted and self.cost(exact) < self.cost(causes) + allowance:
-                causes = exact
+            most = self.cost(causes) + allowance
+            if not table.outvoted:
+                preferred = (*_single(table), exact) if len(exact) > 1 else (exact,)
+                causes = next((each for each in preferred if self.cost(each) < most), causes)
         confirmed = (
             failures & bits.pack(times_failed - times_passed >= table.lead) & ~table.union(causes)
         )
@@ -211,6 +214,16 @@ class _Search:
 
 def _but(causes: Causes, *left_out: Conditions) -> Causes:
     return tuple(term for term in causes if term not in left_out)
+
+
+def _single(table: RunTable) -> list[Causes]:
+    """Return a short cause that alone covers every failure and no pass, if there is one."""
+    common = table.settings.tightest(table.of(table.failed))
+    plain = ((c.setting.index, levels) for c in common for levels in c.setting.plain(c.levels))
+    specific = table.settings.term(plain) or ()
+    if table.covered(specific) & table.passed:
+        return []
+    return [(term,) for term in Explanations(table, specific, ()).general(1) if len(term) <= SHORT]
 
 
 def _absorbs(table: RunTable, wider: Conditions, term: Conditions) -> bool:

@@ -26,6 +26,7 @@ from induce.model.rows import Rows
 Levels = NDArray[np.int32]  # one configuration, or one to a row
 
 FEW = 16  # levels, up to which each one is tried by itself
+SHORT = 3  # conditions, past which a cause may well be an accident
 
 
 @dataclass(frozen=True, eq=False)

@@ -67,7 +67,7 @@ def cause_table(result: Diagnosis) -> Document:
 
 def ruled_out(result: Diagnosis) -> str:
     """Say what the strength rules out, and what it does not."""
-    reached, wanted, untried, more, is_listed, whole = result.coverage
+    reached, wanted, untried, more, is_listed, whole, flaky = result.coverage
     if not len(result.problem.labels):
         return ""
     if result.causes and not any(cause.conjunction for cause in result.causes):
@@ -82,6 +82,9 @@ def ruled_out(result: Diagnosis) -> str:
     if reached:
         what = "single value" if reached == 1 else f"combination of up to {_COUNTS[reached]} values"
         first = f"No {other}{what} fails every time{among}"
+    if reached == wanted and first and flaky:
+        chance = "some runs are flaky, so a pass by chance may hide a cause of any length"
+        return f"{first}; {chance}."
     if reached == wanted:
         return first and f"{first}; a longer or an intermittent cause is not ruled out."
     nouns = {0: ("value", "values"), 1: ("pair", "pairs")}.get(reached) or tuple(
