@@ -4,6 +4,7 @@ import random
 import re
 from dataclasses import replace
 from itertools import combinations, product
+from math import factorial
 
 import pytest
 from hypothesis import given, settings
@@ -13,6 +14,7 @@ import induce
 from test_clauses import facts, learn, molecules, text
 
 LISTS = "first([X|_], X). rest([_|T], T). nil([]). push(X, T, [X|T]). even(N) :- N mod 2 =:= 0."
+NEQ = r"neq(A, B) :- A \== B."
 
 
 def learn_with(parts, **bias):
@@ -58,6 +60,41 @@ def test_a_filter_takes_three_clauses():
     assert (
         result.classify("f([31, 32, 34, 35, 37, 38, 40], [32, 34, 38, 40])").verdict == "positive"
     )
+
+
+def proves(result, *atoms):
+    return [result.classify(atom).verdict == "positive" for atom in atoms]
+
+
+def test_a_recursive_call_may_only_feed_a_test():
+    chance, labels = random.Random(0), {}
+    for _ in range(10):
+        items = chance.sample(range(30), chance.randint(1, 6))
+        labels |= {f"f({items}, {x})": x == max(items) for x in items}
+    modes = "f(+l, -n); first(+l, -n); rest(+l, -l); nil(+l); >=(+n, +n); f(+l, -n)"
+    result = learn(modes, LISTS, labels)
+    items = [41, 47, 40, 43, 49, 42, 48, 44]
+    assert proves(result, *(f"f({items}, {x})" for x in items)) == [x == 49 for x in items]
+
+
+def test_counting_takes_two_guards_that_pay_only_together():
+    chance, labels = random.Random(0), {}
+    for _ in range(10):
+        items = chance.choices(range(1, 4), k=chance.randint(0, 7))
+        x = chance.randint(1, 3)
+        labels |= {f"f({items}, {x}, {max(0, items.count(x) + d)})": not d for d in (-1, 1, 0)}
+    modes = "f(+l, +e, -n); first(+l, -e); rest(+l, -l); nil(+l); zero(-n); succ(+n, -n)"
+    result = learn(f"{modes}; neq(+e, +e); f(+l, +e, -n)", f"{LISTS} zero(0). {NEQ}", labels)
+    atoms = (f"f([7, 8, 7, 7, 9, 7, 8, 7, 7], 7, {n})" for n in (0, 5, 6, 7))
+    assert proves(result, *atoms) == [False, False, True, False]
+
+
+def test_a_descent_that_has_no_end_of_its_own_is_given_a_test():
+    background = "zero(0). one(1). less(A, B) :- B is A - 1. times(A, B, C) :- C is A * B."
+    labels = {f"f({n}, {x})": x == factorial(n) for n in range(7) for x in (1, n, factorial(n))}
+    modes = "f(+n, -n); zero(-n); one(-n); less(+n, -n); times(+n, +n, -n); >(+n, +n); f(+n, -n)"
+    result = learn(modes, background, labels, "language clauses max=5")
+    assert proves(result, "f(9, 362880)", "f(9, 40320)", "f(-1, 1)") == [True, False, False]
 
 
 def test_a_predicate_that_never_ends_is_only_a_bad_candidate():

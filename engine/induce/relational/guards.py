@@ -76,6 +76,7 @@ class Guards:
             self._rows[k].append(instances[start:at])
         self.effort.spend(3 * len(self._instances))
         self._choices: list[tuple[list[Feature], list[int]]] = []
+        self.fewest = math.inf  # negatives proved, with the best guards that lose no positive
 
     @cached_property
     def _features(self) -> list[Features]:
@@ -116,10 +117,12 @@ class Guards:
                         beam.append(state)
                         self._offer(state)
             fewest = min((x.false for x in complete), default=math.inf)
+            self.fewest = min(self.fewest, fewest)
             cheapest = min(map(self._cost, beam), default=math.inf)
-            # Two guards may pay only together, which is worth a step if this is the best program.
+            # Two guards may pay only together, which is worth a step if the program is promising.
             stalled = stalled + 1 if fewest >= records[0] and cheapest >= records[1] else 0
-            if stalled > (records[1] <= self.best.fit.cost):
+            hopeful = not (self.best.fits or root.missed) and 2 * records[0] <= root.false
+            if stalled > (hopeful or records[1] <= self.best.fit.cost):
                 break
             records = min(fewest, records[0]), min(cheapest, records[1])
         return True

@@ -188,7 +188,7 @@ class _Learner:
         return notes + [
             f"`{name}/{arity}` was left out wherever this happened: {mistake.message}"
             for (name, arity), mistake in self.relations.mistakes.items()
-            if self.language.directed
+            if self.language.directed or isinstance(mistake, LimitError)
         ]
 
     def _title(self) -> str:

@@ -20,19 +20,26 @@ from induce.relational.tables import Examples
 _BASES, _STEPS = range(4), range(1, 7)  # body literals of the skeletons, without and with recursion
 _LITERAL = 1.0  # doublings of their number, that programs are put off as much by one more literal
 _LONGEST_FEATURE = 4
+_FALSE, _MISSED = 2.4, 14  # literals, by which a program wrong on all of one label is put off
+_TESTED = 2  # literals, by which a clause that only tests its recursive call is put off
 _AT_ONCE = 0  # when guards are due, for skeletons that do better than the best program
 _MOST_SKELETONS = 60_000  # of one length
+_DESCENTS = 16  # about how many pairs of recursive skeletons there are, for one that descends alike
 _BATCH = 400
 _NEGATIVES = 40  # on which skeletons are ranked
 
 
 class _Shape(NamedTuple):
-    """Programs by the lengths of their skeletons. Those of the first directions have rank 0."""
+    """Programs by the lengths of their skeletons. Those of the first directions have rank 0.
+
+    With `cases`, the two recursive clauses descend alike, and only guards can choose between them.
+    """
 
     family: Skeletons
     rank: int
     bases: tuple[int, ...]
     steps: tuple[int, ...]
+    cases: bool = False
 
     @property
     def size(self) -> int:
@@ -118,6 +125,8 @@ class Recursion:
                 lengths = product(with_repeats(_BASES, bases), with_repeats(_STEPS, steps))
                 for chosen in lengths if bases + steps <= self.language.max_clauses else ():
                     yield _Shape(family, rank, *chosen)
+                    if steps == 2:
+                        yield _Shape(family, rank, *chosen, cases=True)
 
     def _lateness(self, shape: _Shape) -> float:
         """Put off a shape for its size, and for the programs that it is thought to have."""
@@ -128,6 +137,8 @@ class Recursion:
             known = self._usable.get((family, length))
             programs *= family.expected(length, True) / 4 if known is None else len(known)
             unlisted += 3 * family.expected(length, True) * (known is None)
+        if shape.cases:
+            programs /= _DESCENTS
         unusual = shape.rank + len(shape.bases + shape.steps) - 2
         return math.log2(10 + programs + unlisted) + _LITERAL * shape.size + 2 * unusual
 
@@ -138,12 +149,14 @@ class Recursion:
         bases = list(_choices([family.of(n, False) for n in shape.bases])) if kinds else []
         for steps in _choices([self._ending(family, n) for n in shape.steps]):
             found = {kinds[step] for step in steps}
-            # Of two clauses that descend alike, one may be needed only once both have guards.
             cases = len(steps) == 2 and family.steps(steps[0]) == family.steps(steps[1])
+            if cases != shape.cases:
+                continue
             for base in bases if literals <= self.best.longest else ():
                 program = base + steps
                 if "facts" in found and not all(map(self._only_facts, program)):
                     continue
+                # Of two cases, one may be needed only once both have guards.
                 if len(program) < 3 or cases or self._complete.isdisjoint(combinations(program, 2)):
                     yield program, found != {"chain"}
 
@@ -154,19 +167,32 @@ class Recursion:
         clauses that make no new terms.
         """
         if (family, length) not in self._usable:
-            steps = {skeleton: family.steps(skeleton) for skeleton in family.of(length, True)}
-            self.trials.effort.spend(30 * len(steps))
-            self._descend(family, (step for some in steps.values() for step in some))
-            usable = self._usable[family, length] = {}
-            for skeleton, some in sorted(steps.items(), key=lambda x: x[1][0].head in x[1][0].body):
-                kinds = {self._descents[family, step] for step in some}
-                if kinds <= {"chain", "finite"}:
-                    usable[skeleton] = (
-                        "chain" if kinds == {"chain"} and len(some) == 1 else "finite"
-                    )
-                elif "useless" not in kinds and self._only_facts(skeleton):
-                    usable[skeleton] = "facts"
+            skeletons = family.of(length, True)
+            usable = self._kinds(family, skeletons)
+            # Where no single literal descends to an end, as on the integers, a test must end it.
+            if length > 1 and self._unbounded(family):
+                short = [s for s in skeletons if len(family.steps(s)[0].body) == 2]
+                usable |= self._kinds(family, [x for s in short for x in family.bounded(s)])
+            self._usable[family, length] = usable
         return self._usable[family, length]
+
+    def _unbounded(self, family: Skeletons) -> bool:
+        shortest = family.of(2, True)
+        kinds = self._kinds(family, shortest).values()
+        return {*kinds} <= {"facts"} and not all(map(self._only_facts, shortest))
+
+    def _kinds(self, family: Skeletons, skeletons: list[Skeleton]) -> dict[Skeleton, str]:
+        steps = {skeleton: family.steps(skeleton) for skeleton in skeletons}
+        self.trials.effort.spend(30 * len(steps))
+        self._descend(family, (step for some in steps.values() for step in some))
+        usable = {}
+        for skeleton, some in sorted(steps.items(), key=lambda x: x[1][0].head in x[1][0].body):
+            kinds = {self._descents[family, step] for step in some}
+            if kinds <= {"chain", "finite"}:
+                usable[skeleton] = "chain" if kinds == {"chain"} and len(some) == 1 else "finite"
+            elif "useless" not in kinds and self._only_facts(skeleton):
+                usable[skeleton] = "facts"
+        return usable
 
     def _descend(self, family: Skeletons, steps: Iterable[Clause]) -> None:
         """Find out where some steps lead, from the inputs of a few positive examples."""
@@ -215,10 +241,24 @@ class Recursion:
             false = (len(negatives) - spared.get(i, 0)) / max(1, len(negatives))
             spare = not self._complete.isdisjoint(combinations(program, 2)) and len(program) > 2
             delay = sum(map(self._oddity, program)) + spare + shape.rank
-            due = shape.size + delay + round(2.4 * false + 8 * missed / score.positives)
+            if shape.cases:  # the head and the descent that they share count once
+                delay -= 1 + len(shape.family.steps(program[-1])[0].body)
+            due = shape.size + delay + round(_FALSE * false + _MISSED * missed / score.positives)
             if false < 0.2 and self._improves(shape.size, missed, round(false * score.negatives)):
                 due = _AT_ONCE
-            survivor = _Survivor(self, shape.family, program, ways[n], missed)
+            survivor = _Survivor(self, shape.family, program, batch[n][1], missed)
+            heappush(self._waiting, (due, false, next(self._numbers), 1, survivor))
+            if false and len(program) == 2 < self.language.max_clauses:
+                self._add_tested_call(survivor, max(due, shape.size) + _TESTED, false)
+
+    def _add_tested_call(self, pair: "_Survivor", due: int, false: float) -> None:
+        """Keep a pair with a third clause: its base, where a guard may test the recursive call.
+
+        So the head of a list is its maximum if it is no less than the maximum of the tail.
+        """
+        base, step = pair.skeletons
+        if third := pair.family.testing(step, base):
+            survivor = _Survivor(self, pair.family, (base, step, third), True, pair.missed)
             heappush(self._waiting, (due, false, next(self._numbers), 1, survivor))
 
     def _improves(self, literals: int, missed: int, false: int) -> bool:
@@ -247,6 +287,8 @@ class Recursion:
             best = self.best.fit
             if survivor.search(longest) and longest < _LONGEST_FEATURE:
                 due = max(due, size(skeleton.clause for skeleton in survivor.skeletons)) + 1
+                if not self.best.fits and survivor.false < false:  # guards that help earn more
+                    due, false = due - round(_FALSE * (false - survivor.false)), survivor.false
                 if self.best.fit is not best and not self.best.fits and longest < 2:
                     due = _AT_ONCE
                 heappush(waiting, (due, false, next(self._numbers), longest + 1, survivor))
@@ -263,11 +305,11 @@ class _Survivor:
         recursion: Recursion,
         family: Skeletons,
         skeletons: tuple[Skeleton, ...],
-        way: Encoded,
+        tabled: bool,
         missed: int,
     ) -> None:
-        self.trials, self.best, self.outputs = recursion.trials, recursion.best, family.outputs
-        self.skeletons, self.way, self.missed = skeletons, way, missed
+        self.trials, self.best, self.family = recursion.trials, recursion.best, family
+        self.skeletons, self.tabled, self.missed = skeletons, tabled, missed
 
     def search(self, longest: int) -> bool:
         least = size(skeleton.clause for skeleton in self.skeletons) + longest - (longest == 1)
@@ -275,14 +317,25 @@ class _Survivor:
             return False
         return self._guards is not None and self._guards.search(longest)
 
+    @property
+    def false(self) -> float:
+        """The share of the negative examples that the best guards so far let through."""
+        return self._guards.fewest / max(1, self.best.score.negatives) if self._guards else 1
+
     @cached_property
     def _guards(self) -> Guards | None:
-        found = self.trials.ask("instances", self.trials.atoms, self.way)
+        [way] = self.trials.ways([([s.clause for s in self.skeletons], self.tabled)])
+        found = self.trials.ask("instances", self.trials.atoms, way)
         if found == "endless":
             return None
         instances = integers(found[1]).tolist()
         return Guards(
-            self.trials.language, self.skeletons, self.outputs, found[0], instances, self.best
+            self.trials.language,
+            self.skeletons,
+            self.family.outputs,
+            found[0],
+            instances,
+            self.best,
         )
 
 

@@ -90,6 +90,8 @@ class Search:
         recursion_unused = self.language.recursive and not self.language.recurs(best.fit.program)
         if best.fits and not recursion_unused:
             least = 1_000_000 if not good else 400_000 if self.invention else 15_000
+            if self.language.recursive and len(best.fit.program) > 2:  # two clauses may do
+                least += 300_000
         elif self.language.recursive:
             least = 4_000_000 if good else _LONGEST
         else:

@@ -1,11 +1,13 @@
 """The skeletons of clauses: just the literals that compute the outputs and the recursive calls.
 
 Whatever else a clause holds is a guard, which can only narrow what the skeleton proves. Skeletons
-are built backwards from the values that are needed, so none has a literal to spare.
+are built backwards from the values that are needed, so none has a literal to spare. Two things may
+be added: a recursive call that is there only for a guard to test, and a test that ends a descent.
 """
 
+import math
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -74,6 +76,48 @@ class Skeletons:
             return len(self.of(length, recursive))
         last, before = (max(1, self.expected(length - n, recursive)) for n in (1, 2))
         return last * max(_GROWTH, last / before if length > 3 else 0)
+
+    def testing(self, skeleton: Skeleton, base: Skeleton) -> Skeleton | None:
+        """Return a base with the recursive call of a skeleton added, for a guard to test."""
+        (_, body), types = skeleton
+        calls = [n for n, x in enumerate(body) if x.mode == self._call.mode]
+        if len(calls) > 1 or not self.outputs:
+            return None
+        return self._joined(base, _Draft((*self._needed(body, calls[0]), body[calls[0]]), types))
+
+    def bounded(self, skeleton: Skeleton) -> Iterator[Skeleton]:
+        """Yield a skeleton with each short test of its inputs, which may end its descent."""
+        for bound in self._bounds:
+            if joined := self._joined(skeleton, bound):
+                (head, body), own = joined.clause, len(skeleton.clause.body)
+                yield Skeleton(Clause(head, body[own:] + body[:own]), joined.types)
+
+    @cached_property
+    def _bounds(self) -> list[_Draft]:
+        """The comparisons of an input with a constant that the background names."""
+        language, found = self.language, []
+        start = _Draft((), tuple(language.head_types[i] for i in self.inputs))
+        constants = [flow for flow in self._flows if not flow.inputs]
+        for mode in language.called:
+            signs = language.signs(mode)
+            if "=" not in signs and not language.modes[mode].negated:
+                test = _Flow(mode, (TO_FIND,) * len(signs), tuple(range(len(signs))), ())
+                found += [
+                    draft
+                    for literal, draft in self._applied(test, start, 2, constants)
+                    if min(literal.arguments, default=math.inf) < len(self.inputs)
+                ]
+        return found
+
+    def _joined(self, skeleton: Skeleton, other: _Draft) -> Skeleton | None:
+        """Add literals that share only the inputs with a skeleton, if the bias has room."""
+        (head, body), types = skeleton
+        used = {v for x in other.body for v in x.arguments if v >= len(self.inputs)}
+        names = {v: len(types) + n for n, v in enumerate(sorted(used))}
+        body += tuple(x.renamed(names) for x in other.body)
+        types += tuple(other.types[v] for v in names)
+        fitting = len(types) <= self.language.max_vars and len(body) <= self.language.max_body
+        return Skeleton(Clause(head, body), types) if fitting else None
 
     def _flows_of(self, mode: int) -> Iterator[_Flow]:
         language = self.language
@@ -179,14 +223,17 @@ class Skeletons:
         for n, call in enumerate(body):
             if call.mode == self._call.mode:
                 to = Literal(HEAD, tuple(call.arguments[i] for i in self.inputs))
-                needed, kept = set(to.arguments), list[Literal]()
-                for i in reversed(range(n)):
-                    older = {a for x in body[:i] for a in x.arguments}.union(
-                        range(len(self.inputs))
-                    )
-                    if needed & (set(body[i].arguments) - older):
-                        kept.insert(0, body[i])
-                        needed.update(body[i].arguments)
                 start = Literal(HEAD, tuple(range(len(self.inputs))))
-                found.append(Clause(start, (to, *kept)).renumbered())
+                found.append(Clause(start, (to, *self._needed(body, n))).renumbered())
         return found
+
+    def _needed(self, body: tuple[Literal, ...], call: int) -> list[Literal]:
+        """Return the literals that compute or test the inputs of the call at a position."""
+        needed, kept = {body[call].arguments[i] for i in self.inputs}, list[Literal]()
+        for i in reversed(range(call)):
+            older = {a for x in body[:i] for a in x.arguments}.union(range(len(self.inputs)))
+            new = set(body[i].arguments) - older
+            if needed & new or not (new or body[i].mode == self._call.mode):
+                kept.insert(0, body[i])
+                needed.update(body[i].arguments)
+        return kept
