@@ -11,6 +11,8 @@ from induce import InduceError
 from induce.read.frames import distinct_values, frame_problem, frame_rows
 from test_tables import values
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*recode them:UserWarning", "error::RuntimeWarning")
+
 DATA = {
     "os": ["mac", "Mac", None, " mac"],
     "cores": [1, 2, 3, 4],

@@ -187,7 +187,8 @@ class Numbers:
 
     def may_have_two_decimals(self) -> bool:
         if self.texts is None:
-            return bool((np.abs(self.values - self.values.round(1)) > 0).any())
+            finite = self.values[np.isfinite(self.values)]
+            return bool((finite != finite.round(1)).any())
         from induce.read.tables.buffers import may_have_two_decimals
 
         return may_have_two_decimals(self.texts)
