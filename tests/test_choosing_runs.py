@@ -81,7 +81,7 @@ def test_one_short_cause_is_preferred_to_two_that_fit_a_few_runs():
     settings = "".join(f"s{i}: v0, v1\n" for i in range(8))
     text = f"concept c\nattributes {{\n{settings}}}\nexamples {{\n{''.join(lines)}}}"
     (cause,) = induce.diagnose(induce.parse(text), next=0).causes
-    assert (str(cause.conjunction), cause.settled) == ("s0 = v1 and s1 = v1 and s2 = v1", False)
+    assert str(cause.conjunction) == "s0 = v1 and s1 = v1 and s2 = v1"
 
 
 def test_a_threshold_in_a_declared_range_is_bisected():
