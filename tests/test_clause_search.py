@@ -119,6 +119,22 @@ def test_positive_examples_alone_are_enough():
     assert (result.literals, result.errors, result.shortest) == (literals, 0, False)
 
 
+@pytest.mark.parametrize("head", ["f(+p, +p)", "f(+p, +p, +p)"])
+def test_a_sparse_relation_is_learned_from_positive_examples(head):
+    chance, people = random.Random(0), range(600)
+    parents = {c: chance.sample(range(max(0, c - 200), c), 2) for c in people[40:]}
+    male = set(chance.sample(people, 300))
+    lines = [
+        (a, c, b) for c in parents for b in parents[c] for a in parents.get(b, ()) if a in male
+    ]
+    labels = {f"f{line[: head.count('+')]}": True for line in chance.sample(lines, 50)}
+    background = facts("parent", [(b, c) for c in parents for b in parents[c]])
+    background += facts("male", zip(male))
+    result = learn(f"{head}; parent(+p, -p); male(+p)", background, labels)
+    [clause] = result.clauses
+    assert (result.literals, result.errors, "male(A)" in clause) == (3, 0, True)
+
+
 @pytest.mark.parametrize(
     ("modes", "expected"),
     [

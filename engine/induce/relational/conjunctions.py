@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from induce.relational.features import Feature, Features, Goal, literals_of, matrix
+from induce.relational.features import CoverGoal, Feature, Features, literals_of, matrix
 from induce.relational.program import Clause
-from induce.relational.score import Score
+from induce.relational.score import ProgramScore
 
 _SWEEPS = 3
 _TIES = 30  # among the best extensions of a clause, that are compared
@@ -43,18 +43,18 @@ class _Node(NamedTuple):
 class Conjunctions:
     """Answers a goal with one clause for each of the `weights` of a covered negative example."""
 
-    def __init__(self, features: Features, score: Score) -> None:
+    def __init__(self, features: Features, score: ProgramScore) -> None:
         self.features, self.examples, self.weights = features, features.examples, score.weights
         self._price = score.price
         self.language = features.language
-        self._known: dict[Goal, list[Candidate | None]] = {}
+        self._known: dict[CoverGoal, list[Candidate | None]] = {}
         self._seen, self.width = -1, 1
 
     def reset(self, width: int) -> None:
         """Forget the answers so far, and keep `width` clauses of each length from now on."""
         self._known, self.width = {}, width
 
-    def best(self, goal: Goal) -> list[Candidate | None]:
+    def best(self, goal: CoverGoal) -> list[Candidate | None]:
         if goal not in self._known:
             for _ in range(_SWEEPS):
                 self._refresh()
@@ -65,13 +65,13 @@ class Conjunctions:
                     break
         return self._known[goal]
 
-    def _sweep(self, features: tuple[Feature, ...], goal: Goal) -> None:
+    def _sweep(self, features: tuple[Feature, ...], goal: CoverGoal) -> None:
         for feature in features:
             if any(test.threshold for test in feature.tests):
                 wanted, unwanted = goal
                 for other in (other for other in features if other is not feature):
                     wanted, unwanted = wanted & other.covered, unwanted & other.covered
-                self.features.sweep(feature, Goal(wanted, unwanted))
+                self.features.sweep(feature, CoverGoal(wanted, unwanted))
 
     def _refresh(self) -> None:
         if self._seen != self.features.changes:
@@ -82,7 +82,7 @@ class Conjunctions:
             self._facts = np.array([feature[3:] for feature in found], np.int64).reshape(-1, 3).T
             self.examples.effort.spend(50 + 2 * len(found))
 
-    def _search(self, goal: Goal) -> tuple[list[Candidate | None], list[tuple[Feature, ...]]]:
+    def _search(self, goal: CoverGoal) -> tuple[list[Candidate | None], list[tuple[Feature, ...]]]:
         """Return the best clause for each weight, and the features of the most promising ones."""
         examples, language = self.examples, self.language
         prior = goal.wanted.bit_count() / (goal.wanted | goal.unwanted).bit_count()
@@ -112,7 +112,11 @@ class Conjunctions:
         return self._chosen, [top[1].features, *(c.features for c in self._chosen if c)]
 
     def _expand(
-        self, node: _Node, goal: Goal, prior: float, levels: list[list[tuple[float, _Node, int]]]
+        self,
+        node: _Node,
+        goal: CoverGoal,
+        prior: float,
+        levels: list[list[tuple[float, _Node, int]]],
     ) -> None:
         examples, room = self.examples, self.language.max_body - node.length
         wanted, unwanted = goal.wanted & node.covered, goal.unwanted & node.covered

@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable, Iterator
 
 from induce.relational.conjunctions import Candidate, Conjunctions
-from induce.relational.features import Features, Goal
+from induce.relational.features import CoverGoal, Features
 from induce.relational.program import Program, size
 from induce.relational.score import Best
-from induce.relational.tables import Examples
+from induce.relational.tables import ExampleTables
 
 _FIRST_ROUND = 15_000  # steps spent on opening tables
 _GROWTH = 1.7
@@ -21,7 +21,7 @@ class Covering:
     """Offers programs to `best`. `finish` completes one: it adds the predicates that it invents."""
 
     def __init__(
-        self, examples: Examples, best: Best, finish: Callable[[Program], Program] = tuple
+        self, examples: ExampleTables, best: Best, finish: Callable[[Program], Program] = tuple
     ) -> None:
         self.examples, self.best, self._finish = examples, best, finish
         self.features = Features(examples)
@@ -49,7 +49,7 @@ class Covering:
                 return
             allowance, width = allowance * _GROWTH, min(_WIDEST, width + 1)
 
-    def _deepen(self, goal: Goal, allowance: float) -> None:
+    def _deepen(self, goal: CoverGoal, allowance: float) -> None:
         """Search the tables for a goal, and then the children of those that do best."""
         features, effort = self.features, self.examples.effort
         features.seek(goal)
@@ -60,13 +60,13 @@ class Covering:
                     features.open(child)
         features.seek(goal)
 
-    def _goals(self) -> list[Goal]:
+    def _goals(self) -> list[CoverGoal]:
         """Return what is left to cover after each of the first clauses, and after all."""
         wanted, unwanted = self.examples.positives, self.examples.negatives
-        goals = [Goal(wanted, unwanted)]
+        goals = [CoverGoal(wanted, unwanted)]
         for candidate in self._current or self._exact:
             wanted &= ~candidate.covered
-            goals.append(Goal(wanted, unwanted))
+            goals.append(CoverGoal(wanted, unwanted))
         goals = [goal for goal in goals if goal.wanted]
         return goals if len(goals) <= _GOALS else [*goals[: _GOALS - 1], goals[-1]]
 
@@ -87,7 +87,7 @@ class Covering:
         examples, weight = self.examples, self.best.score.weights[k]
         while len(clauses) < examples.language.max_clauses:
             covered = _covered(clauses)
-            goal = Goal(examples.positives & ~covered, examples.negatives & ~covered)
+            goal = CoverGoal(examples.positives & ~covered, examples.negatives & ~covered)
             found = self._conjunctions.best(goal)[k] if goal.wanted else None
             if found is None:
                 break

@@ -7,8 +7,8 @@ from itertools import combinations, islice
 from induce.relational.effort import INFERENCES_A_STEP, Enough
 from induce.relational.language import Types, fits
 from induce.relational.program import EQUAL, Clause, Literal, Program
-from induce.relational.recursion import Trials
 from induce.relational.score import Best
+from induce.relational.trials import Trials
 
 _BATCH = 200
 

@@ -10,13 +10,13 @@ from collections.abc import Iterator
 from induce.relational.effort import Enough
 from induce.relational.program import Clause, Program, size
 from induce.relational.score import Best
-from induce.relational.tables import BindingTable, Examples, LiteralTest
+from induce.relational.tables import BindingTable, ExampleTables, LiteralTest
 
 
 class Exhaustive:
     """Searches the programs without recursion."""
 
-    def __init__(self, examples: Examples, best: Best) -> None:
+    def __init__(self, examples: ExampleTables, best: Best) -> None:
         self.examples, self.best = examples, best
         self._tolerate, self._complete = best.score.tolerate or 0, True
         self._tried: dict[tuple[int, int], int] = {}

@@ -16,7 +16,7 @@ import numpy as np
 from induce import bits
 from induce.relational.constants import Choice
 from induce.relational.program import Literal
-from induce.relational.tables import BindingTable, Examples, LiteralTest
+from induce.relational.tables import BindingTable, ExampleTables, LiteralTest
 
 _WIDTH = 4  # of the beam in one table
 _WIDE = 40  # rows for each example, past which a table waits for the next level
@@ -31,7 +31,7 @@ class Feature(NamedTuple):
     binds: int
 
 
-class Goal(NamedTuple):
+class CoverGoal(NamedTuple):
     """The positive examples that a clause should cover, and the negative ones it should not."""
 
     wanted: int
@@ -50,15 +50,15 @@ def literals_of(features: Iterable[Feature], first: int) -> list[Literal]:
 class Features:
     """The shortest known feature for each set of examples, from the tables opened so far."""
 
-    def __init__(self, examples: Examples) -> None:
+    def __init__(self, examples: ExampleTables) -> None:
         self.examples, self.language = examples, examples.language
         self.found: dict[tuple[int, int], Feature] = {}
         self.changes = 0
         self.opened: dict[BindingTable, list[LiteralTest]] = {}  # each with its distinct tests
         self._waiting: list[tuple[int, int, int, BindingTable]] = [(0, 0, 0, examples.root)]
         self._numbers = count(1)
-        self._gains: dict[Goal, dict[BindingTable, float]] = {}
-        self._best: dict[Goal, float] = {}
+        self._gains: dict[CoverGoal, dict[BindingTable, float]] = {}
+        self._best: dict[CoverGoal, float] = {}
 
     @property
     def level(self) -> float:
@@ -121,7 +121,7 @@ class Features:
             self.found[key] = Feature(table, tests, key[0], length, variables, binds)
             self.changes += 1
 
-    def promising(self, goal: Goal, most: int) -> list[BindingTable]:
+    def promising(self, goal: CoverGoal, most: int) -> list[BindingTable]:
         """Return the tables that have done best for a goal, and that have children to open."""
         gains = self._gains.get(goal, {})
         ranked = sorted(gains, key=lambda table: len(table.generators) - gains[table])
@@ -129,7 +129,7 @@ class Features:
         fertile = (t for t in room if any(c not in self.opened for c in t.children))
         return [table for table, _ in zip(fertile, range(most), strict=False)]
 
-    def seek(self, goal: Goal) -> None:
+    def seek(self, goal: CoverGoal) -> None:
         """Look in each open table for longer features that serve a goal."""
         gains = self._gains.setdefault(goal, {})
         for table in self.opened:
@@ -137,7 +137,7 @@ class Features:
                 gains[table] = gain = self._beam(table, goal) if table.generators else 0
                 self._best[goal] = max(gain, self._best.get(goal, 0))
 
-    def _beam(self, table: BindingTable, goal: Goal) -> float:
+    def _beam(self, table: BindingTable, goal: CoverGoal) -> float:
         """Add tests by their information gain (Quinlan 1990), and return the highest."""
         tests = self._first_tests(table)
         if not tests:
@@ -174,7 +174,7 @@ class Features:
             tests = list(alive.values()) if tests is usable or depth else usable
         return best
 
-    def sweep(self, feature: Feature, goal: Goal) -> None:
+    def sweep(self, feature: Feature, goal: CoverGoal) -> None:
         """Add the features that come of moving one threshold to where it serves a goal best."""
         table = feature.table
         for i, test in enumerate(feature.tests):
@@ -186,7 +186,9 @@ class Features:
                 moved = table.test(Choice(*test.threshold.at(row), 0, test.threshold))
                 self.add(table, (*others, moved), rows & moved.rows)
 
-    def _cuts(self, table: BindingTable, test: LiteralTest, rows: int, goal: Goal) -> Iterator[int]:
+    def _cuts(
+        self, table: BindingTable, test: LiteralTest, rows: int, goal: CoverGoal
+    ) -> Iterator[int]:
         """Yield rows whose values make good thresholds, by one pass over the sorted examples."""
         if test.threshold is None:
             return

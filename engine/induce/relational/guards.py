@@ -19,7 +19,7 @@ from induce.relational.language import ClauseLanguage, fits
 from induce.relational.program import EQUAL, Literal
 from induce.relational.score import Best
 from induce.relational.skeletons import Skeleton
-from induce.relational.tables import Examples
+from induce.relational.tables import ExampleTables
 
 _COMPLETE, _CHEAP = 8, 3  # programs kept at each step: that miss no more positives; of least cost
 _STEPS = 6
@@ -84,7 +84,7 @@ class Guards:
         for (_, types), rows in zip(self.skeletons, self._rows, strict=True):
             atoms = np.array(rows, np.int64).reshape(len(rows), len(types))
             constants = [v for v, kind in enumerate(types) if kind is None]
-            found.append(Features(Examples(self.language, atoms, len(rows), types, constants)))
+            found.append(Features(ExampleTables(self.language, atoms, len(rows), types, constants)))
         return found
 
     def search(self, longest: int) -> bool:

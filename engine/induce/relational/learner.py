@@ -22,8 +22,8 @@ from induce.relational.prover import Prover
 from induce.relational.relations import Relations
 from induce.relational.result import LearnedProgram
 from induce.relational.samples import Sample, random_atoms
-from induce.relational.score import Best, Fit, PositiveScore, Score
-from induce.relational.search import Search
+from induce.relational.score import Best, Fit, PositiveScore, ProgramScore
+from induce.relational.search import ProgramSearch
 from induce.words import plural
 
 _SAMPLES = 8
@@ -70,8 +70,8 @@ class _Learner:
         self._writer = self.invention.language if self.invention else self.language
         self.sample = Sample(problem)
         positives = int(problem.positive.sum())
-        self._score = Score(positives, len(problem.labels) - positives, problem.tolerate)
-        self._search: Search | None = None
+        self._score = ProgramScore(positives, len(problem.labels) - positives, problem.tolerate)
+        self._search: ProgramSearch | None = None
         self._runs: dict[Program, _Run | None] = {}
 
     def learn(self, time_limit: float | None) -> Learned:
@@ -116,17 +116,17 @@ class _Learner:
         assert run is not None
         return run
 
-    def _new_search(self) -> Search:
+    def _new_search(self) -> ProgramSearch:
         problem, members = self.problem, self.sample.members
         atoms = self.relations.atoms([problem.atoms[i] for i in members])
         positives = int(problem.positive[members].sum())
-        score = Score(positives, len(members) - positives, problem.tolerate)
+        score = ProgramScore(positives, len(members) - positives, problem.tolerate)
         if positives and not self._score.negatives:
             others, space = random_atoms(self.language, atoms)
             atoms = np.concatenate([atoms, others])
             score = PositiveScore(positives, len(others), problem.tolerate, space)
         best = Best(score, self.effort, self.language.max_clauses)
-        return Search(self.language, self.invention, atoms, best)
+        return ProgramSearch(self.language, self.invention, atoms, best)
 
     def _run_best(self, history: list[Fit]) -> _Run:
         """Run a search's best program and, if it does worse than was thought, those before it."""

@@ -8,11 +8,13 @@ import numpy as np
 from induce.bits import Flags
 from induce.model.relational import RelationalProblem
 from induce.relational.language import ClauseLanguage, fits
+from induce.relational.links import Links
 from induce.relational.relations import Ids
 
 _EXAMPLES, _RECURSIVE_EXAMPLES = 2_000, 300  # in a first sample
 _RARE = 20  # the rarer label has at least one in so many places of a sample
 _RANDOM_ATOMS = 1_000
+_SPARSE = 0.1  # the share of linked atoms, below which a random sample has too few of them
 
 
 class Sample:
@@ -46,7 +48,9 @@ class Sample:
 def random_atoms(language: ClauseLanguage, positives: Ids) -> tuple[Ids, int]:
     """Return atoms of the target that are no examples, and the number of all its atoms.
 
-    An argument ranges over the values that its type has in the examples and in the facts.
+    An argument ranges over the values that its type has in the examples and in the facts. Where few
+    of those atoms are linked as the examples are, linked ones are added, and the number is that of
+    a space in which they are so common.
     """
     head = language.bias.head
     sources = [(head, positives)]
@@ -66,5 +70,18 @@ def random_atoms(language: ClauseLanguage, positives: Ids) -> tuple[Ids, int]:
     most = _RECURSIVE_EXAMPLES if language.recursive else _RANDOM_ATOMS
     drawn = {tuple(map(chance.choice, domains)): 0 for _ in range(3 * most)}
     atoms = [atom for atom in drawn if atom not in seen][:most]
-    space = max(math.prod(map(len, domains)), len(positives) + len(atoms))
+    space = math.prod(map(len, domains))
+    if len(domains) > 1 and space > len(positives) + len(atoms):
+        links = Links((rows for _, rows in sources[1:]), language.relations.effort)
+        linked, count = links.atoms(positives.tolist(), domains[0], chance)
+        linked = [atom for atom in linked if atom not in seen and atom not in drawn]
+        if linked and count < _SPARSE * space:
+            linked = chance.sample(linked, min(most, len(linked)))
+            atoms += linked
+            for atom in linked[: most // 2] if len(domains) > 2 else ():  # with one link broken
+                i = chance.randrange(len(domains))
+                if (other := (*atom[:i], chance.choice(domains[i]), *atom[i + 1 :])) not in seen:
+                    atoms.append(other)
+            space = len(positives) + round((count - len(positives)) * len(atoms) / len(linked))
+    space = max(space, len(positives) + len(atoms))
     return np.array(atoms, np.int64).reshape(len(atoms), len(domains)), space

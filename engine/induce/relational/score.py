@@ -16,7 +16,7 @@ _FEW = 80  # bits, shared among the examples, that each error costs besides
 _UNFIT = 1e9  # added where there are more errors than `tolerate` allows
 
 
-class Score:
+class ProgramScore:
     """The cost of a program, in bits, on so many positive and negative examples."""
 
     def __init__(self, positives: int, negatives: int, tolerate: int | None) -> None:
@@ -61,7 +61,7 @@ class Score:
         return 9 + which + (200 + _FEW * errors) / count
 
 
-class PositiveScore(Score):
+class PositiveScore(ProgramScore):
     """The cost where all examples are positive (Muggleton 1996).
 
     The more atoms a program proves, the more bits it takes to say which were seen. Random atoms
@@ -103,7 +103,7 @@ class Fit(NamedTuple):
 class Best:
     """The programs that have been the best so far, the last of them the best of all."""
 
-    def __init__(self, score: Score, effort: Effort, max_clauses: int) -> None:
+    def __init__(self, score: ProgramScore, effort: Effort, max_clauses: int) -> None:
         self.score, self._effort, self.max_clauses = score, effort, max_clauses
         self.history = [Fit(score.cost(0, score.positives, 0), (), score.positives, 0)]
         self.found_at = effort.spent  # when the cost last fell by more than a little

@@ -10,10 +10,11 @@ from induce.relational.exhaustive import Exhaustive
 from induce.relational.invention import Invention
 from induce.relational.language import ClauseLanguage
 from induce.relational.program import HEAD, Clause
-from induce.relational.recursion import Recursion, Trials
+from induce.relational.recursion import Recursion
 from induce.relational.relations import Ids
 from induce.relational.score import Best, PositiveScore
-from induce.relational.tables import Examples
+from induce.relational.tables import ExampleTables
+from induce.relational.trials import Trials
 
 _LONGEST = 12_000_000  # steps, after which no search goes on
 _RECURSION_SHARE = 5  # steps on recursive programs, for each on the others
@@ -24,7 +25,7 @@ _FEW = 30  # examples, among which it always does
 _RIVALS = 50  # looked at for each clause
 
 
-class Search:
+class ProgramSearch:
     """Offers programs to `best`. `atoms` holds the positive examples and then the negative ones."""
 
     def __init__(
@@ -37,9 +38,11 @@ class Search:
         self.shortest = False  # it is proven that no shorter program fits
         self.rivals: list[list[Clause]] = []  # for each clause, others that would do as well
 
-    def _examples(self, language: ClauseLanguage) -> Examples:
+    def _examples(self, language: ClauseLanguage) -> ExampleTables:
         owed = (i for i, sign in enumerate(language.signs(HEAD)) if sign != "+")
-        return Examples(language, self._atoms, self.best.score.positives, language.head_types, owed)
+        return ExampleTables(
+            language, self._atoms, self.best.score.positives, language.head_types, owed
+        )
 
     def run(self) -> None:
         best, invention = self.best, self.invention

@@ -37,7 +37,7 @@ class LiteralTest(NamedTuple):
     threshold: Threshold | None = None
 
 
-class Examples:
+class ExampleTables:
     """What all the tables for one set of examples share. The positive examples come first.
 
     `owed` are the variables that a clause must bind.
@@ -74,7 +74,7 @@ class BindingTable:
 
     def __init__(
         self,
-        examples: Examples,
+        examples: ExampleTables,
         types: Types,
         origin: tuple["BindingTable", LiteralTest] | None = None,
     ) -> None:
