@@ -27,6 +27,7 @@ _FINDING = {"settle": "to find a pass", "check the skips of": "to find a valid r
 _DOUBT = 0.1  # the least chance of telling two candidates apart that is worth a run
 _SHARE = 0.7  # of that chance, which a run keeps when it is changed to help the sweep too
 _REPEATS = 12  # of one configuration
+_BY_CHANCE = 3  # failures, which may all be flaky
 _LONE = 10  # earlier failures with no cause, past which they are noise and are not rerun
 _WAYS = (4, 3, 2)  # narrower causes that one of 0, 1 or 2 conditions must be shown not to be
 
@@ -109,11 +110,11 @@ class Planner:
         the cause or one of its values."""
         table = space.table
         yield from self._reruns(space.failures * (space.failures.bit_count() == 1), 2)
-        # A narrower cause would leave out these passes, were it not for one failure beside them.
+        # A narrower cause would leave out these passes, but for a few failures beside them.
         within = table.covered(space.cause) & table.passed & ~table.outvoted
         for shared in table.settings.tightest(table.of(within)):
             beside = table.admitted(shared) & space.failures
-            yield from self._reruns(beside * (beside.bit_count() == 1), 2)
+            yield from self._reruns(beside * (beside.bit_count() <= _BY_CHANCE), 2)
         for condition in space.cause:
             setting, levels = condition.setting, condition.levels
             support = [table.covered(without(space.cause, condition)) & space.passes]
