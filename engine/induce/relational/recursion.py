@@ -61,7 +61,7 @@ class Recursion:
         """Search, with a pause after each batch of work, until there is nothing more to try."""
         effort, lead, reached = self.trials.effort, 0.0, 0
         shapes = list(self._shapes())
-        while shapes := [shape for shape in shapes if shape.size <= self.best.longest]:
+        while shapes := list(filter(self._possible, shapes)):
             shapes.remove(shape := min(shapes, key=self._lateness))
             if max(shape.family.expected(n, True) for n in shape.steps) > _MOST_SKELETONS:
                 continue
@@ -85,6 +85,10 @@ class Recursion:
                     yield _Shape(family, rank, *chosen)
                     if steps == 2:
                         yield _Shape(family, rank, *chosen, cases=True)
+
+    def _possible(self, shape: _Shape) -> bool:
+        empty = any(self._usable.get((shape.family, n)) == {} for n in shape.steps)
+        return not empty and shape.size <= self.best.longest
 
     def _lateness(self, shape: _Shape) -> float:
         """Put off a shape for its size, and for the programs that it is thought to have."""
