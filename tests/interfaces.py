@@ -1,5 +1,6 @@
 """Asks each interface for its answers. Nothing here uses induce's own writer of Prolog terms."""
 
+import json
 import sqlite3
 import subprocess
 import sys
@@ -83,3 +84,9 @@ def by_python(result, instances):
 def repl(text, *arguments):
     command = [sys.executable, "-m", "induce", "repl", *map(str, arguments)]
     return subprocess.run(command, input=text, capture_output=True, encoding="utf-8", timeout=60)
+
+
+def causes(outcome):
+    """The causes that a successful `diagnose --json` printed."""
+    assert outcome.status == 0, outcome.err
+    return [cause["if"] for cause in json.loads(outcome.out)["causes"]]

@@ -15,6 +15,7 @@ import induce
 from induce.read.ci.actions import read_matrix
 from induce.read.ci.model import UNSET
 from induce.read.ci.pict import read_pict
+from interfaces import causes
 
 RUNS = [
     {
@@ -32,11 +33,6 @@ FAULT = '[ "$INDUCE_OS $INDUCE_DB" != "win pg" ]'
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-def causes(outcome):
-    assert outcome.status == 0, outcome.err
-    return [cause["if"] for cause in json.loads(outcome.out)["causes"]]
 
 
 def nested(run):

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import induce
+from interfaces import causes
 
 RUNS = [*product(["linux", "win"], ["3.9", "3.10", "3.11"], ["pg", "my"])]
 MATRIX = "{os: [linux, win], py: [3.9, 3.10, 3.11], db: [pg, my], include: [{os: win, sh: pwsh}]}"
@@ -17,11 +18,6 @@ CAUSE = {"py": {"min": "3.10", "max": "3.10"}, "db": "pg"}
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-def causes(outcome):
-    assert outcome.status == 0, outcome.err
-    return [cause["if"] for cause in json.loads(outcome.out)["causes"]]
 
 
 def write_workflow(title="", matrix=MATRIX):

@@ -1,9 +1,10 @@
 """What a fit owes to the examples' missing values, each of which may stand for any value."""
 
 from dataclasses import replace
+from functools import cached_property
 
 from induce import bits
-from induce.learners.result import numbers
+from induce.learners.result import RowResult, numbers
 from induce.logic.completions import unchecked
 from induce.logic.coverage import MAY, MUST, Coverage
 from induce.model.hypotheses import Hypothesis
@@ -38,14 +39,24 @@ def needing_unseen(problem: Problem, closed: Problem, hypothesis: Hypothesis) ->
     return [*numbers(bits.unpack(wrong_if_closed & ~wrong, len(problem.labels))).tolist()]
 
 
-def unchecked_examples(problem: Problem) -> list[int]:
-    """Return the examples, counted from 1, of which it is not known that any hypothesis fits."""
-    return [*numbers(unchecked(problem)).tolist()] if problem.condition_places else []
+class InLanguage(RowResult):
+    """A result made of hypotheses of the problem's language.
 
+    Such a hypothesis fits an example with missing values if it fits some completion of it.
+    """
 
-def assumed(problem: Problem, unseen: list[int], unchecked: list[int]) -> str:
-    """Say what answers rest on: the language, and what some examples' missing values must be."""
-    text = problem.language.assumption(problem.tolerate)
-    new = f", and that the empty cells of {numbered(unseen)} hold a value seen nowhere"
-    hope = f", and that the missing values of {numbered(unchecked)} can suit the conditions"
-    return text + new * bool(unseen) + f"{hope} (there are too many to try)" * bool(unchecked)
+    @cached_property
+    def unchecked(self) -> list[int]:
+        """The examples whose missing values have too many completions to try the conditions on."""
+        if self.collapsed or not self.problem.condition_places:
+            return []
+        return [*numbers(unchecked(self.problem)).tolist()]
+
+    @property
+    def assumption(self) -> str:
+        """What the answers rest on: the language, and what some missing values must be."""
+        unseen, untried = self.needing_unseen, self.unchecked
+        text = self.problem.language.assumption(self.problem.tolerate)
+        new = f", and that the empty cells of {numbered(unseen)} hold a value seen nowhere"
+        hope = f", and that the missing values of {numbered(untried)} can suit the conditions"
+        return text + new * bool(unseen) + f"{hope} (there are too many to try)" * bool(untried)

@@ -8,8 +8,8 @@ import numpy as np
 from induce import limits
 from induce.learners.decision_builders import between
 from induce.learners.decision_list import DecisionList
-from induce.learners.missing import assumed, needing_unseen, seen_values_only, unchecked_examples
-from induce.learners.result import Part, RowResult, hypothesis_parts, length_of, verdict_name
+from induce.learners.missing import InLanguage, needing_unseen, seen_values_only
+from induce.learners.result import Part, hypothesis_parts, length_of, verdict_name
 from induce.logic.coverage import Coverage
 from induce.model.answers import DOUBT, Answers, Votes
 from induce.model.explanations import Explanation, Step
@@ -19,7 +19,7 @@ from induce.model.rows import Rows
 from induce.version_space.space import Listing, share_covering, verdicts_between
 
 
-class SingleHypothesis(RowResult):
+class SingleHypothesis(InLanguage):
     """One hypothesis, several that are equally good, or none. Its answers are predictions.
 
     If the choice is not `exact`, a better one may exist: by at most `gap` errors, if that is set.
@@ -42,15 +42,6 @@ class SingleHypothesis(RowResult):
     @property
     def collapsed(self) -> bool:
         return not self.hypotheses
-
-    @property
-    def assumption(self) -> str:
-        return assumed(self.problem, self.needing_unseen, self.unchecked)
-
-    @cached_property
-    def unchecked(self) -> list[int]:
-        """The examples whose missing values have too many completions to try the conditions on."""
-        return [] if self.collapsed else unchecked_examples(self.problem)
 
     @cached_property
     def needing_unseen(self) -> list[int]:

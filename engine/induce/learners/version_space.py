@@ -11,8 +11,8 @@ from induce import bits, limits
 from induce.errors import InduceError, LimitError
 from induce.learners import decision_builders as build
 from induce.learners.decision_list import DecisionList
-from induce.learners.missing import assumed, needing_unseen, seen_values_only, unchecked_examples
-from induce.learners.result import SHOWN, Part, RowResult, hypothesis_parts, length_of
+from induce.learners.missing import InLanguage, needing_unseen, seen_values_only
+from induce.learners.result import SHOWN, Part, hypothesis_parts, length_of
 from induce.logic.confirm import confirm, confirm_instances, confirm_order
 from induce.logic.coverage import Coverage
 from induce.logic.order import End
@@ -57,7 +57,7 @@ def list_then_eliminate(problem: Problem, voters: Voters = "all") -> "VersionSpa
     return VersionSpace(ListThenEliminate(problem), voters)
 
 
-class VersionSpace(RowResult):
+class VersionSpace(InLanguage):
     """Every hypothesis that fits the examples. Each part is worked out when first asked for."""
 
     view = "space"
@@ -75,15 +75,6 @@ class VersionSpace(RowResult):
 
     # Solvers do not pickle, and every way to the space gives the same one.
     restored = staticmethod(version_space)
-
-    @property
-    def assumption(self) -> str:
-        return assumed(self.problem, self.needing_unseen, self.unchecked)
-
-    @cached_property
-    def unchecked(self) -> list[int]:
-        """The examples whose missing values have too many completions to try the conditions on."""
-        return [] if self.collapsed else unchecked_examples(self.problem)
 
     @cached_property
     def needing_unseen(self) -> list[int]:
